@@ -1,0 +1,1 @@
+"""Find visual concepts from a description of their parts and relations."""

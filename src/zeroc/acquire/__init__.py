@@ -1,0 +1,1 @@
+"""Acquisition: from a picture to a concept graph (section 2.3 of the paper)."""

@@ -1,0 +1,19 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ZeroCError(ValueError):
+    """Bad input. The message is one line that names the file and the cause."""
+
+
+class LimitError(ZeroCError):
+    """Input past one of the limits in `zeroc.limits`."""
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """Return "; did you mean 'x'?" for the known name nearest to `name`, or nothing."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5)
+    return f"; did you mean {by_folded[nearest[0]]!r}?" if nearest else ""

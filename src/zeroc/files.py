@@ -1,0 +1,52 @@
+"""Reading and writing files so that a failure is one clear line and loses nothing."""
+
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from zeroc.errors import LimitError, ZeroCError
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Return a file's content, refusing one of more than `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise ZeroCError(f"{path}: {error.strerror}") from error
+    if len(content) > limit:
+        raise LimitError(f"{path}: larger than the limit of {limit / 2**20:g} MB")
+    return content
+
+
+def decode(content: bytes, source: object) -> str:
+    """Return UTF-8 `content` as text, without a byte order mark."""
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ZeroCError(f"{source}: not UTF-8 text; save it as UTF-8") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that replaces `path` in one step if the block succeeds."""
+    target = path.resolve()
+    temporary = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
+    try:
+        yield temporary
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        raise ZeroCError(f"{path}: cannot write: {error.strerror or error}") from error
+    finally:
+        if temporary.exists():
+            temporary.unlink()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Write a file atomically."""
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)

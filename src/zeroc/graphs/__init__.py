@@ -1,0 +1,1 @@
+"""Concept graphs and their files. Nothing here knows about pixels."""

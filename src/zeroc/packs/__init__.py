@@ -1,0 +1,1 @@
+"""Packs: learned primitives, their networks and their file format."""

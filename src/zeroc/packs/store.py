@@ -1,0 +1,96 @@
+"""Pack files: safetensors weights with the manifest in the header. Loading runs no code."""
+
+import hashlib
+import json
+from importlib import import_module
+from pathlib import Path
+
+import torch
+from pydantic import ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+
+from zeroc.errors import ZeroCError
+from zeroc.files import write_bytes
+from zeroc.packs.manifest import FORMAT, Manifest
+from zeroc.packs.pack import Pack
+
+SUFFIX = ".safetensors"
+SHIPPED = Path(__file__).parent.parent / "weights"
+"""One folder per shipped model, one file per pack."""
+
+ARCHITECTURES = {
+    "cells": ("zeroc.packs.cells.pack", "CellsPack"),
+    "ebm": ("zeroc.packs.ebm.pack", "EbmPack"),
+    "strokes": ("zeroc.packs.strokes.pack", "StrokesPack"),
+    "objects": ("zeroc.packs.objects.pack", "ObjectsPack"),
+}
+"""The only classes that a manifest can name. Each is imported when a pack needs it."""
+
+
+def build_pack(manifest: Manifest) -> Pack:
+    """An untrained pack with the manifest's architecture."""
+    module, name = ARCHITECTURES[manifest.architecture]
+    pack: Pack = getattr(import_module(module), name)(manifest)
+    return pack
+
+
+def save_pack(pack: Pack, path: Path, half: bool = False) -> None:
+    """Write a pack atomically. `half` stores 16-bit weights."""
+    tensors = {
+        name: (tensor.half() if half and tensor.is_floating_point() else tensor).cpu().contiguous()
+        for name, tensor in pack.state_dict().items()
+    }
+    header = {"manifest": pack.manifest.model_dump_json(), "sha256": _digest(tensors)}
+    write_bytes(path, save(tensors, header))
+
+
+def load_pack(path: Path) -> Pack:
+    """Read a pack, ready for inference on the CPU."""
+    try:
+        with safe_open(path, framework="pt") as file:
+            header = file.metadata() or {}
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+    except (OSError, SafetensorError) as error:
+        raise ZeroCError(f"{path}: damaged pack: {error}") from error
+    manifest = _read_manifest(header, path)
+    if header.get("sha256") != _digest(tensors):
+        raise ZeroCError(f"{path}: damaged pack: the weights do not match their checksum")
+    try:
+        with torch.device("meta"):  # Sizes in the manifest take no memory until they are checked.
+            expected = build_pack(manifest).state_dict()
+        if {k: v.shape for k, v in expected.items()} != {k: v.shape for k, v in tensors.items()}:
+            raise ValueError("other shapes")
+    except (KeyError, RuntimeError, TypeError, ValueError) as error:
+        raise ZeroCError(f"{path}: damaged pack: the weights do not fit the manifest") from error
+    with torch.random.fork_rng(devices=[]):
+        pack = build_pack(manifest)
+    pack.load_state_dict(tensors)
+    return pack.eval().requires_grad_(False)
+
+
+def _read_manifest(header: dict[str, str], path: Path) -> Manifest:
+    try:
+        fields = json.loads(header["manifest"])
+        newer = fields["format"] > FORMAT
+    except (KeyError, TypeError, ValueError) as error:
+        raise ZeroCError(f"{path}: damaged pack: it has no readable manifest") from error
+    if newer:
+        raise ZeroCError(f"{path}: pack format {fields['format']} needs a newer ZeroC")
+    try:
+        manifest = Manifest.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise ZeroCError(f"{path}: damaged pack: manifest {where}: {first['msg']}") from error
+    if manifest.architecture not in ARCHITECTURES:
+        raise ZeroCError(f"{path}: architecture {manifest.architecture!r} needs a newer ZeroC")
+    return manifest
+
+
+def _digest(tensors: dict[str, torch.Tensor]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(tensors):
+        digest.update(name.encode())
+        digest.update(tensors[name].reshape(-1).view(torch.uint8).numpy().tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""Pictures, masks, and the readers that turn what users bring into them."""

@@ -1,0 +1,94 @@
+"""A picture at the size at which a model works on it."""
+
+from dataclasses import dataclass
+from typing import Literal, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zeroc.pictures.region import Region
+
+Kind = Literal["grid", "rgb"]
+
+ARC_PALETTE = {
+    "black": (0, 0, 0),
+    "blue": (0, 116, 217),
+    "red": (255, 65, 54),
+    "green": (46, 204, 64),
+    "yellow": (255, 220, 0),
+    "gray": (170, 170, 170),
+    "magenta": (240, 18, 190),
+    "orange": (255, 133, 27),
+    "azure": (127, 219, 255),
+    "maroon": (135, 12, 37),
+}
+"""The colours that ARC's testing interface gives to the numbers 0 to 9."""
+
+_NUMBER_COLORS = np.array(list(ARC_PALETTE.values()), np.uint8)
+
+
+@final
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """An image at working size, and the way back to the image as given.
+
+    Working cell (i, j) stands for the given image's rows `row_edges[i]:row_edges[i + 1]`
+    and columns `column_edges[j]:column_edges[j + 1]`.
+    """
+
+    source: str
+    rgb: NDArray[np.uint8]
+    """(height, width, 3): what a person sees."""
+    cells: NDArray[np.int32]
+    """(height, width) in a grid: 0 is the background and equal numbers are equal colours.
+    Empty in an RGB picture."""
+    row_edges: NDArray[np.int64]
+    column_edges: NDArray[np.int64]
+
+    @classmethod
+    def from_grid(
+        cls, grid: NDArray[np.integer], source: str = "image", background: int = 0
+    ) -> "Picture":
+        """Wrap (height, width) colour numbers that are not negative."""
+        numbers = grid.astype(np.int32)
+        rgb = _NUMBER_COLORS[np.minimum(numbers, 9)]
+        beyond = numbers > 9
+        if beyond.any():  # An odd multiplier gives each further number a colour of its own.
+            spread = numbers[beyond].astype(np.int64) * 0x9E3779
+            rgb[beyond] = (spread[:, None] >> np.array([16, 8, 0])) & 255
+        cells = np.where(numbers == background, 0, np.where(numbers == 0, background, numbers))
+        return cls(source, rgb, cells, np.arange(grid.shape[0] + 1), np.arange(grid.shape[1] + 1))
+
+    @classmethod
+    def from_rgb(
+        cls, rgb: NDArray[np.uint8], source: str = "image", given: tuple[int, int] | None = None
+    ) -> "Picture":
+        """Wrap (height, width, 3) pixels, reduced from an image of the size `given`."""
+        rows, columns = (
+            np.linspace(0, full, working + 1).round().astype(np.int64)
+            for full, working in zip(given or rgb.shape[:2], rgb.shape[:2], strict=True)
+        )
+        return cls(source, rgb, np.zeros((0, 0), np.int32), rows, columns)
+
+    @property
+    def kind(self) -> Kind:
+        return "grid" if self.cells.size else "rgb"
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Height and width at working size."""
+        return self.rgb.shape[0], self.rgb.shape[1]
+
+    @property
+    def given_shape(self) -> tuple[int, int]:
+        """Height and width of the image as given."""
+        return int(self.row_edges[-1]), int(self.column_edges[-1])
+
+    def as_given(self, region: Region) -> Region:
+        """Map a region at working size to the pixels of the image as given."""
+        if self.shape == self.given_shape:
+            return region
+        top, left, bottom, right = region.box
+        crop = region.crop.repeat(np.diff(self.row_edges[top : bottom + 1]), axis=0)
+        crop = crop.repeat(np.diff(self.column_edges[left : right + 1]), axis=1)
+        return Region(int(self.row_edges[top]), int(self.column_edges[left]), crop)

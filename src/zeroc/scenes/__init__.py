@@ -1,0 +1,1 @@
+"""Seeded scene generators, and the geometry that labels them. Never used at inference."""

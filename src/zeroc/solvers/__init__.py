@@ -1,0 +1,1 @@
+"""The composed energy of Eq. 3 and the solvers that minimise it."""

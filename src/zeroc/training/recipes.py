@@ -1,0 +1,40 @@
+"""How each shipped pack is trained."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import final
+
+from zeroc.packs.pack import Pack
+from zeroc.training.loop import History, Run
+
+
+@final
+@dataclass(frozen=True)
+class Recipe:
+    """A pack's training, from generating its scenes to calibrating it."""
+
+    run: Run
+    """The settings of the shipped weights. `zeroc train` replaces those that the user gives."""
+    train: Callable[[Run], tuple[Pack, History]]
+    """Trains and calibrates. Fewer steps draw fewer scenes, so that a short run is short."""
+    half: bool = False
+    """Whether the pack is stored with 16-bit weights."""
+
+
+RECIPES = {
+    "lines": "zeroc.training.cells.recipes",
+    "shapes": "zeroc.training.cells.recipes",
+    "layout": "zeroc.training.cells.recipes",
+    "paper-lines": "zeroc.training.contrastive.recipes",
+    "paper-shapes": "zeroc.training.contrastive.recipes",
+    "3d-lines": "zeroc.training.strokes",
+    "objects": "zeroc.training.objects",
+}
+"""The module whose own `RECIPES` dict holds each recipe. Some import a renderer."""
+
+
+def recipe(name: str) -> Recipe:
+    """The recipe of a shipped pack."""
+    found: Recipe = import_module(RECIPES[name]).RECIPES[name]
+    return found
