@@ -1,0 +1,1 @@
+"""The `objects` architecture: separate objects in RGB pictures."""

@@ -1,0 +1,92 @@
+"""A pack of separate objects: a finder proposes masks and a judge scores them."""
+
+from collections.abc import Sequence
+from typing import final
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from PIL import Image
+from pydantic import BaseModel, ConfigDict, Field
+from torch import Tensor
+
+from zeroc.packs.manifest import Manifest
+from zeroc.packs.objects.finder import Finder, Maps, canvas_shape, instances
+from zeroc.packs.objects.judge import Judge, Views, views
+from zeroc.packs.pack import Pack, Reading
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Region
+
+
+@final
+class Settings(BaseModel):
+    """A manifest's `settings`. Each that it leaves out has its default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    canvas: int = Field(default=256, ge=32, le=1024)
+    """The finder sees every picture at the area of a square with this side."""
+    finder_width: int = Field(default=24, ge=1, le=256)
+    judge_width: int = Field(default=32, ge=1, le=256)
+    """The channels of each network's first layer."""
+
+
+@final
+class ObjectsPack(Pack):
+    """Concepts and relations of objects that may hide one another but share no pixel."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__(manifest)
+        self.settings = Settings.model_validate(manifest.settings)
+        self.finder = Finder(self.settings.finder_width)
+        self.judge = Judge(
+            self.settings.judge_width, len(manifest.concepts), len(manifest.relations)
+        )
+
+    def read(self, picture: Picture) -> Reading:
+        return _Reading(self, picture)
+
+
+@final
+class _Reading(Reading):
+    def __init__(self, pack: ObjectsPack, picture: Picture) -> None:
+        self._pack, self._picture = pack, picture
+        self._proposals: list[Region] | None = None
+        self._described: dict[Region, tuple[Tensor, Tensor]] = {}
+
+    @torch.no_grad()
+    def propose(self) -> list[Region]:
+        if self._proposals is None:
+            size = canvas_shape(self._picture.shape, self._pack.settings.canvas)[::-1]
+            canvas = Image.fromarray(self._picture.rgb).resize(size, Image.Resampling.BILINEAR)
+            maps = self._pack.finder(torch.tensor(np.array(canvas)[None], device=self._pack.device))
+            self._proposals = instances(Maps(*(m.cpu() for m in maps)), self._picture.shape)
+        return list(self._proposals)
+
+    @torch.no_grad()
+    def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
+        judge = self._pack.judge
+        if not regions:
+            return np.zeros((0, judge.concepts), np.float32)
+        return self._describe(regions)[0][:, : judge.concepts].cpu().numpy()
+
+    @torch.no_grad()
+    def relations(self, regions: Sequence[Region], pairs: NDArray[np.int64]) -> NDArray[np.float32]:
+        judge = self._pack.judge
+        if not len(pairs):
+            return np.zeros((0, judge.relations), np.float32)
+        used, indices = np.unique(pairs, return_inverse=True)
+        described = self._describe([regions[index] for index in used])
+        batches = torch.tensor(indices.reshape(-1, 2), device=self._pack.device).split(2**14)
+        return torch.cat([judge.relate(*described, batch) for batch in batches]).cpu().numpy()
+
+    def _describe(self, regions: Sequence[Region]) -> tuple[Tensor, Tensor]:
+        """The judge's descriptions and the places of regions, each computed once."""
+        new = [region for region in dict.fromkeys(regions) if region not in self._described]
+        for start in range(0, len(new), 128):
+            batch = new[start : start + 128]
+            seen = Views(*(part.to(self._pack.device) for part in views(self._picture.rgb, batch)))
+            found = zip(self._pack.judge.describe(seen), seen.places, strict=True)
+            self._described.update(zip(batch, found, strict=True))
+        descriptions, places = zip(*(self._described[region] for region in regions), strict=True)
+        return torch.stack(descriptions), torch.stack(places)
