@@ -1,0 +1,105 @@
+"""The recipe of the `3d` model: a dense network, then heads on its proposals."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from zeroc.packs.manifest import Manifest, Primitive
+from zeroc.packs.strokes.pack import StrokesPack
+from zeroc.training.calibrate import calibrated
+from zeroc.training.loop import History, Run, fit
+from zeroc.training.recipes import Recipe
+from zeroc.training.strokes.dense import BATCH, DenseObjective, draw_windows
+from zeroc.training.strokes.heads import HeadsObjective, draw_tables
+
+
+def _pose(name: str, description: str) -> Primitive:
+    return Primitive(name=name, arity=1, description=description, role="pose", implies="line")
+
+
+def _join(name: str, description: str) -> Primitive:
+    return Primitive(
+        name=name, arity=2, description=description, symmetric=True, joins=True, reach=8
+    )
+
+
+MANIFEST = Manifest(
+    name="3d-lines",
+    input="rgb",
+    working_size=512,
+    architecture="strokes",
+    settings={"width": 48, "hidden": 128},
+    primitives=(
+        Primitive(name="line", arity=1, description="a straight bar of one colour"),
+        _pose("horizontal", "a line that runs from side to side"),
+        _pose("vertical", "a line that runs away from the camera"),
+        Primitive(name="parallel", arity=2, description="lines of one direction", symmetric=True),
+        Primitive(
+            name="facing",
+            arity=2,
+            description="parallel lines side by side",
+            symmetric=True,
+            implies="parallel",
+        ),
+        _join("perp-edge", "lines that meet in a corner"),
+        _join("perp-mid", "a line's end meets another line between its ends"),
+        _join("cross", "lines that pass through each other"),
+        Primitive(
+            name="same-color", arity=2, description="of one colour", role="detail", symmetric=True
+        ),
+        Primitive(name="longer", arity=2, description="longer on the ground", role="pose"),
+        Primitive(name="left-of", arity=2, description="to the left on the ground", role="pose"),
+        Primitive(name="above", arity=2, description="farther from the camera", role="pose"),
+    ),
+)
+
+
+def train(run: Run) -> tuple[StrokesPack, History]:
+    """`run.steps` steps of the dense network, and then as many of the heads."""
+    scenes = max(BATCH, run.steps * 3 // 2)
+    recipe = {"steps": run.steps, "learning_rate": run.learning_rate, "scenes": scenes * 5 // 4}
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(run.seed)
+        pack = StrokesPack(MANIFEST.model_copy(update={"recipe": recipe, "seed": run.seed}))
+    objective = DenseObjective(
+        pack.network,
+        draw_windows(scenes, run.seed),
+        draw_windows(scenes // 4, run.seed, swollen=True),
+        plain_steps=run.steps * 5 // 8,
+    )
+    history = fit(objective, _stage(run, 0), "3d-lines network")
+    del objective
+    return pack.eval(), history + _train_heads(pack, run)
+
+
+def _train_heads(pack: StrokesPack, run: Run) -> History:
+    """Fit the heads on the finished network's proposals, and calibrate them on other scenes."""
+    training = draw_tables(pack, max(BATCH, run.steps * 3 // 8), run.seed, split=1)
+    history = fit(HeadsObjective(pack, training), _stage(run, 1), "3d-lines heads")
+    masks, pairs = draw_tables(pack, max(BATCH, run.steps // 16), run.seed, split=2)
+    outcomes: dict[str, tuple[NDArray[np.float32], NDArray[np.bool_]]] = {}
+    for head, table, primitives in (
+        (pack.concept_head, masks, pack.manifest.concepts),
+        (pack.relation_head, pairs, pack.manifest.relations),
+    ):
+        outputs = head(torch.from_numpy(table.inputs)).detach().numpy()
+        outcomes |= {p.name: (outputs[:, i], table.truth[:, i]) for i, p in enumerate(primitives)}
+    pack.manifest = calibrated(pack.manifest, outcomes)
+    return history
+
+
+def _stage(run: Run, number: int) -> Run:
+    """The run of one stage, with a checkpoint of its own and progress counted over both."""
+
+    def report(done: int, steps: int, losses: dict[str, float]) -> None:
+        if run.on_step:
+            run.on_step(number * steps + done, 2 * steps, losses)
+
+    path = run.checkpoint
+    checkpoint = path.with_stem(f"{path.stem}-heads") if path and number else path
+    return replace(run, checkpoint=checkpoint, on_step=report)
+
+
+RECIPES = {"3d-lines": Recipe(Run(steps=9600, learning_rate=5e-3, weight_decay=0.05), train)}
