@@ -1,0 +1,87 @@
+"""Pictures as tensors, and masks as vectors over the cells that a mask may hold."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import final
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from skimage.measure import label
+from torch import Tensor
+
+from zeroc.errors import LimitError
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Region
+
+COLORS = 10
+"""A grid's one-hot channels. Higher colour numbers share the last one."""
+MAX_SIDE = 64
+MAX_FOREGROUND = 400
+
+
+@final
+class Cells:
+    """The N cells of one picture that masks range over: a grid's foreground, or every pixel."""
+
+    def __init__(self, picture: Picture) -> None:
+        self.picture = picture
+        self._support = picture.cells != 0 if picture.cells.size else np.ones(picture.shape, bool)
+        self.places = np.argwhere(self._support)
+        crowded = picture.kind == "grid" and len(self) > MAX_FOREGROUND
+        if crowded or max(picture.shape) > MAX_SIDE:
+            raise LimitError(
+                f"{picture.source}: too large for an energy-based pack, which reads up to "
+                f"{MAX_SIDE}×{MAX_SIDE} cells, {MAX_FOREGROUND} of them coloured in a grid"
+            )
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def masks(self, regions: Sequence[Region]) -> NDArray[np.bool_]:
+        """(regions, N) masks."""
+        rows = [region.mask(self.picture.shape)[self._support] for region in regions]
+        return np.array(rows, bool).reshape(len(regions), len(self))
+
+    def region(self, mask: NDArray[np.bool_]) -> Region | None:
+        """The region of an (N,) mask, or None if it is empty."""
+        return Region.from_cells(self.places[mask]) if mask.any() else None
+
+    def painted(self, masks: NDArray[np.float32]) -> NDArray[np.float32]:
+        """(M, height, width) pictures of (M, N) soft masks."""
+        pictures = np.zeros((len(masks), *self.picture.shape), np.float32)
+        pictures[:, self._support] = masks
+        return pictures
+
+    @cached_property
+    def table(self) -> NDArray[np.int64]:
+        """(N, 4): row, column, colour, and the number of the cell's piece of one colour."""
+        grid = self.picture.cells if self.picture.cells.size else self._support.astype(np.int32)
+        pieces = label(grid, connectivity=1)
+        return np.column_stack([self.places, grid[self._support], pieces[self._support]])
+
+
+@final
+class Batch:
+    """B pictures, padded to the N cells of the fullest. Padding has colour 0."""
+
+    def __init__(self, members: Sequence[Cells], device: torch.device) -> None:
+        self._pictures = [cells.picture for cells in members]
+        table = np.zeros((len(members), max(map(len, members)), 4), np.int64)
+        for rows, cells in zip(table, members, strict=True):
+            rows[: len(cells)] = cells.table
+        tensor = torch.from_numpy(table).to(device)
+        self.places, self.colors, self.pieces = tensor[..., :2], tensor[..., 2], tensor[..., 3]
+        self.valid = self.colors != 0
+        self.height, self.width = np.max([picture.shape for picture in self._pictures], 0).tolist()
+
+    def images(self) -> Tensor:
+        """(B, channels, height, width) in [0, 1]: one-hot colours, or red, green and blue."""
+        grid = self._pictures[0].kind == "grid"
+        shape = (len(self._pictures), self.height, self.width, COLORS if grid else 3)
+        images = np.zeros(shape, np.float32)
+        for image, picture in zip(images, self._pictures, strict=True):
+            image[: picture.shape[0], : picture.shape[1]] = (
+                np.eye(COLORS)[picture.cells.clip(0, COLORS - 1)] if grid else picture.rgb / 255
+            )
+        return torch.from_numpy(images).permute(0, 3, 1, 2).to(self.places.device)

@@ -1,0 +1,82 @@
+"""Training and calibration of an energy-based pack on labelled scenes."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from zeroc.errors import ZeroCError
+from zeroc.packs.ebm.pack import EbmPack, EbmReading
+from zeroc.packs.manifest import Manifest
+from zeroc.packs.pack import Pack
+from zeroc.scenes.example import Example
+from zeroc.training.calibrate import Outcomes, calibrated
+from zeroc.training.contrastive.lessons import Lesson, corrupted, lessons
+from zeroc.training.contrastive.loss import LossWeights, Objective
+from zeroc.training.loop import History, Run, fit
+
+
+def train_contrastive(
+    examples: Sequence[Example],
+    held_out: Sequence[Example],
+    manifest: Manifest,
+    run: Run,
+    weights: LossWeights = LossWeights(),  # noqa: B008
+) -> tuple[Pack, History]:
+    """Train with Algorithm 2, then calibrate on `held_out`.
+
+    The manifest's architecture is "ebm", with one of `zeroc.packs.ebm.pack.SETTINGS`.
+    """
+    training, validation = lessons(examples, manifest), lessons(held_out, manifest)
+    for name, scenes in ("training", training), ("held-out", validation):
+        if not any(scene.concepts.any() or scene.relations.any() for scene in scenes):
+            raise ZeroCError(f"{manifest.name}: the {name} scenes hold none of its primitives")
+    recipe = {"method": "contrastive", "steps": run.steps, "scenes": len(training)}
+    recipe |= {"learning_rate": run.learning_rate, "weights": asdict(weights)}
+    manifest = manifest.model_copy(update={"recipe": manifest.recipe | recipe, "seed": run.seed})
+    torch.manual_seed(run.seed)
+    pack = EbmPack(manifest)
+    digest = hashlib.sha256(repr(manifest).encode())
+    for scene in training:
+        for array in scene.cells.picture.rgb, scene.masks, scene.concepts, scene.relations:
+            digest.update(array.tobytes())
+    history = fit(Objective(pack.network, training, weights), run, digest.hexdigest())
+    pack.eval().requires_grad_(False).to(run.device)
+    pack.manifest = calibrated(manifest, _outcomes(pack, validation))
+    return pack.cpu(), history
+
+
+def _outcomes(pack: EbmPack, scenes: Sequence[Lesson]) -> Outcomes:
+    """The outputs for each scene's masks, and for every pair whose relations are known."""
+    rng = np.random.default_rng(0)
+    concepts, relations = [], []
+    for scene in scenes:
+        reading = pack.read(scene.cells.picture)
+        concepts.append(_concept_outcomes(reading, scene, rng))
+        known = np.outer(scene.relatable, scene.relatable) & ~np.eye(len(scene.masks), dtype=bool)
+        pairs = rng.permutation(np.argwhere(known))[:64]
+        relations.append((reading.outputs(scene.masks[pairs]), scene.relations[*pairs.T]))
+    found: dict[str, tuple[NDArray[np.float32], NDArray[np.bool_]]] = {}
+    for primitives, rows in (
+        (pack.manifest.concepts, concepts),
+        (pack.manifest.relations, relations),
+    ):
+        outputs, truth = map(np.concatenate, zip(*rows, strict=True))
+        found |= {p.name: (outputs[:, k], truth[:, k]) for k, p in enumerate(primitives)}
+    return found
+
+
+def _concept_outcomes(
+    reading: EbmReading, scene: Lesson, rng: np.random.Generator
+) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    """True masks, and false ones that are corrupted, merged or cut short."""
+    true = scene.masks
+    first_part = true.cumsum(1) <= rng.uniform(0.3, 0.8, (len(true), 1)) * true.sum(1)[:, None]
+    false = np.concatenate([corrupted(rng, true), true | rng.permutation(true), true & first_part])
+    overlap = (false[:, None] & true).sum(2) / (false[:, None] | true).sum(2).clip(min=1)
+    false = false[false.any(1) & (overlap.max(1) < 0.8)]
+    truth = np.concatenate([scene.concepts, np.zeros((len(false), scene.concepts.shape[1]), bool)])
+    return reading.outputs(np.concatenate([true, false])[:, None]), truth
