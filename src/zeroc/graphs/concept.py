@@ -35,3 +35,5 @@ class Concept:
     name: str
     parts: Mapping[str, tuple[Label, ...]]
     relations: tuple[Edge, ...] = ()
+    whole: bool = False
+    """Whether only whole objects match, and no piece of a larger one."""

@@ -29,6 +29,7 @@ class Graph:
     name: str
     nodes: Mapping[str, Node]
     edges: tuple[Edge, ...] = ()
+    whole: bool = False
 
     def walk(self, prefix: str = "") -> Iterator[tuple[str, "Graph"]]:
         """This graph and every graph inside it, each with the prefix of its parts' paths."""
@@ -44,6 +45,19 @@ class Graph:
         for name, node in self.nodes.items():
             paths += [f"{name}.{leaf}" for leaf in node.inner.leaves] if node.inner else [name]
         return tuple(paths)
+
+    def columns(self, path: str) -> list[int]:
+        """The indices into `leaves` of the part at a dotted path, or of all for ""."""
+        return self._columns[path]
+
+    @cached_property
+    def _columns(self) -> dict[str, list[int]]:
+        columns: dict[str, list[int]] = {}
+        for index, leaf in enumerate(self.leaves):
+            steps = leaf.split(".")
+            for depth in range(len(steps) + 1):
+                columns.setdefault(".".join(steps[:depth]), []).append(index)
+        return columns
 
     @cached_property
     def primitives(self) -> frozenset[str]:

@@ -1,0 +1,34 @@
+"""Limits of size and nesting. Input past one is refused at once. See docs/input.md."""
+
+FILE_BYTES = 128 * 2**20
+TEXT_BYTES = 16 * 2**20
+"""A grid as text or JSON, or an ARC task."""
+PIXELS = 64_000_000
+"""An image file, before it is reduced."""
+GRID_SIDE = 1024
+"""Cells along each side of a grid, after an enlargement is undone."""
+COLORS = 64
+"""Colours in pixel art."""
+
+CONCEPT_FILE_BYTES = 2**20
+DEPTH = 16
+"""Levels of concepts within concepts."""
+PARTS = 40
+"""Parts at one level of a concept."""
+LEAVES = 1000
+"""Primitive parts of a concept, counted through all levels."""
+
+CANDIDATES = 30_000
+"""Masks that one pack proposes in one picture."""
+BOX_CELLS = 6_000_000
+"""The summed area of the boxes that one pack examines in one picture."""
+MASK_CELLS = 4_000_000
+"""The summed area of the masks that one pack scores in one picture."""
+PAIRS = 1_000_000
+"""Pairs of masks whose relations are scored in one picture."""
+STEPS = 50_000_000
+"""Partial assignments that one search looks at, times the pairs of masks in each."""
+MATCHES = 50_000
+"""Matches of one concept in one picture."""
+PARSE_PARTS = 2000
+"""Parts in the parse of one picture."""
