@@ -1,12 +1,13 @@
 """A picture at the size at which a model works on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zeroc.pictures.region import Region
+from zeroc.errors import ZeroCError
+from zeroc.pictures.region import Box, Region
 
 Kind = Literal["grid", "rgb"]
 
@@ -92,3 +93,22 @@ class Picture:
         crop = region.crop.repeat(np.diff(self.row_edges[top : bottom + 1]), axis=0)
         crop = crop.repeat(np.diff(self.column_edges[left : right + 1]), axis=1)
         return Region(int(self.row_edges[top]), int(self.column_edges[left]), crop)
+
+    def working_box(self, box: Box) -> Box:
+        """The cells whose centres lie in a box of the image as given."""
+        rows, columns = ((e[:-1] + e[1:]) / 2 for e in (self.row_edges, self.column_edges))
+        (top, bottom), (left, right) = rows.searchsorted(box[::2]), columns.searchsorted(box[1::2])
+        if top >= bottom or left >= right or min(box) < 0:
+            height, width = self.given_shape
+            raise ZeroCError(
+                f"{self.source}: the box {','.join(map(str, box))} (top, left, bottom, right)"
+                f" holds no part of its {height}×{width} pixels"
+            )
+        return int(top), int(left), int(bottom), int(right)
+
+    def only(self, box: Box) -> "Picture":
+        """A grid with background outside a working box. An RGB picture stays as it is."""
+        cells = np.zeros_like(self.cells)
+        window = slice(box[0], box[2]), slice(box[1], box[3])
+        cells[window] = self.cells[window]
+        return replace(self, cells=cells)

@@ -1,0 +1,118 @@
+"""Grids written as numbers: JSON, ARC tasks, text and CSV."""
+
+import csv
+import json
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zeroc import limits
+from zeroc.errors import LimitError, ZeroCError
+
+_NUMBER = re.compile(r"\.|[+-]?\d+(\.\d*)?(e[+-]?\d+)?", re.IGNORECASE)
+_DRAWN = re.compile(r"[\d.#]+")
+
+
+def json_grids(text: str, source: str) -> dict[str, Any]:
+    """A bare grid under the name "", or a task's grids under names such as "train/0/input"."""
+    try:
+        content = json.loads(text)
+    except ValueError as error:
+        raise ZeroCError(f"{source}: not valid JSON: {error}") from error
+    except RecursionError as error:
+        raise ZeroCError(f"{source}: not a grid: it is nested too deeply") from error
+    grids = _find_grids(content, (), depth=4)
+    if not grids:
+        raise ZeroCError(f"{source}: holds neither a grid (a list of rows) nor an ARC task")
+    return grids
+
+
+def _find_grids(content: Any, path: tuple[str, ...], depth: int) -> dict[str, Any]:
+    if isinstance(content, list) and content and isinstance(content[0], list):
+        if not (content[0] and isinstance(content[0][0], list)):
+            return {"/".join(path): content}
+    elif path and path[-1].lower() in ("input", "output") and content is not None:
+        return {"/".join(path): content}
+    if not depth or not isinstance(content, dict | list):
+        return {}
+    grids = {}
+    for key, value in content.items() if isinstance(content, dict) else enumerate(content):
+        grids |= _find_grids(value, (*path, str(key)), depth - 1)
+    return grids
+
+
+def text_rows(text: str, source: str) -> list[list[str]]:
+    """The cells of a text or CSV grid. Empty rows and titles above the grid are left out."""
+    lines = [
+        (n, line) for n, line in enumerate(text.splitlines(), 1) if re.search(r"[^\s,;|\"]", line)
+    ]
+    separator = next((mark for mark in ";\t|," if lines and mark in lines[-1][1].strip()), None)
+    spaced = any(len(line.split()) > 1 for _, line in lines[-1:])
+    rows: list[list[str]] = []
+    for number, line in lines:
+        cells = _cells(line, separator, spaced)
+        odd = next((cell for cell in cells if cell and not _NUMBER.fullmatch(cell)), None)
+        if odd is None:
+            rows.append(cells)
+        elif rows or 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells):
+            raise ZeroCError(f"{source}: line {number}: {odd[:20]!r} is not a colour number")
+        if len(rows) > limits.GRID_SIDE:
+            raise LimitError(f"{source}: more rows than the limit of {limits.GRID_SIDE}")
+    if not rows:
+        raise ZeroCError(f"{source}: holds no grid of colour numbers")
+    while all(row and not row[-1] for row in rows):  # A separator after the last cell.
+        rows = [row[:-1] for row in rows]
+    return [["0" if cell in ("", ".") else cell for cell in row] for row in rows]
+
+
+def _cells(line: str, separator: str | None, spaced: bool) -> list[str]:
+    if separator:
+        try:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        except csv.Error:
+            return [line]
+        return [cell.strip().replace(",", ".") for cell in cells]
+    if spaced:
+        return line.split()
+    line = line.strip()
+    return list(line.replace("#", "1")) if _DRAWN.fullmatch(line) else [line]
+
+
+def number_grid(rows: Any, source: str) -> NDArray[np.int32]:
+    """Check rows of colour numbers: a list of lists, or an array."""
+    if not isinstance(rows, np.ndarray):
+        if not isinstance(rows, list | tuple) or not all(hasattr(row, "__len__") for row in rows):
+            raise ZeroCError(f"{source}: not a grid: a grid is a list of rows of numbers")
+        for index, row in enumerate(rows):
+            if len(row) != len(rows[0]):
+                raise ZeroCError(
+                    f"{source}: ragged grid: row {index + 1} has {len(row)} cells"
+                    f" and row 1 has {len(rows[0])}"
+                )
+    elif rows.dtype.kind not in "biuf":
+        raise ZeroCError(f"{source}: not a grid: its cells are {rows.dtype}, not whole numbers")
+    try:
+        values = np.asarray(rows, dtype=None if isinstance(rows, np.ndarray) else float)
+    except (OverflowError, TypeError, ValueError) as error:
+        raise ZeroCError(f"{source}: not a grid: some cell is not a number") from error
+    if values.ndim != 2 or not values.size:
+        raise ZeroCError(f"{source}: not a grid: it has the shape {values.shape}")
+    check_side(values.shape, source)
+    wrong = ~((values >= 0) & (values < np.int64(2**24)))
+    if values.dtype.kind == "f":
+        wrong |= values != values.round()
+    if wrong.any():
+        row, column = np.argwhere(wrong)[0]
+        raise ZeroCError(
+            f"{source}: row {row + 1}, column {column + 1}: {values[row, column]:g} is not"
+            " a colour number (a whole number from 0)"
+        )
+    return values.astype(np.int32)
+
+
+def check_side(shape: tuple[int, ...], source: str) -> None:
+    if max(shape) > limits.GRID_SIDE:
+        side = limits.GRID_SIDE
+        raise LimitError(f"{source}: {shape[0]}×{shape[1]} cells; the limit is {side}×{side}")
