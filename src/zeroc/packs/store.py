@@ -2,8 +2,11 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import torch
 from pydantic import ValidationError
@@ -45,14 +48,17 @@ def save_pack(pack: Pack, path: Path, half: bool = False) -> None:
     write_bytes(path, save(tensors, header))
 
 
+def load_manifest(path: Path) -> Manifest:
+    """Read a pack's manifest without its weights."""
+    with _opened(path) as file:
+        return _read_manifest(file.metadata() or {}, path)
+
+
 def load_pack(path: Path) -> Pack:
     """Read a pack, ready for inference on the CPU."""
-    try:
-        with safe_open(path, framework="pt") as file:
-            header = file.metadata() or {}
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-    except (OSError, SafetensorError) as error:
-        raise ZeroCError(f"{path}: damaged pack: {error}") from error
+    with _opened(path) as file:
+        header = file.metadata() or {}
+        tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
     manifest = _read_manifest(header, path)
     if header.get("sha256") != _digest(tensors):
         raise ZeroCError(f"{path}: damaged pack: the weights do not match their checksum")
@@ -67,6 +73,15 @@ def load_pack(path: Path) -> Pack:
         pack = build_pack(manifest)
     pack.load_state_dict(tensors)
     return pack.eval().requires_grad_(False)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        with safe_open(path, framework="pt") as file:
+            yield file
+    except (OSError, SafetensorError) as error:
+        raise ZeroCError(f"{path}: damaged pack: {error}") from error
 
 
 def _read_manifest(header: dict[str, str], path: Path) -> Manifest:

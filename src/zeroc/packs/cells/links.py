@@ -1,0 +1,91 @@
+"""Proposals from learned links between neighbouring cells.
+
+For each cell the network says which of its eight links belong to an instance, which two of
+them belong to the same one, and whether the cell is an instance alone. Instances are the
+connected sets of links, so they may be of any size and may cross.
+"""
+
+from collections.abc import Sequence
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from torch import nn
+
+from zeroc import limits
+from zeroc.errors import LimitError
+from zeroc.packs.cells.features import PATCH_BITS, Ints, Sheet
+from zeroc.packs.cells.networks import PatternNet
+from zeroc.pictures.region import Region
+
+_FIRST, _SECOND = np.triu_indices(8, 1)
+OUTPUTS = 8 + len(_FIRST) + 1
+
+
+@final
+class LinkProposer(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.net = PatternNet(PATCH_BITS, width, OUTPUTS)
+
+    def propose(self, sheet: Sheet) -> list[Region]:
+        table, rows = self.net(sheet.patches())
+        said = (table > 0).cpu().numpy()[rows.cpu().numpy()]
+        owners, positions = _instances(sheet, said)
+        if not len(owners):
+            return []
+        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        if len(starts) > limits.CANDIDATES:
+            raise LimitError(
+                f"too dense: {len(starts):,} candidate parts; the limit is {limits.CANDIDATES:,}"
+            )
+        cells = np.column_stack(sheet.coordinates(positions))
+        lows = np.minimum.reduceat(cells, starts)
+        extents = np.maximum.reduceat(cells, starts) - lows + 1
+        # Paint all crops into one buffer: a picture can hold thousands of small ones.
+        areas = extents[:, 0] * extents[:, 1]
+        ends = np.cumsum(areas)
+        which = np.arange(len(starts)).repeat(np.diff(starts, append=len(owners)))
+        inner = cells - lows[which]
+        buffer = np.zeros(ends[-1], bool)
+        buffer[(ends - areas)[which] + inner[:, 0] * extents[which, 1] + inner[:, 1]] = True
+        return [
+            Region(top, left, buffer[end - height * width : end].reshape(height, width))
+            for top, left, height, width, end in np.column_stack([lows, extents, ends]).tolist()
+        ]
+
+
+def _instances(sheet: Sheet, said: NDArray[np.bool_]) -> tuple[Ints, Ints]:
+    """The instance and the position of every member cell, sorted by instance."""
+    span = len(sheet.flat)
+    index = np.full(span, -1, np.int32)
+    index[sheet.ink] = np.arange(len(sheet.ink))
+    cell, step = said[:, :4].nonzero()
+    other = index[sheet.ink[cell] + sheet.steps[step]]
+    agreed = (other >= 0) & said[other, step + 4]
+    cell, step, other = cell[agreed], step[agreed], other[agreed]
+    count = len(cell)
+    link = np.full((len(sheet.ink), 8), -1, np.int32)
+    link[cell, step] = link[other, step + 4] = np.arange(count)
+    at, pair = said[:, 8:-1].nonzero()
+    first, second = link[at, _FIRST[pair]], link[at, _SECOND[pair]]
+    both = (first >= 0) & (second >= 0)
+    joined = coo_array((both[both], (first[both], second[both])), shape=(count, count))
+    groups = connected_components(joined, directed=False)[1].astype(np.int64)
+    alone = said[:, -1].nonzero()[0]
+    owners = np.concatenate([groups, groups, count + np.arange(len(alone))])
+    keys = np.unique(owners * span + sheet.ink[np.concatenate([cell, other, alone])])
+    return keys // span, keys % span
+
+
+def link_targets(sheet: Sheet, instances: Sequence[Region]) -> NDArray[np.bool_]:
+    """(ink, OUTPUTS): what the network should say for these instances."""
+    targets = np.zeros((len(sheet.flat), OUTPUTS), bool)
+    for instance in instances:
+        positions = sheet.positions(*instance.cells().T)
+        links = np.isin(positions[:, None] + sheet.steps, positions)
+        alone = np.full((len(links), 1), instance.area == 1)
+        targets[positions] |= np.hstack([links, links[:, _FIRST] & links[:, _SECOND], alone])
+    return targets[sheet.ink]

@@ -1,0 +1,81 @@
+"""The layers of a `cells` pack. Each takes the NumPy features of `features.py`."""
+
+from typing import final
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from zeroc.packs.cells import features
+from zeroc.packs.cells.features import Bags, Floats, Ints
+
+
+def mlp(*sizes: int) -> nn.Sequential:
+    layers: list[nn.Module] = []
+    for inputs, outputs in zip(sizes, sizes[1:], strict=False):  # noqa: RUF007
+        layers += [nn.Linear(inputs, outputs), nn.ReLU()]
+    return nn.Sequential(*layers[:-1])
+
+
+@final
+class PatternNet(nn.Module):
+    """Maps a pattern of bits to a vector. Each distinct pattern is computed once."""
+
+    def __init__(self, bits: int, width: int, outputs: int) -> None:
+        super().__init__()
+        self.bits = bits
+        self.layers = mlp(bits, width, width, outputs)
+
+    def forward(self, patterns: Ints) -> tuple[Tensor, Tensor]:
+        """A table of outputs, and each pattern's row in it."""
+        distinct, rows = np.unique(patterns, return_inverse=True)
+        bits = (distinct[:, None] >> np.arange(self.bits) & 1).astype(np.float32)
+        return self.layers(tensor(self, bits * 2 - 1)), tensor(self, rows)
+
+    def pool(self, bags: Bags) -> Tensor:
+        """(bags, outputs): the maximum over each bag, and zero for an empty one."""
+        table, rows = self(bags.patterns)
+        offsets = tensor(self, np.cumsum(bags.sizes) - bags.sizes)
+        return F.embedding_bag(rows, table, offsets, mode="max")
+
+
+@final
+class MaskNet(nn.Module):
+    """Embeds a mask, and gives one output per concept: the concept energy model."""
+
+    def __init__(self, width: int, concepts: int) -> None:
+        super().__init__()
+        self.patterns = PatternNet(features.MASK_BITS, width, width)
+        inputs = width + features.SIZE_FEATURES + features.COLOR_FEATURES
+        self.layers = mlp(inputs, 2 * width, width, width + concepts)
+        self.width = width
+
+    def forward(self, bags: Bags, scalars: Floats) -> tuple[Tensor, Tensor]:
+        """(masks, width) embeddings and (masks, concepts) outputs."""
+        both = self.layers(torch.cat([self.patterns.pool(bags), tensor(self, scalars)], dim=1))
+        return both[:, : self.width], both[:, self.width :]
+
+
+@final
+class PairNet(nn.Module):
+    """Gives one output per relation for two embedded masks: the relation energy model."""
+
+    def __init__(self, width: int, relations: int, contact: bool) -> None:
+        super().__init__()
+        self.contact = PatternNet(features.CONTACT_BITS, width, width) if contact else None
+        inputs = (2 + contact) * width + features.PAIR_FEATURES
+        self.layers = mlp(inputs, 2 * width, 2 * width, relations)
+
+    def forward(self, a: Tensor, b: Tensor, compared: Floats, contacts: Bags | None) -> Tensor:
+        """(pairs, relations) outputs."""
+        inputs = [a, b, tensor(self, compared)]
+        if self.contact and contacts:
+            inputs.append(self.contact.pool(contacts))
+        outputs: Tensor = self.layers(torch.cat(inputs, dim=1))
+        return outputs
+
+
+def tensor(module: nn.Module, array: np.ndarray) -> Tensor:
+    """An array on the device of a module's weights."""
+    return torch.from_numpy(array).to(next(module.parameters()).device)

@@ -1,0 +1,97 @@
+"""A pack of the `cells` architecture."""
+
+from collections.abc import Sequence
+from typing import Literal, final
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+from torch import Tensor
+
+from zeroc.packs.cells.corners import CornerProposer, colorless
+from zeroc.packs.cells.features import Floats, Ints, Masks, Sheet, compare
+from zeroc.packs.cells.links import LinkProposer
+from zeroc.packs.cells.networks import MaskNet, PairNet, tensor
+from zeroc.packs.manifest import Manifest
+from zeroc.packs.pack import Pack, Reading
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Region
+
+_BATCH = 8192
+
+
+@final
+class Settings(BaseModel):
+    """The manifest's settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    width: int = 48
+    proposer: Literal["links", "corners"] = "links"
+    colors: bool = True
+    """Whether the mask network sees colours, and not only which cells have the same one."""
+    contact: bool = True
+    """Whether the pair network sees the cells where two masks meet."""
+
+
+@final
+class CellsPack(Pack):
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__(manifest)
+        self.settings = settings = Settings.model_validate(manifest.settings)
+        concepts, relations = len(manifest.concepts), len(manifest.relations)
+        self.proposer: LinkProposer | CornerProposer = (
+            LinkProposer(settings.width)
+            if settings.proposer == "links"
+            else CornerProposer(settings.width, concepts)
+        )
+        self.mask_net = MaskNet(settings.width, concepts)
+        self.pair_net = PairNet(settings.width, max(1, relations), settings.contact)
+
+    def scalars(self, masks: Masks) -> Floats:
+        """The mask network's inputs besides the bags."""
+        return (
+            np.hstack([masks.sizes(), masks.colors]) if self.settings.colors else colorless(masks)
+        )
+
+    def read(self, picture: Picture) -> Reading:
+        return _CellsReading(self, Sheet(picture))
+
+
+@final
+class _CellsReading(Reading):
+    """Keeps the embeddings of the last list of regions, which a search asks about many times."""
+
+    def __init__(self, pack: CellsPack, sheet: Sheet) -> None:
+        self._pack, self._sheet = pack, sheet
+        self._regions: list[Region] = []
+        self._masks: Masks
+        self._embeddings: Tensor
+        self._outputs: Tensor
+        self._measures: np.ndarray | None = None
+
+    def propose(self) -> list[Region]:
+        return self._pack.proposer.propose(self._sheet) if len(self._sheet.ink) else []
+
+    def concepts(self, regions: Sequence[Region]) -> Floats:
+        self._embed(regions)
+        return self._outputs.cpu().numpy()
+
+    def relations(self, regions: Sequence[Region], pairs: Ints) -> Floats:
+        self._embed(regions)
+        if self._measures is None:
+            self._measures = self._masks.measures()
+        net, outputs = self._pack.pair_net, []
+        for start in range(0, len(pairs), _BATCH):
+            batch = pairs[start : start + _BATCH]
+            a, b = self._embeddings[tensor(net, batch)].unbind(dim=1)
+            compared = compare(self._measures[batch[:, 0]], self._measures[batch[:, 1]])
+            contacts = self._masks.contacts(batch) if net.contact else None
+            outputs.append(net(a, b, compared, contacts).cpu().numpy())
+        return np.concatenate(outputs)[:, : len(self._pack.manifest.relations)]
+
+    def _embed(self, regions: Sequence[Region]) -> None:
+        if list(regions) != self._regions:
+            self._regions, self._measures = list(regions), None
+            self._masks = masks = Masks(self._sheet, self._regions)
+            embedded = self._pack.mask_net(masks.bags(), self._pack.scalars(masks))
+            self._embeddings, self._outputs = embedded

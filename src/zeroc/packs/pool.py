@@ -1,0 +1,107 @@
+"""A model's packs."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import final
+
+import torch
+
+from zeroc.errors import ZeroCError, suggest
+from zeroc.graphs.library import Vocabulary
+from zeroc.packs.manifest import Manifest, Primitive
+from zeroc.packs.pack import Pack
+from zeroc.packs.store import SHIPPED, SUFFIX, load_manifest, load_pack
+
+
+@final
+class Pool:
+    """Packs that read the same kind of picture.
+
+    A pack replaces an earlier one of the same name. Otherwise the first pack with a primitive
+    keeps it, so that adding a pack changes nothing that the model knew.
+    """
+
+    def __init__(self, packs: Sequence[Pack], name: str = "model") -> None:
+        self.name = name
+        self.packs = list({pack.manifest.name: pack for pack in packs}.values())
+        manifests = [pack.manifest for pack in self.packs]
+        self.kind = manifests[0].input
+        for other in manifests:
+            if other.input != self.kind:
+                raise ZeroCError(
+                    f"{name}: pack {manifests[0].name!r} reads {self.kind} pictures and"
+                    f" {other.name!r} reads {other.input} pictures; they cannot form one model"
+                )
+        self.working_size = max(manifest.working_size or 512 for manifest in manifests)
+        self.primitives: dict[str, Primitive] = {}
+        self._owners: dict[str, tuple[Pack, int]] = {}
+        for pack in self.packs:
+            for group in (pack.manifest.concepts, pack.manifest.relations):
+                for column, primitive in enumerate(group):
+                    self.primitives.setdefault(primitive.name, primitive)
+                    self._owners.setdefault(primitive.name, (pack, column))
+        self.vocabulary = Vocabulary(
+            [name for name, primitive in self.primitives.items() if primitive.arity == 1],
+            [name for name, primitive in self.primitives.items() if primitive.arity == 2],
+            {name for name, primitive in self.primitives.items() if primitive.symmetric},
+            self._elsewhere,
+        )
+
+    @classmethod
+    def load(cls, models: Sequence[str | Path], device: str = "cpu") -> "Pool":
+        """Load shipped models, pack files and folders of packs."""
+        where = torch_device(device)
+        packs = [load_pack(path).to(where) for model in models for path in pack_files(model)]
+        return cls(packs, " + ".join(map(str, models)))
+
+    def owner(self, primitive: str) -> tuple[Pack, int]:
+        """The pack of a primitive, and its column in that pack's concept or relation outputs."""
+        return self._owners[primitive]
+
+    def _elsewhere(self, primitive: str) -> str:
+        having = [
+            model
+            for model, manifests in _shipped_manifests().items()
+            if any(primitive == known.name for one in manifests for known in one.primitives)
+        ]
+        if not having:
+            return ""
+        return (
+            f": model {self.name} lacks it; use --model {min(having, key=lambda m: m != 'grid')},"
+            f" or learn the concept again with --for {self.name}"
+        )
+
+
+def shipped_models() -> list[str]:
+    return sorted(folder.name for folder in SHIPPED.iterdir() if folder.is_dir())
+
+
+def pack_files(model: str | Path) -> list[Path]:
+    """The pack files of a shipped model's name, a folder or a file."""
+    shipped = isinstance(model, str) and model.lower() in shipped_models()
+    path = SHIPPED / str(model).lower() if shipped else Path(model)
+    if not path.exists():
+        names = shipped_models()
+        hint = suggest(str(model), names) or f" ({', '.join(names)})"
+        raise ZeroCError(f"{model}: no such pack file, folder or shipped model{hint}")
+    files = sorted(path.glob(f"[!.]*{SUFFIX}")) if path.is_dir() else [path]
+    if not files:
+        raise ZeroCError(f"{model}: the folder holds no pack (*{SUFFIX})")
+    return files
+
+
+def torch_device(name: str) -> torch.device:
+    """A device that this machine has."""
+    try:
+        device = torch.device(name)
+        torch.zeros(1, device=device).cpu()
+    except (AssertionError, ImportError, RuntimeError) as error:
+        reason = str(error).splitlines()[0].split(". ")[0]
+        raise ZeroCError(f"device {name!r} is not available: {reason}") from error
+    return device
+
+
+@cache
+def _shipped_manifests() -> dict[str, list[Manifest]]:
+    return {model: list(map(load_manifest, pack_files(model))) for model in shipped_models()}
