@@ -1,0 +1,157 @@
+"""One picture as the solvers see it: numbered masks and the energies of single terms."""
+
+from functools import cached_property
+from typing import Any, final
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from zeroc.graphs.concept import Label
+from zeroc.graphs.graph import Graph
+from zeroc.packs.pack import Pack, Reading
+from zeroc.packs.pool import Pool
+from zeroc.pictures.components import label_components
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Region
+from zeroc.solvers.boxes import Ints, gaps
+from zeroc.solvers.scores import Reals, Scores
+
+MISSING = 0
+"""The number of the empty mask, for a part that was not found. It violates every term."""
+
+VIOLATED = 4.0
+"""The energy of a surely violated term. That of a surely satisfied one is -1."""
+
+
+def term_energy(odds: Reals) -> Reals:
+    """Log-odds as an energy: from -1 through 0, at even odds, to `VIOLATED`.
+
+    Hundredths are kept, so that sure terms tie exactly and rounding noise ranks no match.
+    """
+    doubt = np.tanh(odds * -0.5)
+    energy = np.where(doubt < 0, np.minimum(doubt, -0.01), np.maximum(doubt * VIOLATED, 0.01))
+    return np.rint(energy * 100) / 100
+
+
+@final
+class Scene:
+    """Everything is computed on demand and once, so concepts asked in turn share the work."""
+
+    def __init__(self, pool: Pool, picture: Picture) -> None:
+        self.pool, self.picture = pool, picture
+        self.regions = [Region(0, 0, np.zeros((0, 0), bool))]
+        self.solved: dict[Any, Any] = {}
+        """What a solver keeps about this picture, such as the matches of a sub-concept."""
+        self.recognised: dict[Graph, frozenset[Region]] = {}
+        """The masks that match each concept in some node's `checks`."""
+        self._numbers: dict[Region, int] = {}
+        self._table = np.zeros((0, 5), np.int64)
+        self._scores: dict[Pack, Scores] = {}
+        self._proposals: dict[Pack, list[int]] = {}
+        self._clashes: dict[tuple[int, int], bool] = {}
+
+    def number(self, region: Region | None) -> int:
+        """The number of a mask, which is new if the mask is."""
+        if region is None:
+            return MISSING
+        number = self._numbers.setdefault(region, len(self.regions))
+        if number == len(self.regions):
+            self.regions.append(region)
+        return number
+
+    def union(self, masks: list[int]) -> int:
+        if len(masks) == 1:
+            return masks[0]
+        present = [self.regions[mask] for mask in masks if mask != MISSING]
+        return self.number(Region.union(present) if present else None)
+
+    def table(self) -> Ints:
+        """(masks, 5): the box and area of every numbered mask."""
+        if len(self._table) < len(self.regions):
+            new = [(*region.box, region.area) for region in self.regions[len(self._table) :]]
+            self._table = np.vstack([self._table, new])
+        return self._table
+
+    def reading(self, pack: Pack) -> Reading:
+        return self._scored(pack).reading
+
+    def proposals(self, concept: str) -> list[int]:
+        """The masks that the pack of a primitive concept proposes, in reading order."""
+        pack = self.pool.owner(concept)[0]
+        if pack not in self._proposals:
+            with torch.no_grad():
+                regions = sorted(set(self.reading(pack).propose()))
+            self._proposals[pack] = [self.number(region) for region in regions]
+        return self._proposals[pack]
+
+    def instances(self, concept: str) -> list[int]:
+        """The proposals that are a primitive concept."""
+        masks = np.array(self.proposals(concept), int)
+        found: list[int] = masks[self.concept(Label(concept), masks) < 0].tolist()
+        return found
+
+    def concept(self, label: Label, masks: Ints) -> Reals:
+        """The energy of a concept term on each mask."""
+        pack, column = self.pool.owner(label.name)
+        energy, present = np.full(len(masks), VIOLATED), masks != MISSING
+        odds = self._scored(pack).concept(column, masks[present].tolist())
+        energy[present] = term_energy(-odds if label.negated else odds)
+        return energy
+
+    def relation(self, name: str, negated: bool, first: Ints, second: Ints) -> Reals:
+        """The energy of a relation term on each pair of masks."""
+        pack, column = self.pool.owner(name)
+        reach = self.pool.primitives[name].reach
+        asked = present = (first != MISSING) & (second != MISSING)
+        if reach is not None:
+            boxes = self.table()[:, :4]
+            asked = present & (gaps(boxes[first], boxes[second]) <= reach)
+        odds = np.full(len(first), -np.inf)
+        odds[asked] = self._scored(pack).relation(
+            column, first[asked].tolist(), second[asked].tolist()
+        )
+        return np.where(present, term_energy(-odds if negated else odds), VIOLATED)
+
+    def expect(self, primitive: str, masks: list[int]) -> None:
+        """Announce masks that terms will be asked about, so that they are embedded together."""
+        self._scored(self.pool.owner(primitive)[0]).show([m for m in masks if m != MISSING])
+
+    def clash(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
+        """Whether two masks are the same stroke or object: they share over half of the smaller."""
+        table = self.table()
+        a, b = table[first], table[second]
+        common = np.maximum(np.minimum(a[:, 2:4], b[:, 2:4]) - np.maximum(a[:, :2], b[:, :2]), 0)
+        clashing: NDArray[np.bool_] = 2 * common[:, 0] * common[:, 1] > np.minimum(a[:, 4], b[:, 4])
+        unsure = (clashing & (first != second)).nonzero()[0]
+        if len(unsure):
+            pairs = zip(first[unsure].tolist(), second[unsure].tolist(), strict=True)
+            clashing[unsure] = [self._clash(pair) for pair in pairs]
+        return clashing
+
+    def _clash(self, pair: tuple[int, int]) -> bool:
+        if pair not in self._clashes:
+            a, b = self.regions[pair[0]], self.regions[pair[1]]
+            self._clashes[pair] = 2 * a.shared(b) > min(a.area, b.area)
+        return self._clashes[pair]
+
+    @cached_property
+    def objects(self) -> NDArray[np.int64] | None:
+        """The whole objects, numbered from 1. None where each proposal is an object itself.
+
+        In a grid they are the regions of one colour. Elsewhere they are the connected parts of
+        a pack whose relations join parts.
+        """
+        if self.picture.kind == "grid":
+            return label_components(self.picture.cells)
+        packs = [p for p in self.pool.packs if any(r.joins for r in p.manifest.relations)]
+        covered = np.zeros(self.picture.shape, np.uint8)
+        for concept in (c for pack in packs for c in pack.manifest.concepts):
+            for mask in self.instances(concept.name):
+                covered[self.regions[mask].window()] |= self.regions[mask].crop
+        return label_components(covered) if packs else None
+
+    def _scored(self, pack: Pack) -> Scores:
+        if pack not in self._scores:
+            self._scores[pack] = Scores(pack, self.picture, self.regions)
+        return self._scores[pack]

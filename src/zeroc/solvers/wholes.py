@@ -1,0 +1,70 @@
+"""The whole-object term: between equal fits, a whole object ranks above a piece of one."""
+
+from collections.abc import Sequence
+from typing import final
+
+import numpy as np
+
+from zeroc.graphs.graph import Graph
+from zeroc.solvers.scene import MISSING, Scene
+
+_ENOUGH = {"grid": 1.0, "rgb": 0.85}
+"""The share of its objects that a whole match covers. Masks in RGB pictures have soft edges."""
+
+
+@final
+class Wholes:
+    """How masks lie in a scene's objects."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._labels = scene, scene.objects
+        self.areas = [] if self._labels is None else np.bincount(self._labels.ravel()).tolist()
+        self._touched: dict[int, frozenset[int]] = {MISSING: frozenset()}
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Wholes":
+        if cls not in scene.solved:
+            scene.solved[cls] = cls(scene)
+        wholes: Wholes = scene.solved[cls]
+        return wholes
+
+    def touched(self, mask: int) -> frozenset[int]:
+        """The objects that a mask has cells of."""
+        if self._labels is None:
+            return frozenset([mask])
+        if mask not in self._touched:
+            region = self._scene.regions[mask]
+            labels = self._labels[region.window()][region.crop]
+            self._touched[mask] = frozenset(labels.tolist()) - {0}
+        return self._touched[mask]
+
+    def covered(self, mask: int) -> float:
+        """The share that a mask covers of the objects it touches; 1 if that makes it whole."""
+        if self._labels is None:
+            return 1.0
+        total = sum(self.areas[number] for number in self.touched(mask))
+        share = self._scene.regions[mask].area / max(1, total)
+        return 1.0 if share >= _ENOUGH[self._scene.picture.kind] else share
+
+    def energy(self, graph: Graph, leaves: Sequence[int]) -> float:
+        """0 for a whole match. For a piece 0.2, and up to 0.2 more the less it covers.
+
+        Parts that a relation joins must lie in one object: a corner of two colours is two
+        objects, not one L.
+        """
+        covered = self.covered(self._scene.union(list(leaves)))
+        if covered < 1:
+            return round(0.4 - 0.2 * covered, 2)
+        at = dict(zip(graph.leaves, leaves, strict=True))
+        for prefix, inner in graph.walk():
+            for edge in inner.edges:
+                if self._scene.pool.primitives[edge.relation].joins and not edge.negated:
+                    a, b = at.get(prefix + edge.first), at.get(prefix + edge.second)
+                    if (
+                        a
+                        and b
+                        and self._labels is not None
+                        and not self.touched(a) & self.touched(b)
+                    ):
+                        return 0.2
+        return 0.0
