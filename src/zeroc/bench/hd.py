@@ -1,0 +1,118 @@
+"""HD-Letter and HD-Concept: the paper's Table 1, and the parsing columns of Table 2."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from zeroc import limits
+from zeroc.bench.suite import Options, Row, accuracy, mean
+from zeroc.errors import ZeroCError
+from zeroc.files import decode, read_bytes
+from zeroc.model import Model, load
+from zeroc.pictures.region import Region
+from zeroc.pictures.text import number_grid
+from zeroc.scenes.hd import HIERARCHICAL, LETTERS, Case, concept_case, letter_case
+from zeroc.solvers.energy import Solver
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+SETS = {
+    "letter-classify": ("HD-Letter classification", 200, 84.5),
+    "concept-classify": ("HD-Concept classification", 200, 70.5),
+    "letter-detect": ("HD-Letter detection", 300, 72.5),
+    "concept-detect": ("HD-Concept detection", 150, 84.7),
+}
+"""By file name: the task, the number of cases that we draw, and the paper's figure."""
+
+LINE_TERMS = ("line", "parallel", "perp-mid", "perp-edge")
+
+
+def read_lines(path: Path, convert: Callable[[dict[str, Any]], T]) -> list[T]:
+    """One case per line of a JSON Lines file."""
+    found = []
+    for number, line in enumerate(decode(read_bytes(path, limits.FILE_BYTES), path).split("\n"), 1):
+        try:
+            found += [convert(json.loads(line))] if line.strip() else []
+        except (IndexError, KeyError, TypeError, ValueError) as error:
+            raise ZeroCError(f"{path}: line {number} is not a test case: {error}") from error
+    if not found:
+        raise ZeroCError(f"{path}: holds no test case")
+    return found
+
+
+def cases(name: str, options: Options, most: int | None = None) -> list[Case]:
+    """One of `SETS`, from the data folder or else freshly drawn. `most` takes an even sample."""
+    most = most or (40 if options.quick else None)
+    if options.data:
+        listed = read_lines(
+            options.data / "hd" / f"{name}.jsonl",
+            lambda c: Case(
+                number_grid(c["grid"], "grid"), c["label"], Region.from_cells(c["mask"])
+            ),
+        )
+        count = min(most or len(listed), len(listed))
+        return [listed[i * len(listed) // count] for i in range(count)]
+    rng = np.random.default_rng([options.seed, list(SETS).index(name)])
+    count, cluttered = most or SETS[name][1], name.endswith("detect")
+    if name.startswith("letter"):
+        return [letter_case(rng, LETTERS[i % 3], cluttered * (1 + i % 2)) for i in range(count)]
+    return [concept_case(rng, HIERARCHICAL[i % 3], int(cluttered)) for i in range(count)]
+
+
+def timed(measure: Callable[[T], U], items: Sequence[T]) -> tuple[list[U], float]:
+    """Each item's result, and the seconds for all."""
+    start = time.perf_counter()
+    return [measure(item) for item in items], time.perf_counter() - start
+
+
+def score(
+    name: str, listed: Sequence[Case], model: Model, method: str, solver: str | Solver = "search"
+) -> Row:
+    """A model's accuracy or IoU on cases of one of `SETS`. No match scores 0."""
+    task, _, paper = SETS[name]
+    among = LETTERS if name.startswith("letter") else HIERARCHICAL
+
+    def right(case: Case) -> bool:
+        return model.classify(case.grid, among, solver=solver).label == case.label
+
+    def iou(case: Case) -> float:
+        found = model.detect(case.label, case.grid, solver=solver)
+        return 100 * case.region.iou(found[0].region) if found and found[0].region else 0.0
+
+    if name.endswith("classify"):
+        return accuracy(task, method, *timed(right, listed), paper)
+    return mean(task, method, "IoU", *timed(iou, listed), paper)
+
+
+def hd(options: Options) -> Iterator[Row]:
+    model = load(device=options.device)
+    for name in SETS:
+        yield score(name, cases(name, options), model, "ZeroC search")
+
+
+def parsing(options: Options) -> Iterator[Row]:
+    """The parsed graph of each letter against its true graph."""
+    model = load(device=options.device)
+    listed = cases("letter-classify", options)
+    parses, seconds = timed(lambda case: model.parse(case.grid, using=LINE_TERMS), listed)
+    distances = [
+        graph_distance(model, case.label, list(parse.parts), list(map(str, parse.relations)))
+        for case, parse in zip(listed, parses, strict=True)
+    ]
+    same = [distance == 0 for distance in distances]
+    yield accuracy("Parsing: isomorphic graph", "ZeroC search", same, seconds, 72.7)
+    yield mean("Parsing: edit distance", "ZeroC search", "edits", distances, seconds, 0.5)
+
+
+def graph_distance(model: Model, label: str, lines: list[str], relations: list[str]) -> int:
+    """The edit distance from a letter to a graph of named lines and "a relation b" strings."""
+    if not lines:
+        return len(model.concepts[label].parts) + len(model.concepts[label].relations)
+    parts = "".join(f'parts.{line} = "line"\n' for line in lines)
+    parsed = model.with_concepts(f"[parsed]\n{parts}relations = {json.dumps(relations)}")
+    return parsed.compare("parsed", label).distance
