@@ -18,11 +18,14 @@ if TYPE_CHECKING:
     from zeroc.results import Matches as Matches
     from zeroc.results import Parse as Parse
     from zeroc.solvers.langevin import Langevin as Langevin
+    from zeroc.training.datasets.labelled import Labelled as Labelled
+    from zeroc.training.plans import train as train
 
 _HOMES = {
     "Classification": "results",
     "Comparison": "graphs.compare",
     "Definition": "results",
+    "Labelled": "training.datasets.labelled",
     "Langevin": "solvers.langevin",
     "Match": "results",
     "Matches": "results",
@@ -30,6 +33,7 @@ _HOMES = {
     "Parse": "results",
     "ZeroCError": "errors",
     "load": "model",
+    "train": "training.plans",
 }
 __all__ = sorted(_HOMES)
 

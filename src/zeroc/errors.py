@@ -12,8 +12,17 @@ class LimitError(ZeroCError):
     """Input past one of the limits in `zeroc.limits`."""
 
 
+class NotPixelArtError(ZeroCError):
+    """A photograph or a smoothed picture where a grid is needed."""
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """Return "; did you mean 'x'?" for the known name nearest to `name`, or nothing."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
     nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5)
     return f"; did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
+
+
+def printable(text: str) -> str:
+    """A user's text without the characters that would steer a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

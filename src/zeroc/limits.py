@@ -3,6 +3,8 @@
 FILE_BYTES = 128 * 2**20
 TEXT_BYTES = 16 * 2**20
 """A grid as text or JSON, or an ARC task."""
+LABEL_BYTES = 2**30
+"""A COCO or LabelMe file."""
 PIXELS = 64_000_000
 """An image file, before it is reduced."""
 GRID_SIDE = 1024

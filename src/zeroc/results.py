@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import Any, final
 
@@ -32,6 +33,14 @@ class Relation:
     def to_dict(self) -> dict[str, Any]:
         fields = {"relation": self.relation, "between": list(self.between), "energy": self.energy}
         return fields | ({"negated": True} if self.negated else {})
+
+
+class _Drawn:
+    """Shows as a picture in a notebook."""
+
+    def _repr_png_(self) -> bytes:
+        # The one import against the layering: notebooks ask the object itself.
+        return bytes(import_module("zeroc.show.figure").notebook_png(self))
 
 
 @dataclass(frozen=True)
@@ -88,7 +97,7 @@ class Part(_Piece):
 
 @final
 @dataclass(frozen=True)
-class Match(_Piece):
+class Match(_Piece, _Drawn):
     """One instance of a concept, or the nearest thing to one."""
 
     concept: str
@@ -106,7 +115,7 @@ class Match(_Piece):
 
 
 @final
-class Matches(list[Match]):
+class Matches(list[Match], _Drawn):
     """A concept's matches in one image, the best first."""
 
     def __init__(
@@ -128,7 +137,7 @@ class Matches(list[Match]):
 
 @final
 @dataclass(frozen=True)
-class Classification:
+class Classification(_Drawn):
     """The best of some concepts for one image (Eq. 2)."""
 
     picture: Picture = field(repr=False, compare=False)
@@ -146,7 +155,7 @@ class Classification:
 
 @final
 @dataclass(frozen=True)
-class Parse(_Piece):
+class Parse(_Piece, _Drawn):
     """An image explained as parts and the relations between them (Algorithm 1)."""
 
     def to_dict(self) -> dict[str, Any]:
@@ -159,7 +168,7 @@ class Parse(_Piece):
 
 @final
 @dataclass(frozen=True)
-class Definition:
+class Definition(_Drawn):
     """A composed concept as its file states it."""
 
     _concept: Concept

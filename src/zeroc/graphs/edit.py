@@ -19,7 +19,7 @@ from zeroc.graphs.syntax import FORMAT, format_concept, parse_concepts, read_tex
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Keep other ZeroC processes from changing a concept file. The lock leaves nothing beside it."""
+    """Keep other ZeroC processes from changing a concept file. No lock is left beside it."""
     name = hashlib.sha256(bytes(path.resolve())).hexdigest()[:24]
     try:
         with FileLock(Path(tempfile.gettempdir(), f"zeroc-{name}.lock"), timeout=30):

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from zeroc import limits
-from zeroc.errors import ZeroCError
+from zeroc.errors import NotPixelArtError, ZeroCError
 from zeroc.pictures.picture import ARC_PALETTE, Picture
 from zeroc.pictures.text import check_side
 
@@ -22,8 +22,8 @@ def pixel_art(image: Image.Image, source: str, background: int | str | None) -> 
     if image.getcolors(limits.COLORS) is None:
         image.paste(0, mask=image.getchannel("A").point(lambda alpha: 255 * (alpha == 0)))
     if image.getcolors(limits.COLORS) is None:
-        raise ZeroCError(
-            f"{source}: more colours than the limit of {limits.COLORS} for pixel art; {_NOT_PIXEL_ART}"
+        raise NotPixelArtError(
+            f"{source}: over the limit of {limits.COLORS} colours for pixel art; {_NOT_PIXEL_ART}"
         )
     rgba = np.asarray(image)
     packed = np.where(
@@ -36,7 +36,7 @@ def pixel_art(image: Image.Image, source: str, background: int | str | None) -> 
     numbers = numbers.reshape(packed.shape)
     palette = colors.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3].copy()
     if len(colors) > 10 and _smoothed(palette[numbers]):
-        raise ZeroCError(f"{source}: its edges are blurred; {_NOT_PIXEL_ART}")
+        raise NotPixelArtError(f"{source}: its edges are blurred; {_NOT_PIXEL_ART}")
     behind = colors == 0
     if behind.any():
         palette[0] = 255 if palette[1:].max(initial=0) < 128 else 0

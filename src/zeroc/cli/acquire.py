@@ -1,0 +1,135 @@
+"""`zeroc learn`, `compare` and `concepts`."""
+
+from dataclasses import asdict
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from zeroc.cli import options as o
+from zeroc.errors import ZeroCError, printable
+
+
+def learn(
+    name: Annotated[str, Argument(help="The name of the new concept.")],
+    images: Annotated[list[str], Argument(metavar="IMAGE...", help="One example or several.")],
+    concepts: Annotated[
+        list[Path], Option(metavar="FILE", help="The concept file to add to; of several, the last.")
+    ],
+    counter_examples: Annotated[
+        list[str] | None, Option("--not", metavar="IMAGE", help="A counter-example. Repeatable.")
+    ] = None,
+    oriented: Annotated[bool, Option("--oriented", help="Keep direction and proportion.")] = False,
+    box: Annotated[
+        list[str] | None,
+        Option(metavar="TOP,LEFT,BOTTOM,RIGHT", help="Where the example is; once, or per image."),
+    ] = None,
+    using: o.Using = None,
+    for_model: Annotated[
+        str | None, Option("--for", metavar="MODEL", help="Use only what that model knows too.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace a concept of this name.")] = False,
+    model: o.Models = None,
+    background: o.Background = None,
+    json: o.Json = False,
+    plot: o.Plot = None,
+    solver: o.Solver = o.SolverName.SEARCH,
+    device: o.Device = "cpu",
+) -> None:
+    """Learn a concept from pictures and add it to a concept file."""
+    from zeroc.batch import files_in
+    from zeroc.model import load
+
+    if solver is not o.SolverName.SEARCH:
+        raise ZeroCError("learn compares many definitions exactly, so it needs --solver search")
+    if plot:
+        from zeroc.show import figure
+
+        figure.check_format(plot)
+    *others, target = concepts
+    loaded = load(*model or (), concepts=concepts if target.exists() else others, device=device)
+    definition = loaded.learn(
+        name,
+        *files_in(images),
+        counter_examples=list(files_in(counter_examples or ())),
+        oriented=oriented,
+        box=[_box(text) for text in box or ()],
+        using=using,
+        for_model=for_model,
+        background=background,
+    )
+    definition.save(target, force)
+    if json:
+        print(dumps(definition.to_dict() | {"file": str(target)}))
+    else:
+        print(*map(printable, definition.to_toml().splitlines()), "", sep="\n")
+        print(printable(f"Saved {name} in {target}."))
+        if definition.known_as:
+            print(printable(f"It is already known as {', '.join(definition.known_as)}."))
+    if plot:
+        figure.save_figure(figure.definition_figure(definition), plot)
+
+
+def _box(text: str) -> tuple[int, int, int, int]:
+    try:
+        top, left, bottom, right = map(int, text.strip("[]() ").replace(",", " ").split())
+    except ValueError as error:
+        raise ZeroCError(f"--box {text}: give four whole numbers: top,left,bottom,right") from error
+    return top, left, bottom, right
+
+
+def compare(
+    first: Annotated[str, Argument(help="A concept.")],
+    second: Annotated[str, Argument(help="Another concept.")],
+    concepts: o.ConceptFiles = None,
+    model: o.Models = None,
+    json: o.Json = False,
+) -> None:
+    """Say whether two concepts have the same structure, and how far apart they are."""
+    from zeroc.model import load
+
+    result = load(*model or (), concepts=concepts or ()).compare(first, second)
+    if json:
+        print(dumps({"first": first, "second": second} | asdict(result)))
+    else:
+        verdict = "structurally equivalent" if result.equivalent else "different"
+        distance = f"{'' if result.exact else 'at most '}{result.distance}"
+        print(printable(f"{first} and {second} are {verdict}: edit distance {distance}"))
+
+
+def concepts(
+    names: Annotated[
+        list[str] | None, Argument(metavar="[NAME]...", help="Describe these.")
+    ] = None,
+    files: o.ConceptFiles = None,
+    model: o.Models = None,
+    json: o.Json = False,
+) -> None:
+    """List what a model knows, or describe some of it."""
+    from zeroc.cli.output import complain
+    from zeroc.graphs.library import spelled
+    from zeroc.graphs.syntax import parse_concepts, read_text
+    from zeroc.model import load
+    from zeroc.show.catalogue import catalogue, show_catalogue
+
+    loaded = load(*model or (), concepts=files or ())
+    entries = catalogue(loaded)
+    chosen = [spelled(name, entries) or name for name in names or ()]
+    own = [name for file in files or () for name in parse_concepts(read_text(file), file)]
+    problems = set()
+    for name in chosen or own:
+        try:
+            if name not in loaded.primitives or name in own:
+                loaded.check(name)
+        except ZeroCError as error:
+            problems.add(str(error))
+    listed = [entries[name] for name in chosen or entries if name in entries]
+    if json:
+        print(*map(dumps, listed), sep="\n")
+    else:
+        show_catalogue(loaded, listed, in_full=bool(chosen))
+    for problem in sorted(problems):
+        complain(problem)
+    if problems:
+        raise Exit(1)

@@ -1,0 +1,97 @@
+"""`zeroc train`, `bench` and `serve`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from zeroc.cli import options as o
+
+
+class Method(StrEnum):
+    SUPERVISED = "supervised"
+    CONTRASTIVE = "contrastive"
+
+
+def train(
+    data: Annotated[
+        list[str],
+        Argument(help="A COCO file, LabelMe files or their folder, or a shipped pack's name."),
+    ],
+    out: Annotated[
+        Path | None, Option("--out", "--output", "-o", metavar="PACK", help="The pack to write.")
+    ] = None,
+    symmetric: Annotated[
+        list[str] | None, Option(metavar="RELATION", help="It holds both ways. Repeatable.")
+    ] = None,
+    method: Annotated[
+        Method, Option(help="contrastive is the paper's, and serves the langevin solver.")
+    ] = Method.SUPERVISED,
+    architecture: Annotated[str, Option(help="Contrastive: small, or paper (A.4).")] = "small",
+    loss: Annotated[
+        list[str] | None,
+        Option(metavar="TERM=WEIGHT", help="Contrastive: a weight in Eq. 4, as kl=0. Repeatable."),
+    ] = None,
+    steps: Annotated[int | None, Option(min=1, help="Steps of the optimiser.")] = None,
+    learning_rate: Annotated[float | None, Option(min=0, help="The peak learning rate.")] = None,
+    seed: o.Seed = 0,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Where to plot the curves.")] = None,
+    json: o.Json = False,
+    device: o.Device = "cpu",
+) -> None:
+    """Train a pack of primitives. A stopped run resumes when the command is repeated."""
+    from zeroc.cli.training import report_training
+    from zeroc.training.plans import Plan, parse_weights
+
+    plan = Plan(
+        symmetric=symmetric or (),
+        method=method.value,
+        architecture=architecture,
+        weights=parse_weights(loss or ()),
+        steps=steps,
+        learning_rate=learning_rate,
+        seed=seed,
+        device=device,
+    )
+    report_training(data, out, plan, plot, json)
+
+
+def bench(
+    suites: Annotated[
+        list[str] | None, Argument(metavar="[SUITE]...", help="All by default; see --list.")
+    ] = None,
+    data: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Outside test pictures, instead of our own.")
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="Few cases, in under five minutes.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write JSON and plots here, and resume from it.")
+    ] = None,
+    listing: Annotated[bool, Option("--list", help="Name the suites and stop.")] = False,
+    seed: o.Seed = 0,
+    json: o.Json = False,
+    device: o.Device = "cpu",
+) -> None:
+    """Measure accuracy and speed, beside the paper's figures."""
+    from zeroc.cli.benchmarks import list_suites, report_benchmarks
+
+    if listing:
+        list_suites()
+    else:
+        report_benchmarks(suites or [], data, quick, seed, device, out, json)
+
+
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes a free port.")] = 8000,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    concepts: Annotated[
+        Path | None, Option(metavar="FILE", help="The concept file that the page edits.")
+    ] = None,
+    model: o.Models = None,
+    device: o.Device = "cpu",
+) -> None:
+    """Open the workbench: draw a concept and watch it being found."""
+    from zeroc import server
+
+    server.serve(host, port, concepts, model or [], device)

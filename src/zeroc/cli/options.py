@@ -1,0 +1,49 @@
+"""The options that several subcommands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class SolverName(StrEnum):
+    SEARCH = "search"
+    LANGEVIN = "langevin"
+
+
+Images = Annotated[
+    list[str], Argument(metavar="IMAGE...", help="Pictures, grids, ARC tasks, or folders of them.")
+]
+Models = Annotated[
+    list[str] | None,
+    Option(
+        "--model",
+        metavar="NAME_OR_PATH",
+        help="grid (default), 3d, objects, paper, a pack or a folder of packs. Repeatable.",
+    ),
+]
+ConceptFiles = Annotated[
+    list[Path] | None, Option("--concepts", metavar="FILE", help="A concept file. Repeatable.")
+]
+Solver = Annotated[
+    SolverName,
+    Option("--solver", case_sensitive=False, help="langevin uses the paper model by default."),
+]
+Chains = Annotated[int | None, Option(min=1, max=4096, help="Langevin: the size of the ensemble.")]
+Steps = Annotated[int | None, Option(min=1, max=10_000, help="Langevin: the most steps.")]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The seed of all randomness.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, one object per line.")]
+Plot = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Write a figure (.png, .svg, .pdf), or with langevin a .gif."),
+]
+Background = Annotated[
+    str | None,
+    Option(metavar="COLOR", help="A grid's background number, or a picture's colour (#rrggbb)."),
+]
+Device = Annotated[str, Option(help="Where the networks run: cpu, cuda, cuda:1, mps.")]
+Jobs = Annotated[int, Option("--jobs", "-j", min=1, max=256, help="Worker processes.")]
+Using = Annotated[
+    str | None, Option(metavar="NAMES", help="Use only these concepts and relations (a,b,c).")
+]

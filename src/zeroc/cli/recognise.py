@@ -1,0 +1,87 @@
+"""`zeroc detect`, `classify` and `parse`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from zeroc.cli import options as o
+
+
+def detect(
+    concept: Annotated[str, Argument(help="A built-in concept, or one from --concepts.")],
+    images: o.Images,
+    every: Annotated[
+        bool, Option("--all", help="Every distinct match, not just the best.")
+    ] = False,
+    whole: Annotated[bool, Option("--whole", help="Only matches that are whole objects.")] = False,
+    concepts: o.ConceptFiles = None,
+    model: o.Models = None,
+    background: o.Background = None,
+    json: o.Json = False,
+    plot: o.Plot = None,
+    coco: Annotated[Path | None, Option(metavar="FILE", help="Write matches as COCO JSON.")] = None,
+    jobs: o.Jobs = 1,
+    solver: o.Solver = o.SolverName.SEARCH,
+    chains: o.Chains = None,
+    steps: o.Steps = None,
+    seed: o.Seed = 0,
+    device: o.Device = "cpu",
+) -> None:
+    """Find a concept in pictures, with a mask for each part."""
+    from zeroc.cli.pipeline import Pipeline
+
+    pipeline = Pipeline(model, concepts, device, solver, chains, steps, seed)
+    pipeline.model.check(concept)
+    answer = partial(pipeline.model.detect, concept, all=every, whole=whole)
+    pipeline.run(answer, images, background, jobs, json, plot, coco)
+
+
+def classify(
+    images: o.Images,
+    among: Annotated[str, Option(metavar="NAMES", help="The concepts to choose from, as E,F,A.")],
+    concepts: o.ConceptFiles = None,
+    model: o.Models = None,
+    background: o.Background = None,
+    json: o.Json = False,
+    plot: o.Plot = None,
+    jobs: o.Jobs = 1,
+    solver: o.Solver = o.SolverName.SEARCH,
+    chains: o.Chains = None,
+    steps: o.Steps = None,
+    seed: o.Seed = 0,
+    device: o.Device = "cpu",
+) -> None:
+    """Say which of some concepts each picture shows."""
+    from zeroc.cli.pipeline import Pipeline
+
+    pipeline = Pipeline(model, concepts, device, solver, chains, steps, seed)
+    names = [name.strip() for name in among.split(",") if name.strip()]
+    for name in names or [among]:
+        pipeline.model.check(name)
+    pipeline.run(
+        partial(pipeline.model.classify, among=names), images, background, jobs, json, plot
+    )
+
+
+def parse(
+    images: o.Images,
+    using: o.Using = None,
+    concepts: o.ConceptFiles = None,
+    model: o.Models = None,
+    background: o.Background = None,
+    json: o.Json = False,
+    plot: o.Plot = None,
+    jobs: o.Jobs = 1,
+    solver: o.Solver = o.SolverName.SEARCH,
+    chains: o.Chains = None,
+    steps: o.Steps = None,
+    seed: o.Seed = 0,
+    device: o.Device = "cpu",
+) -> None:
+    """Explain pictures as graphs of parts and relations."""
+    from zeroc.cli.pipeline import Pipeline
+
+    pipeline = Pipeline(model, concepts, device, solver, chains, steps, seed)
+    pipeline.run(partial(pipeline.model.parse, using=using), images, background, jobs, json, plot)

@@ -1,0 +1,96 @@
+"""What `zeroc train` shows: progress, curves and validation scores."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from zeroc.cli.output import progress_bar
+from zeroc.errors import ZeroCError, printable, suggest
+from zeroc.files import make_folder
+from zeroc.packs.manifest import Manifest
+from zeroc.packs.store import SUFFIX
+from zeroc.show.figure import check_format, save_figure
+from zeroc.training.loop import History, rank
+from zeroc.training.plans import Plan, train_on_data, train_shipped
+from zeroc.training.recipes import RECIPES
+
+
+def report_training(
+    data: Sequence[str], out: Path | None, plan: Plan, plot: Path | None, as_json: bool
+) -> None:
+    shipped = len(data) == 1 and data[0] in RECIPES and not Path(data[0]).is_file()
+    for name in () if shipped else data:
+        if not Path(name).exists():
+            hint = suggest(name, RECIPES) or f" ({', '.join(RECIPES)})"
+            raise ZeroCError(f"{name}: no such file, folder or shipped pack{hint}")
+    stem = Path(data[0]).resolve().stem
+    out = out or Path(stem + SUFFIX)
+    if out.suffix != SUFFIX:  # A folder of packs is a model.
+        if out.suffix and not out.is_dir():
+            raise ZeroCError(f"{out}: a pack's name ends in {SUFFIX}")
+        make_folder(out)
+        out = out / (stem + SUFFIX)
+    plot = plot or out.with_name(f"{out.stem}-curves.png")
+    check_format(plot)
+    with progress_bar(rank() == 0) as bar:
+        task = bar.add_task("Preparing", total=None)
+
+        def on_step(done: int, total: int, losses: dict[str, float]) -> None:
+            text = f"Training, loss {sum(losses.values()):.4f}"
+            bar.update(task, completed=done, total=total, description=text)
+            if bar.disable and done % max(1, total // 10) == 0:
+                bar.console.print(f"{text}, step {done} of {total}", highlight=False)
+
+        plan = replace(plan, on_step=on_step)
+        if shipped:
+            manifest, history = train_shipped(data[0], out, plan)
+        else:
+            manifest, history = train_on_data([Path(name) for name in data], out, plan)
+    if rank() == 0:
+        save_figure(_curves(history), plot)
+        if as_json:
+            print(
+                json.dumps(
+                    {"pack": str(out), "curves": str(plot), "validation": manifest.validation}
+                )
+            )
+        else:
+            _print_scores(manifest, out, plot)
+
+
+def _curves(history: History) -> Figure:
+    drawing = Figure(figsize=(7, 4), layout="constrained")
+    axes = drawing.subplots()
+    for name in dict.fromkeys(name for losses in history for name in losses):
+        steps, values = np.array([(i, h[name]) for i, h in enumerate(history, 1) if name in h]).T
+        parts = np.array_split(np.arange(len(steps)), min(len(steps), 100))
+        axes.plot([steps[p].mean() for p in parts], [values[p].mean() for p in parts], label=name)
+    axes.set_yscale("symlog", linthresh=1e-3)
+    axes.set(xlabel="step", ylabel="loss")
+    axes.legend()
+    return drawing
+
+
+def _print_scores(manifest: Manifest, out: Path, plot: Path) -> None:
+    print("F1 on held-out pictures:")
+    width = max(map(len, manifest.validation))
+    for name, score in manifest.validation.items():
+        print(f"  {name:<{width}}  {100 * score:5.1f}%")
+    for relation in manifest.relations:
+        if manifest.validation[relation.name] < 0.8 and not relation.symmetric:
+            print(
+                f"If {relation.name} holds both ways, train again with --symmetric {relation.name}."
+            )
+    print(printable(f"Wrote {out} and {plot}."))
+    base = (
+        "paper"
+        if manifest.architecture == "ebm"
+        else "grid"
+        if manifest.input == "grid"
+        else "objects"
+    )
+    print(printable(f"Use it with: --model {base} --model {out}"))

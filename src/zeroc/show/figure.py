@@ -1,0 +1,169 @@
+"""Results as a figure: the picture with its parts coloured, beside the concept's graph."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+from matplotlib import font_manager, rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from zeroc.errors import ZeroCError, printable
+from zeroc.files import write_bytes
+from zeroc.results import Definition, Match, Matches, Parse
+from zeroc.show.view import PART_COLORS, Result, View
+
+FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "gif")
+MOST_ROWS = 24
+_MOST_NODES = 40
+_BROKEN = "#c62828"
+
+Link = tuple[str, str, str, bool]
+"""First part, second part, text, and whether it holds."""
+
+
+def figure(results: Sequence[Result]) -> Figure:
+    """One row per result."""
+    with rc_context(_style()):
+        drawing = Figure(figsize=(13, 4.4 * len(results)), layout="constrained")
+        rows = drawing.subfigures(len(results), 1, squeeze=False)[:, 0]
+        for result, row in zip(results, rows, strict=True):
+            view = View.of(result)
+            title = printable(f"{view.picture.source}: {view.verdict}")
+            row.suptitle(textwrap.fill(title, 130), x=0.01, ha="left", fontsize=12)
+            given, painted, graph = row.subplots(1, 3, width_ratios=[1, 1, 1.25])
+            for axes, rgb in ((given, view.picture.rgb), (painted, view.painted())):
+                axes.imshow(rgb, interpolation="nearest")
+                axes.set(xticks=[], yticks=[])
+            graph.set_axis_off()
+            if view.pieces:
+                _label_parts(painted, view.pieces[0])
+                _draw_piece(graph, view.pieces[0])
+    return drawing
+
+
+def definition_figure(definition: Definition) -> Figure:
+    with rc_context(_style()):
+        drawing = Figure(figsize=(5.5, 4.4), layout="constrained")
+        drawing.suptitle(printable(definition.name))
+        words = [relation.split() for relation in definition.relations]
+        links = [(w[-3], w[-1], " ".join([*w[:-3], w[-2]]), True) for w in words]
+        _draw_graph(drawing.subplots(), definition.parts, links, set())
+    return drawing
+
+
+def notebook_png(shown: Result | Match | Definition) -> bytes:
+    if isinstance(shown, Definition):
+        return encoded(definition_figure(shown))
+    if isinstance(shown, Match):
+        shown = Matches([shown] if shown.fits else [], shown.picture, shown.concept, shown)
+    return encoded(figure([shown]))
+
+
+def check_format(path: Path) -> str:
+    """The format that a file name asks for."""
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in FORMATS:
+        raise ZeroCError(f"{path}: a figure's name ends in .{', .'.join(FORMATS)}")
+    if not path.resolve().parent.is_dir():
+        raise ZeroCError(f"{path}: cannot write: the folder does not exist")
+    return suffix
+
+
+def encoded(drawing: Figure, suffix: str = "png") -> bytes:
+    content = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        drawing.savefig(content, format=suffix, dpi=90)
+    return content.getvalue()
+
+
+def save_figure(drawing: Figure, path: Path) -> None:
+    write_bytes(path, encoded(drawing, check_format(path)))
+
+
+@cache
+def _style() -> dict:
+    """Names stay plain text, in a font that has their script if the machine has one."""
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    wide = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Arial Unicode MS")
+    return {
+        "text.parse_math": False,
+        "font.family": ["DejaVu Sans", *(f for f in wide if f in installed)],
+    }
+
+
+def _label_parts(axes: Axes, piece: Match | Parse) -> None:
+    for name, part in list(piece.parts.items())[:12]:
+        if part.region:
+            cells = part.region.cells()
+            row, column = cells[np.square(cells - cells.mean(axis=0)).sum(axis=1).argmin()]
+            plate = {
+                "boxstyle": "round,pad=0.15",
+                "facecolor": "white",
+                "alpha": 0.8,
+                "linewidth": 0,
+            }
+            axes.text(
+                column, row, printable(name), ha="center", va="center", fontsize=8, bbox=plate
+            )
+
+
+def _draw_piece(axes: Axes, piece: Match | Parse) -> None:
+    links = [(*r.between, "not " * r.negated + r.relation, r.energy < 0) for r in piece.relations]
+    failed = {name for name, part in piece.parts.items() if max(part.energies.values()) > 0}
+    _draw_graph(axes, {name: part.concepts for name, part in piece.parts.items()}, links, failed)
+
+
+def _draw_graph(
+    axes: Axes, parts: dict[str, list[str]], links: Sequence[Link], failed: set[str]
+) -> None:
+    axes.set_axis_off()
+    if len(parts) > _MOST_NODES:
+        axes.text(0.5, 0.5, f"{len(parts)} parts: too many to draw", ha="center")
+        return
+    spots = nx.circular_layout(list(parts))
+    size = 10 if len(parts) <= 6 else 7
+    grouped: dict[tuple[str, ...], list[Link]] = {}
+    for link in links:
+        ends = (link[0].split(".")[0], link[1].split(".")[0])
+        grouped.setdefault(tuple(sorted(ends)), []).append(link)
+    for (a, b), group in grouped.items():
+        holds = all(link[3] for link in group)
+        color = "#55595f" if holds else _BROKEN
+        axes.plot(*np.transpose([spots[a], spots[b]]), "-" if holds else "--", color=color, lw=1.2)
+        run = spots[b] - spots[a]
+        angle = (np.degrees(np.arctan2(run[1], run[0])) + 89.9) % 180 - 89.9
+        texts = []
+        for first, second, text, true in group:
+            # The arrow points from the first part to the second as the label is read.
+            along = spots[second.split(".")[0]] - spots[first.split(".")[0]]
+            forward = along @ [np.cos(np.radians(angle)), np.sin(np.radians(angle))] >= 0
+            named = f"{first} {text} {second}" if "." in first + second else ""
+            texts.append((named or (f"{text} →" if forward else f"← {text}")) + " ✗" * (not true))
+        axes.text(
+            *(spots[a] + run * (0.5 if len(parts) < 4 or np.hypot(*run) < 1.9 else 0.33)),
+            "\n".join(map(printable, texts)),
+            rotation=angle,
+            rotation_mode="anchor",
+            ha="center",
+            va="center",
+            fontsize=size - 1,
+            color=color,
+            bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
+        )
+    for number, (name, concepts) in enumerate(parts.items()):
+        plate = {
+            "boxstyle": "round,pad=0.45",
+            "facecolor": PART_COLORS[number % len(PART_COLORS)] / 255,
+            "edgecolor": _BROKEN if name in failed else "none",
+            "linewidth": 2.5,
+        }
+        text = f"{printable(name)}\n{printable(', '.join(concepts))}" + " ✗" * (name in failed)
+        axes.text(*spots[name], text, ha="center", va="center", fontsize=size, bbox=plate, zorder=5)
+    axes.set(xlim=(-1.35, 1.35), ylim=(-1.25, 1.25), aspect="equal")

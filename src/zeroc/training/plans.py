@@ -1,0 +1,192 @@
+"""Training a pack from start to end: a shipped recipe, or a user's data."""
+
+import hashlib
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, final
+
+import numpy as np
+
+from zeroc.errors import ZeroCError, suggest
+from zeroc.packs.ebm.pack import SETTINGS
+from zeroc.packs.manifest import Manifest
+from zeroc.packs.pack import Pack
+from zeroc.packs.pool import torch_device
+from zeroc.packs.store import SUFFIX, save_pack
+from zeroc.scenes.example import Example
+from zeroc.training.cells.trainer import train_cells
+from zeroc.training.contrastive.loss import LossWeights
+from zeroc.training.contrastive.recipes import train_paper_pack
+from zeroc.training.contrastive.train import train_contrastive
+from zeroc.training.datasets.load import WORKING_SIZE, Generator, load_examples
+from zeroc.training.loop import History, Run, rank
+from zeroc.training.objects.trainer import train_objects
+from zeroc.training.recipes import recipe
+
+_RUN = Run(steps=2000, learning_rate=4e-3, weight_decay=0.05)
+
+
+@final
+@dataclass(frozen=True)
+class Plan:
+    """The choices of `zeroc train`."""
+
+    symmetric: Collection[str] = ()
+    method: str = "supervised"
+    architecture: str = "small"
+    weights: Mapping[str, float] = field(default_factory=dict)
+    steps: int | None = None
+    learning_rate: float | None = None
+    seed: int = 0
+    device: str = "cpu"
+    scenes: int = 1000
+    on_step: Callable[[int, int, dict[str, float]], None] | None = None
+
+    def run(self, default: Run, out: Path) -> Run:
+        torch_device(self.device)
+        if out.is_dir() or not out.resolve().parent.is_dir():
+            raise ZeroCError(f"{out}: cannot write a pack there")
+        return replace(
+            default,
+            steps=self.steps or default.steps,
+            learning_rate=self.learning_rate or default.learning_rate,
+            seed=self.seed,
+            device=self.device,
+            checkpoint=out.with_suffix(".checkpoint"),
+            on_step=self.on_step,
+        )
+
+    def loss_weights(self) -> LossWeights:
+        defaults = asdict(LossWeights())
+        chosen: dict[str, Any] = {}
+        for written, weight in self.weights.items():
+            term = written.replace("-", "_")
+            if term not in defaults:
+                known = [name.replace("_", "-") for name in defaults]
+                raise ZeroCError(f"no loss term {written!r}{suggest(written, known)}")
+            chosen[term] = (weight, weight) if isinstance(defaults[term], tuple) else weight
+        return LossWeights(**chosen)
+
+
+def train(
+    data: str | Path | Sequence[str | Path] | Generator,
+    out: str | Path,
+    *,
+    symmetric: Collection[str] = (),
+    method: str = "supervised",
+    scenes: int = 1000,
+    steps: int | None = None,
+    seed: int = 0,
+    device: str = "cpu",
+) -> dict[str, float]:
+    """Write a pack to `out`, and return each primitive's F1 on held-out pictures.
+
+    `data` is a COCO file, LabelMe files or their folder, or a function from a NumPy random
+    generator to a `Labelled` picture, which is called `scenes` times. `symmetric` names the
+    relations that hold both ways. `method` is "supervised" or "contrastive" (Eq. 4).
+    """
+    plan = Plan(symmetric, method, steps=steps, seed=seed, device=device, scenes=scenes)
+    listed = [data] if isinstance(data, str | Path) else data
+    source = listed if callable(listed) else [Path(path) for path in listed]
+    return dict(train_on_data(source, Path(out), plan)[0].validation)
+
+
+def train_shipped(name: str, out: Path, plan: Plan) -> tuple[Manifest, History]:
+    """Retrain a shipped pack."""
+    if (
+        plan.architecture != "small"
+        or plan.symmetric
+        or ((plan.weights or plan.method != "supervised") and not name.startswith("paper-"))
+    ):
+        raise ZeroCError(f"{name}: its recipe fixes the method, network and primitives")
+    chosen = recipe(name)
+    run = plan.run(chosen.run, out)
+    if plan.weights:
+        return _finish(*train_paper_pack(name, run, plan.loss_weights()), run, out)
+    return _finish(*chosen.train(run), run, out, chosen.half)
+
+
+def train_on_data(
+    data: Sequence[Path] | Generator, out: Path, plan: Plan
+) -> tuple[Manifest, History]:
+    """Check the data, hold a fifth of it out, and train the architecture that suits it."""
+    contrastive, weights, run = (
+        plan.method == "contrastive",
+        plan.loss_weights(),
+        plan.run(_RUN, out),
+    )
+    if plan.method not in ("supervised", "contrastive"):
+        raise ZeroCError(f"unknown method {plan.method!r}; choose supervised or contrastive")
+    settings = {str(name): value for name, value in SETTINGS.items()}.get(plan.architecture)
+    if settings is None:
+        raise ZeroCError(f"unknown architecture {plan.architecture!r}; choose small or paper")
+    if not contrastive and (plan.weights or plan.architecture != "small"):
+        raise ZeroCError("--loss and --architecture belong to --method contrastive")
+    examples, primitives = load_examples(data, plan.symmetric, plan.scenes, plan.seed)
+    kind = examples[0].picture.kind
+    if contrastive and kind != "grid":
+        raise ZeroCError(f"{examples[0].picture.source}: contrastive training reads only grids")
+    manifest = Manifest(
+        name=out.name.removesuffix(SUFFIX),
+        input=kind,
+        working_size=WORKING_SIZE if kind == "rgb" else None,
+        architecture="ebm" if contrastive else "cells" if kind == "grid" else "objects",
+        settings=settings if contrastive else {},
+        primitives=tuple(primitives),
+        recipe={"scenes": len(examples), "data": _digest(examples), "steps": run.steps},
+        seed=plan.seed,
+    )
+    split = _split(examples, plan.seed)
+    if contrastive:
+        return _finish(*train_contrastive(*split, manifest, run, weights), run, out)
+    if kind == "grid":
+        return _finish(*train_cells(*split, manifest, run, color_dropout=0.5), run, out)
+    return _finish(*train_objects(*split, manifest, run), run, out)
+
+
+def parse_weights(settings: Sequence[str]) -> dict[str, float]:
+    """Loss weights from "term=weight" strings."""
+    weights = {}
+    for setting in settings:
+        term, _, value = setting.partition("=")
+        try:
+            weights[term.strip()] = weight = float(value)
+        except ValueError:
+            weight = math.nan
+        if not 0 <= weight < math.inf:
+            raise ZeroCError(f"--loss {setting}: write TERM=WEIGHT with a weight from 0, as kl=0")
+    return weights
+
+
+def _finish(
+    pack: Pack, history: History, run: Run, out: Path, half: bool = False
+) -> tuple[Manifest, History]:
+    if rank() == 0:
+        save_pack(pack, out, half)
+        if run.checkpoint:
+            run.checkpoint.unlink(missing_ok=True)
+    return pack.manifest, history
+
+
+def _split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
+    """Hold out every fifth picture among those whose rarest label is the same."""
+    labels = [set().union(*one.concepts, (r[1] for r in one.relations)) for one in examples]
+    counts = {name: sum(name in held for held in labels) for name in set().union(*labels)}
+    shuffled = np.random.default_rng(seed).permutation(len(examples)).tolist()
+    order = sorted(
+        shuffled, key=lambda i: min(((counts[n], n) for n in labels[i]), default=(0, ""))
+    )
+    return [examples[i] for n, i in enumerate(order) if n % 5], [examples[i] for i in order[::5]]
+
+
+def _digest(examples: Sequence[Example]) -> str:
+    """Tells one data set from another, so that a checkpoint resumes only on its own."""
+    digest = hashlib.sha256()
+    for one in examples:
+        labels = [sorted(held) for held in one.concepts]
+        digest.update(
+            one.picture.rgb.tobytes() + repr((one.regions, labels, one.relations)).encode()
+        )
+    return digest.hexdigest()[:16]
