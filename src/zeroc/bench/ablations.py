@@ -1,68 +1,97 @@
 """Suite `ablations`: the lower rows of the paper's Table 1, at one small training budget.
 
-As in the paper, detection always answers, so that calibration does not decide the comparison.
+As in the paper, detection always answers: where nothing fits, the nearest failure is scored.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from zeroc.bench.langevin import PAPER, Contender, graphs, measure
-from zeroc.bench.suite import Options, Row
+from zeroc.bench.hd import SETS, cases, timed
+from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.graphs.graph import Graph, Node
+from zeroc.graphs.library import Library
 from zeroc.packs.pool import Pool
+from zeroc.pictures.picture import Picture
+from zeroc.scenes.hd import HIERARCHICAL, LETTERS, Case
+from zeroc.solvers.energy import Placement
 from zeroc.solvers.langevin import Langevin
+from zeroc.solvers.scene import Scene
 from zeroc.training.contrastive.loss import LossWeights
 from zeroc.training.contrastive.recipes import RECIPES, train_paper_pack
 
-STEPS = 400
-"""Training steps for every variant: well under a minute on one core."""
-_CASES = 60
-_PACKS = {"letter": "paper-lines", "concept": "paper-shapes"}
+STEPS = 500
+"""Training steps for every variant: about a minute on one core."""
+_CASES = 40
+_FAMILIES = {"letter": ("paper-lines", LETTERS), "concept": ("paper-shapes", HIERARCHICAL)}
 
 _OFF = (0.0, 0.0)
 _LOSSES = {
     "without pos-std loss": LossWeights(pos_std=_OFF),
     "without corrupted-negative loss": LossWeights(corrupted=_OFF),
     "without empty-mask loss": LossWeights(empty=_OFF),
-    "only improved CD": LossWeights(pos_std=_OFF, corrupted=_OFF, empty=_OFF),
+    "only improved CD of Eq. 4": LossWeights(pos_std=_OFF, corrupted=_OFF, empty=_OFF),
     "without improved CD": LossWeights(contrast=0, kl=0, l2=0),
     "without auxiliary loss": LossWeights(auxiliary=0),
 }
 _PAPER = {
-    "all terms": PAPER,
-    "without relation terms": {"letter": (62.5, 45.3), "concept": (32.5, 84.3)},
-    "without concept terms": {"letter": (67.0, 67.7), "concept": (55.0, 78.4)},
-    "without pos-std loss": {"letter": (43.6, 76.1), "concept": (65.5, 81.5)},
-    "without corrupted-negative loss": {"letter": (64.5, 60.0), "concept": (59.0, 84.2)},
-    "without empty-mask loss": {"letter": (81.5, 68.0), "concept": (61.0, 86.0)},
-    "only improved CD": {"letter": (27.5, 49.1), "concept": (55.5, 81.7)},
+    "all terms": (84.5, 70.5, 72.5, 84.7),
+    "without relation terms": (62.5, 32.5, 45.3, 84.3),
+    "without concept terms": (67.0, 55.0, 67.7, 78.4),
+    "without pos-std loss": (43.6, 65.5, 76.1, 81.5),
+    "without corrupted-negative loss": (64.5, 59.0, 60.0, 84.2),
+    "without empty-mask loss": (81.5, 61.0, 68.0, 86.0),
+    "only improved CD of Eq. 4": (27.5, 55.5, 49.1, 81.7),
 }
+"""In the order of `SETS`."""
 
 
-def run(options: Options) -> Iterator[Row]:
+def ablations(options: Options) -> Iterator[Row]:
     """Every variant on both tasks. A quick run only composes the shipped packs differently."""
-    solver = Langevin(chains=32, steps=48, seed=options.seed)
+    solver = Langevin(chains=32, steps=32, seed=options.seed)
     budget = "shipped packs" if options.quick else f"{STEPS} steps"
-    for family in _PACKS:
-        for name, pool, known in _variants(family, options):
-            contender = Contender(f"{name} ({budget})", pool, known, solver)
-            paper = _PAPER[name][family] if name in _PAPER else (None, None)
-            count = 3 if options.quick else _CASES
-            yield from measure(contender, family, options, count, paper, forced=True)
+    for family, (pack, labels) in _FAMILIES.items():
+        for variant, pool, graphs in _variants(pack, labels, options):
+            for name in f"{family}-classify", f"{family}-detect":
+                listed = cases(name, options, 3 if options.quick else _CASES)
+                row = _score(name, listed, pool, graphs, solver)
+                paper = _PAPER[variant][list(SETS).index(name)] if variant in _PAPER else None
+                yield replace(row, method=f"{variant} ({budget})", paper=paper)
 
 
-def _variants(family: str, options: Options) -> Iterator[tuple[str, Pool, dict[str, Graph]]]:
+def _variants(
+    pack: str, labels: Sequence[str], options: Options
+) -> Iterator[tuple[str, Pool, dict[str, Graph]]]:
     def trained(weights: LossWeights) -> Pool:
-        name = _PACKS[family]
-        short = replace(RECIPES[name].run, steps=STEPS, seed=options.seed, device=options.device)
-        return Pool([train_paper_pack(name, short, weights)[0].to(options.device)])
+        run = replace(RECIPES[pack].run, steps=STEPS, seed=options.seed, device=options.device)
+        return Pool([train_paper_pack(pack, run, weights)[0].to(options.device)])
 
     pool = Pool.load(["paper"], options.device) if options.quick else trained(LossWeights())
-    known = graphs(pool, family)
-    yield "all terms", pool, known
-    yield "without relation terms", pool, {k: replace(g, edges=()) for k, g in known.items()}
-    bare = {k: replace(g, nodes=dict.fromkeys(g.nodes, Node(()))) for k, g in known.items()}
+    graphs = {label: Library(pool.vocabulary, {}).graph(label) for label in labels}
+    yield "all terms", pool, graphs
+    yield "without relation terms", pool, {k: replace(g, edges=()) for k, g in graphs.items()}
+    bare = {k: replace(g, nodes=dict.fromkeys(g.nodes, Node(()))) for k, g in graphs.items()}
     yield "without concept terms", pool, bare
     if not options.quick:
-        for name, weights in _LOSSES.items():
-            yield name, trained(weights), known
+        for variant, weights in _LOSSES.items():
+            yield variant, trained(weights), graphs
+
+
+def _score(
+    name: str, listed: Sequence[Case], pool: Pool, graphs: Mapping[str, Graph], solver: Langevin
+) -> Row:
+    def best(label: str, scene: Scene) -> Placement:
+        matches, nearest = solver.find(graphs[label], scene)
+        return nearest or matches[0]
+
+    def right(case: Case) -> bool:
+        scene = Scene(pool, Picture.from_grid(case.grid))
+        found = {label: best(label, scene) for label in graphs}
+        return case.label == min(found, key=lambda k: (not found[k].fits, found[k].energy))
+
+    def iou(case: Case) -> float:
+        region = best(case.label, Scene(pool, Picture.from_grid(case.grid))).region
+        return 100 * region.iou(case.region) if region else 0.0
+
+    if name.endswith("classify"):
+        return accuracy(SETS[name][0], "", *timed(right, listed))
+    return mean(SETS[name][0], "", "IoU", *timed(iou, listed))

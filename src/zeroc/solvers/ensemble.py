@@ -34,7 +34,7 @@ def anneal(energy: SoftEnergy, chains: int, steps: int, seed: int) -> Iterator[R
     shape = (chains, len(energy.leaves), len(energy.reading.cells))
     masks = torch.zeros(shape, device=device)
     reset = torch.ones(shape[:2], dtype=torch.bool, device=device)
-    rounds = max(1, steps // (2 * network.settling_steps))
+    rounds = max(1, steps // (network.settling_steps * 4 // 3))
     for index in range(rounds):
         path = [torch.where(reset[..., None], network.noise(shape, generator), masks)]
         length = (steps + index) // rounds

@@ -26,6 +26,8 @@ Frame = dict[str, NDArray[np.float32]]
 MAX_LEAVES = 32
 _SCORED = 4
 """The chains of a round that are scored though they do not fit."""
+_PATIENCE = 2
+"""The rounds without a lower energy or a wanted new match after which sampling stops."""
 _SLOTS = 4
 """The masks per concept in Algorithm 1."""
 
@@ -44,7 +46,7 @@ class Langevin:
 
     chains: int = 64
     steps: int = 150
-    """The most steps. Sampling stops once a whole object fits, unless every match is wanted."""
+    """The most steps. Sampling stops sooner if it stalls, or has the one whole match it wants."""
     seed: int = 0
     on_step: Callable[[Frame], None] | None = None
     """Called when `find` ends, with each step of the chain that turned out best."""
@@ -66,6 +68,7 @@ class Langevin:
             return Outcome([], place(graph, scene, dict.fromkeys(graph.leaves)))
         found: dict[Region | None, _Found] = {}
         rounds: list[Round] = []
+        progress: list[tuple[float, int]] = []
         for index, result in enumerate(anneal(energy, self.chains, self.steps, self.seed)):
             rounds.append(result if self.on_step else result._replace(path=[]))
             for chain, masks in _contenders(result):
@@ -73,7 +76,10 @@ class Langevin:
                 new = _Found(place(graph, scene, regions), float(result.cost[chain]), index, chain)
                 known = found.get(new.placement.region, new)
                 found[new.placement.region] = min(known, new, key=_order)
-            if not every and any(x.placement.fits and x.placement.whole for x in found.values()):
+            fitting = [x.placement for x in found.values() if x.placement.fits]
+            progress.append((min(x.placement.energy for x in found.values()), every * len(fitting)))
+            stalled = progress[-1 - _PATIENCE :].count(progress[-1]) > _PATIENCE
+            if stalled or (not every and any(placement.whole for placement in fitting)):
                 break
         ranked = sorted(found.values(), key=_order)
         matches = [x for x in ranked if x.placement.fits and (x.placement.whole or not whole)]

@@ -6,6 +6,7 @@ import torch
 
 from zeroc.errors import ZeroCError
 from zeroc.packs.ebm.pack import EbmPack
+from zeroc.packs.ebm.resnet import ResNet
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
@@ -44,7 +45,7 @@ def marks(count, seed=0):
 
 
 def test_new_primitives_are_learned_and_found_from_noise():
-    pack, _ = train_contrastive(marks(60), marks(20, 1), manifest(), Run(120, learning_rate=0.01))
+    pack, _ = train_contrastive(marks(60), marks(20, 1), manifest(), Run(70, learning_rate=0.02))
     assert min(pack.manifest.validation.values()) > 0.95
     for scene in marks(5, 2):
         assert set(pack.read(scene.picture).propose()) >= set(scene.regions)
@@ -68,10 +69,11 @@ def test_each_term_alone_has_a_gradient_and_scales_with_its_weight(term):
     torch.testing.assert_close(3 * values[0], values[1])
 
 
-def test_the_papers_network_trains_on_rgb_pictures():
+def test_the_papers_network_trains_on_rgb_pictures(monkeypatch):
+    monkeypatch.setattr(ResNet, "settling_steps", 2)
     scenes = [replace(x, picture=Picture.from_rgb(x.picture.rgb)) for x in marks(2)]
     settings = manifest("resnet", 2, "rgb")
-    pack, history = train_contrastive(scenes, scenes, settings, Run(5, seed=1))
+    pack, history = train_contrastive(scenes, scenes, settings, Run(12, seed=1))
     torch.manual_seed(1)
     start = EbmPack(settings).network.towers
     assert set(history[0]) == {"contrast", "l2", "kl", "pos_std", "empty", "corrupted"}
@@ -81,16 +83,16 @@ def test_the_papers_network_trains_on_rgb_pictures():
 
 def test_resuming_restores_the_replay_buffer(tmp_path):
     def stop(step, *_):
-        if step == 22:
+        if step == 12:
             raise KeyboardInterrupt
 
     def train(run):
         return train_contrastive(marks(8), marks(2), manifest(), run, LossWeights(replay=1.0))
 
-    run = Run(30, checkpoint=tmp_path / "checkpoint", checkpoint_every=20)
+    run = Run(18, checkpoint=tmp_path / "checkpoint", checkpoint_every=10)
     with pytest.raises(KeyboardInterrupt):
         train(replace(run, on_step=stop))
-    resumed, unbroken = train(run)[0], train(Run(30))[0]
+    resumed, unbroken = train(run)[0], train(Run(18))[0]
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), atol=0, rtol=0)
 
 

@@ -64,7 +64,7 @@ def train_paper_pack(
 
 
 RECIPES = {
-    "paper-lines": Recipe(Run(2400, learning_rate=4e-3), partial(train_paper_pack, "paper-lines")),
+    "paper-lines": Recipe(Run(3200, learning_rate=4e-3), partial(train_paper_pack, "paper-lines")),
     "paper-shapes": Recipe(
         Run(4800, learning_rate=4e-3), partial(train_paper_pack, "paper-shapes")
     ),
