@@ -1,0 +1,62 @@
+"""What every request passes first: its Host, its Origin and its size."""
+
+from typing import final
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from zeroc.server import limits
+
+_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none';"
+    " form-action 'none'; frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-cache",
+}
+
+
+def refusal(status: int, line: str) -> JSONResponse:
+    return JSONResponse({"error": line.encode(errors="replace").decode()}, status)
+
+
+@final
+class Guard:
+    """Keeps other sites' pages out, whether they call this address or rebind their own to it."""
+
+    def __init__(self, app: ASGIApp, host: str) -> None:
+        self._app, self._host = app, host.lower()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        answer = self._refusal(scope) or self._app
+        await answer(scope, receive, send_with_headers)
+
+    def _refusal(self, scope: Scope) -> JSONResponse | None:
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        name, _, port = host.rpartition(":")
+        reached = scope["server"][0]
+        if (name if port.isdecimal() else host) not in (
+            *_LOOPBACK,
+            self._host,
+            reached,
+            f"[{reached}]",
+        ):
+            return refusal(403, f"the Host {host!r} is not this server's address")
+        if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+            return refusal(403, "only the workbench's own page may call it from a browser")
+        if "transfer-encoding" in headers:
+            return refusal(411, "a request must state its Content-Length")
+        if int(headers.get("content-length", 0)) > limits.REQUEST_BYTES:
+            megabytes = limits.REQUEST_BYTES >> 20
+            return refusal(413, f"the request is larger than the limit of {megabytes} MB")
+        return None

@@ -1,0 +1,74 @@
+"""Pictures in and out of JSON."""
+
+import base64
+import io
+from dataclasses import replace
+
+import numpy as np
+import PIL.Image
+
+import zeroc
+from zeroc.errors import LimitError, ZeroCError
+from zeroc.pictures.picture import ARC_PALETTE, Picture
+from zeroc.server import limits
+from zeroc.server.schemas import File, Image
+
+
+def pictures_in(model: "zeroc.Model", image: Image, source: str = "image") -> list[Picture]:
+    """The pictures of a request's image. `source` names a bare grid."""
+    if isinstance(image, File):
+        pictures, source = _decode(model, image), image.name
+    else:
+        pictures = [replace(picture, source=source) for picture in model.read(image)]
+    if len(pictures) > limits.GRIDS:
+        raise LimitError(
+            f"{source}: {len(pictures)} grids; the workbench's limit is {limits.GRIDS}"
+        )
+    for picture in pictures:
+        if picture.kind == "grid" and max(picture.shape) > limits.GRID_SIDE:
+            (height, width), side = picture.shape, limits.GRID_SIDE
+            raise LimitError(
+                f"{picture.source}: {height}×{width} cells; the workbench's limit is {side}×{side}"
+            )
+    return pictures
+
+
+def picture_in(model: "zeroc.Model", image: Image, source: str = "image") -> Picture:
+    first, *others = pictures_in(model, image, source)
+    if others:
+        raise ZeroCError(f"the file holds {1 + len(others)} grids; name one, as in {first.source}")
+    return first
+
+
+def as_image(picture: Picture) -> Image:
+    """An image at working size that reads as the same picture."""
+    pixels = picture.rgb
+    if picture.kind == "grid":
+        ink = picture.cells > 0
+        if np.array_equal(Picture.from_grid(picture.cells).rgb, pixels):
+            return picture.cells.tolist()
+        same = (pixels[..., None, :] == np.array(list(ARC_PALETTE.values()))).all(axis=3)
+        if same[ink, 1:].any(axis=1).all():
+            return (same.argmax(axis=2) * ink).tolist()
+        counts = np.bincount(picture.cells.ravel())
+        if counts[0] <= counts[1:].max():  # Only transparency marks a background that is rare.
+            pixels = np.dstack([pixels, ink * np.uint8(255)])
+    content = io.BytesIO()
+    PIL.Image.fromarray(pixels).save(content, "PNG", compress_level=1)
+    return File(name="picture.png", content=base64.b64encode(content.getvalue()).decode())
+
+
+def _decode(model: "zeroc.Model", file: File) -> list[Picture]:
+    try:
+        content = base64.b64decode(file.content, validate=True)
+    except ValueError as error:
+        raise ZeroCError(f"{file.name}: its content is not base64") from error
+    if len(content) > limits.FILE_BYTES:
+        raise LimitError(f"{file.name}: larger than the limit of {limits.FILE_BYTES >> 20} MB")
+    task, _, grid = file.name.rpartition("#")
+    if not task.lower().endswith(".json"):
+        return model.read(content, name=file.name)
+    chosen = [picture for picture in model.read(content, name=task) if picture.source == file.name]
+    if not chosen:
+        raise ZeroCError(f"{task}: it has no grid {grid!r}")
+    return chosen

@@ -1,0 +1,164 @@
+"""What the workers do: each job calls the Python interface and returns an answer's bytes.
+
+Whatever needs torch is imported on use, so that only the workers pay for it.
+"""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, final
+
+import numpy as np
+from pydantic_core import to_json
+
+import zeroc
+from zeroc.errors import LimitError, ZeroCError, suggest
+from zeroc.server import limits, schemas
+from zeroc.server.concept_file import TYPED, definitions, file_text
+from zeroc.server.images import as_image, picture_in, pictures_in
+
+
+@final
+@dataclass(frozen=True)
+class Setup:
+    """What the server was started with."""
+
+    models: tuple[str, ...]
+    concepts: Path | None
+    device: str
+
+    def offered(self) -> dict[str, tuple[str, ...]]:
+        """The models that a request may name, each with what `load` is given."""
+        from zeroc.packs.pool import shipped_models
+
+        own = {" + ".join(self.models): self.models} if self.models else {}
+        return own | {name: (name,) for name in ("grid", *shipped_models())}
+
+    def sources(self, name: str | None) -> tuple[str, ...]:
+        offered = self.offered()
+        if name is not None and name not in offered:
+            raise ZeroCError(f"no model {name!r} is served{suggest(name, offered)}")
+        return offered[name or next(iter(offered))]
+
+    def model(self, name: str | None, texts: Sequence[str] = ()) -> "zeroc.Model":
+        """A model for one request, with the concept file as it is now."""
+        model = _load(self.sources(name), self.device)
+        model = model.with_concepts(file_text(self.concepts), str(self.concepts))
+        for text in texts:
+            model = model.with_concepts(text, TYPED)
+        return model
+
+
+@cache
+def _load(sources: tuple[str, ...], device: str) -> "zeroc.Model":
+    return zeroc.load(*sources, device=device)
+
+
+def describe(setup: Setup, _: None) -> bytes:
+    models = []
+    for name, sources in setup.offered().items():
+        model = _load(sources, setup.device)
+        blank = model.read(np.zeros((32, 32, 3), np.uint8))[0]
+        fields = set(schemas.Primitive.model_fields)
+        texts = [definition.to_toml() for definition in model.concepts.values()]
+        models.append(
+            {
+                "name": name,
+                "input": blank.kind,
+                "solvers": ["search", "langevin"] if _samples(model, blank) else ["search"],
+                "primitives": [one.model_dump(include=fields) for one in model.primitives.values()],
+                "concepts": definitions("".join(texts)),
+            }
+        )
+    return to_json({"models": models})
+
+
+def read(setup: Setup, body: schemas.ReadRequest) -> bytes:
+    pictures = pictures_in(_load(setup.sources(body.model), setup.device), body.image)
+    return to_json({"pictures": [{"source": p.source, "image": as_image(p)} for p in pictures]})
+
+
+def detect(setup: Setup, body: schemas.DetectRequest) -> bytes:
+    frames: list[Any] = []
+    sampler = zeroc.Langevin(on_step=frames.append) if body.solver == "langevin" else None
+    matches = _matches(setup, body, sampler or body.solver)
+    total = len(matches)
+    del matches[body.limit or total :]
+    picture = matches.picture
+    listed = [matches.nearest] if matches.nearest else matches
+    area = sum(match.region.area for match in listed if match.region)
+    if area * np.prod(picture.given_shape) / np.prod(picture.shape) > limits.ANSWER_PIXELS:
+        raise LimitError(
+            f"{picture.source}: the matches cover more pixels than the limit of"
+            f" {limits.ANSWER_PIXELS:,} for JSON; export them as COCO"
+        )
+    return to_json(matches.to_dict() | {"total": total, "settling": _settling(frames)})
+
+
+def export(setup: Setup, body: schemas.ExportRequest) -> bytes:
+    matches = _matches(setup, body, body.solver)
+    if body.format == "coco":
+        from zeroc.show.coco import to_coco
+
+        return to_json(to_coco([matches]))
+    from zeroc.show.figure import figure
+
+    content = io.BytesIO()
+    figure([matches]).savefig(content, format="png", dpi=150)
+    return content.getvalue()
+
+
+def learn(setup: Setup, body: schemas.LearnRequest) -> bytes:
+    model = setup.model(body.model, body.concepts)
+    definition = model.learn(
+        body.name,
+        *(picture_in(model, image, "example") for image in body.images),
+        counter_examples=[
+            picture
+            for number, image in enumerate(body.counter_examples, 1)
+            for picture in pictures_in(model, image, f"counter-example {number}")
+        ],
+        oriented=body.oriented,
+        box=body.box,
+        for_model=_only(setup.sources(body.for_model)) if body.for_model else None,
+    )
+    learned = definitions(definition.to_toml())[0]
+    return to_json(learned.model_dump() | {"known_as": definition.known_as})
+
+
+def _only(sources: tuple[str, ...]) -> str:
+    if len(sources) > 1:
+        raise ZeroCError(f"cannot learn for {' + '.join(sources)}: it is several models")
+    return sources[0]
+
+
+def _matches(
+    setup: Setup, body: schemas.DetectRequest | schemas.ExportRequest, solver: Any
+) -> "zeroc.Matches":
+    model = setup.model(body.model, body.concepts)
+    picture = picture_in(model, body.image)
+    return model.detect(body.concept, picture, all=body.all, whole=body.whole, solver=solver)
+
+
+def _samples(model: "zeroc.Model", blank: Any) -> bool:
+    """Whether the Langevin solver can find any of a model's primitives."""
+    for name in (name for name, one in model.primitives.items() if one.arity == 1):
+        try:
+            model.detect(name, blank, solver=zeroc.Langevin(chains=1, steps=1))
+        except ZeroCError:
+            continue
+        return True
+    return False
+
+
+def _settling(frames: Sequence[dict[str, np.ndarray]]) -> dict[str, Any] | None:
+    if not frames:
+        return None
+    touched = np.any([mask > 0 for frame in frames for mask in frame.values()], axis=0)
+    steps = [
+        {part: mask[touched].astype(float).round(2).tolist() for part, mask in frame.items()}
+        for frame in frames
+    ]
+    return {"cells": np.argwhere(touched).tolist(), "steps": steps}

@@ -1,0 +1,63 @@
+"""Starting the workbench on a port."""
+
+import errno
+import os
+import socket
+import sys
+import webbrowser
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+import uvicorn
+
+from zeroc.errors import ZeroCError
+from zeroc.server.app import create_app
+from zeroc.server.concept_file import read_concepts
+from zeroc.server.jobs import Setup
+from zeroc.server.workers import Workers
+
+
+def serve(host: str, port: int, concepts: Path | None, models: Sequence[str], device: str) -> None:
+    """Serve until interrupted. `models` form one model, offered before the shipped ones.
+
+    Port 0 takes any free port. The concept file need not exist yet.
+    """
+    read_concepts(concepts)
+    setup = Setup(tuple(models), concepts, device)
+    with _listen(host, port) as listener, closing(Workers(setup)) as workers:
+        config = uvicorn.Config(
+            create_app(workers, host), log_level="warning", ws="none", timeout_graceful_shutdown=2
+        )
+        address, port = listener.getsockname()[:2]
+        shown = "localhost" if address in ("0.0.0.0", "::") else address
+        url = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
+        print(f"The ZeroC workbench is at {url} (Ctrl+C stops it)", flush=True)
+        if not address.startswith(("127.", "::1")):
+            print("Anyone who can reach this port can use it: it has no login.", file=sys.stderr)
+        if sys.stdout.isatty() and _has_display():
+            webbrowser.open(url)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OverflowError as error:
+        raise ZeroCError(f"port {port} is not between 0 and 65535") from error
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise ZeroCError(f"port {port} is in use; choose another with --port") from error
+        reason = str(error.strerror).split(" (")[0]
+        raise ZeroCError(f"cannot listen on {host}, port {port}: {reason}") from error
+    # Connections inherit this. Without it, an answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _has_display() -> bool:
+    if sys.platform in ("darwin", "win32"):
+        return "SSH_CONNECTION" not in os.environ
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

@@ -1,0 +1,179 @@
+"""The JSON of the API. Later releases may add fields, but keep these."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from zeroc.server import limits
+
+Pixels = list[tuple[int, int]]
+Box = tuple[int, int, int, int]
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class File(Schema):
+    """Any file that the command line reads as a picture."""
+
+    name: str = Field(max_length=1000)
+    """Its ending tells the format; `task.json#test/0/input` picks one grid. Never opened."""
+    content: str
+    """In base64."""
+
+
+Image = list[list[int]] | File
+
+
+class ReadRequest(Schema):
+    model: str | None = None
+    """A name from /api/models; by default the first."""
+    image: Image
+
+
+class _SolverRequest(Schema):
+    model: str | None = None
+    """A name from /api/models; by default the first."""
+    concepts: list[str] = []
+    """Texts in the format of a concept file. Each hides earlier ones and the server's file."""
+
+
+class _MatchRequest(_SolverRequest):
+    concept: str
+    image: Image
+    all: bool = False
+    whole: bool = False
+    solver: Literal["search", "langevin"] = "search"
+
+
+class DetectRequest(_MatchRequest):
+    limit: int | None = Field(default=None, ge=1)
+    """List at most this many matches."""
+
+
+class ExportRequest(_MatchRequest):
+    format: Literal["coco", "png"]
+
+
+class LearnRequest(_SolverRequest):
+    name: str
+    images: list[Image] = Field(max_length=limits.GRIDS)
+    counter_examples: list[Image] = Field(default=[], max_length=limits.GRIDS)
+    oriented: bool = False
+    box: Box | None = None
+    """Top, left, bottom and right of the example within the images."""
+    for_model: str | None = None
+    """Keep to the primitives that this other model has too."""
+
+
+class ParseRequest(Schema):
+    text: str
+
+
+class SaveRequest(Schema):
+    text: str
+    """The definitions to add to the file."""
+    replaces: str = ""
+    """The definitions of the same names as they were last seen in the file."""
+
+
+class Definition(Schema):
+    name: str
+    parts: dict[str, list[str]]
+    relations: list[str]
+    whole: bool
+    text: str
+
+
+class Learned(Definition):
+    known_as: list[str]
+    """The concepts that already describe the example in the same way."""
+
+
+class Definitions(Schema):
+    concepts: list[Definition]
+
+
+class ConceptFile(Definitions):
+    file: str | None
+    """The name of the file given with --concepts."""
+
+
+class Primitive(Schema):
+    name: str
+    arity: int
+    symmetric: bool
+    description: str
+
+
+class Model(Definitions):
+    name: str
+    input: Literal["grid", "rgb"]
+    solvers: list[str]
+    primitives: list[Primitive]
+
+
+class Models(Schema):
+    models: list[Model]
+
+
+class Picture(Schema):
+    source: str
+    image: Image
+    """At the size at which the model works: rows of colour numbers if possible, or else a PNG."""
+
+
+class Pictures(Schema):
+    pictures: list[Picture]
+
+
+class Relation(Schema):
+    relation: str
+    between: tuple[str, str]
+    energy: float
+    negated: bool = False
+
+
+class _Piece(Schema):
+    pixels: Pixels
+    box: Box | None
+    parts: dict[str, "Part"] = {}
+    relations: list[Relation] = []
+
+
+class Part(_Piece):
+    concepts: list[str]
+    energies: dict[str, float]
+
+
+class Match(_Piece):
+    energy: float
+    whole: bool
+    broken: list[str] = []
+
+
+class Settling(Schema):
+    """The soft masks of the best Langevin chain."""
+
+    cells: Pixels
+    """The cells that any mask touches, at the size at which the model works."""
+    steps: list[dict[str, list[float]]]
+    """For each step and part, a value from 0 to 1 per cell."""
+
+
+class Matches(Schema):
+    """What `zeroc detect --json` prints, and two further fields."""
+
+    source: str
+    concept: str
+    matches: list[Match]
+    nearest: Match | None
+    total: int
+    """The number of matches before `limit`."""
+    settling: Settling | None
+
+
+class Refusal(Schema):
+    error: str
+    """One line that names the cause."""

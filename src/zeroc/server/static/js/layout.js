@@ -1,0 +1,50 @@
+// Where a graph's parts and labels go. Points are [x, y].
+
+const turn = (a, b, c) => Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
+const cross = ([a, b], [c, d]) => turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0;
+
+/** Points on an ellipse for `count` parts, swapped until few of the `pairs` of indices cross. */
+export function placeParts(count, pairs, width, height) {
+  const angles = Array.from({ length: count }, (_, at) => Math.PI * ((2 * at - 1 + (count % 2)) / count - 0.5));
+  const stretched = (values, size, margin) => {
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    const share = (value) => (high - low < 0.01 ? 0.5 : (value - low) / (high - low));
+    return values.map((value) => margin + share(value) * (size - 2 * margin));
+  };
+  const xs = stretched(angles.map(Math.cos), width, 60);
+  const ys = stretched(angles.map(Math.sin), height, count > 3 ? 30 : 42);
+  let points = xs.map((x, at) => [x, ys[at]]);
+  const crossings = (places) => {
+    const lines = pairs.map((pair) => pair.map((at) => places[at]));
+    return lines.reduce((sum, line) => sum + lines.filter((other) => cross(line, other)).length, 0);
+  };
+  if (count > 10 || pairs.length > 30) return points;
+  for (let round = 0; round < 3; round++) {
+    for (let a = 1; a < count; a++) {
+      for (let b = a + 1; b < count; b++) {
+        const swapped = points.with(a, points[b]).with(b, points[a]);
+        if (crossings(swapped) < crossings(points)) points = swapped;
+      }
+    }
+  }
+  return points;
+}
+
+/** The point along a line where a label of this size covers least of the `taken` rectangles. */
+export function placeLabel([from, to], size, taken, bounds) {
+  let best = { cost: Infinity };
+  for (const shift of [0, -1, 1, -2, 2]) {
+    for (const along of [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74]) {
+      const point = from.map((start, axis) => {
+        const at = start + along * (to[axis] - start) + axis * shift * (size[1] + 3);
+        return Math.min(Math.max(at, size[axis] / 2 + 3), bounds[axis] - size[axis] / 2 - 3);
+      });
+      const shared = (other, axis) =>
+        Math.max(0, (size[axis] + other.size[axis]) / 2 + 2 - Math.abs(point[axis] - other.point[axis]));
+      const covered = taken.reduce((sum, other) => sum + shared(other, 0) * shared(other, 1), 0);
+      const cost = covered + 20 * Math.abs(shift) + 10 * Math.abs(along - 0.5);
+      if (cost < best.cost) best = { cost, point };
+    }
+  }
+  return best.point;
+}
