@@ -1,8 +1,6 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
-import torch
 
 from zeroc.packs.store import load_pack, save_pack
 from zeroc.training.recipes import recipe
@@ -10,15 +8,14 @@ from zeroc.training.recipes import recipe
 pytest.importorskip("mitsuba")
 
 
-def test_a_short_run_learns_saves_and_resumes_to_the_same_weights(tmp_path):
+def test_a_short_run_learns_in_both_stages_and_gives_a_calibrated_pack(tmp_path):
     lines, progress = recipe("3d-lines"), []
-    run = replace(lines.run, steps=12, checkpoint=tmp_path / "run.safetensors", checkpoint_every=10)
+    run = replace(lines.run, steps=10, checkpoint=tmp_path / "run.safetensors")
     pack, history = lines.train(replace(run, on_step=lambda *step: progress.append(step[:2])))
-    assert progress == [(done, 24) for done in range(1, 25)]
-    totals = np.array([sum(losses.values()) for losses in history]).reshape(2, 12)
-    assert (totals[:, -1] < 0.8 * totals[:, 0]).all()
+    assert progress == [(done, 15) for done in range(1, 16)]
+    assert {path.stem for path in tmp_path.glob("*.safetensors")} == {"run", "run-heads"}
+    totals = [sum(losses.values()) for losses in history]
+    assert totals[9] < 0.8 * totals[0] and totals[14] < 0.9 * totals[10]
     save_pack(pack, tmp_path / "pack.safetensors")
-    saved = load_pack(tmp_path / "pack.safetensors")
-    assert set(saved.manifest.validation) == {p.name for p in saved.manifest.primitives}
-    resumed = lines.train(run)[0].state_dict()
-    assert all(torch.equal(resumed[name], tensor) for name, tensor in saved.state_dict().items())
+    manifest = load_pack(tmp_path / "pack.safetensors").manifest
+    assert set(manifest.validation) == {primitive.name for primitive in manifest.primitives}

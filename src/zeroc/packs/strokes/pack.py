@@ -19,6 +19,7 @@ from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
 
 _PAIRS_AT_ONCE = 2048
+_RIVAL = 0.55
 
 
 class _Settings(BaseModel):
@@ -61,7 +62,13 @@ class _StrokesReading(Reading):
         self._sites = Sites(pack.network, picture.rgb)
 
     def propose(self) -> list[Region]:
-        return propose(self._sites)
+        """Of two cuts that are mostly the same pixels, only the one that scores higher."""
+        regions = propose(self._sites)
+        kept: list[Region] = []
+        for index in np.argsort(-self.concepts(regions).max(axis=1), kind="stable"):
+            if all(regions[index].iou(other) <= _RIVAL for other in kept):
+                kept.append(regions[index])
+        return kept
 
     def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
         return self._apply(self._pack.concept_head, Pooled(self._sites, regions).masks())

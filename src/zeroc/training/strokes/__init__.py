@@ -1,5 +1,7 @@
 """The recipe of the `3d` model: a dense network, then heads on its proposals."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +15,10 @@ from zeroc.training.loop import History, Run, fit
 from zeroc.training.recipes import Recipe
 from zeroc.training.strokes.dense import BATCH, DenseObjective, draw_windows
 from zeroc.training.strokes.heads import HeadsObjective, draw_tables
+
+_MISS_COST = 3
+"""How many times worse it is to miss a structural primitive than to assert it wrongly. One miss
+loses a whole match, while a false match needs every one of its terms."""
 
 
 def _pose(name: str, description: str) -> Primitive:
@@ -57,7 +63,7 @@ MANIFEST = Manifest(
 
 
 def train(run: Run) -> tuple[StrokesPack, History]:
-    """`run.steps` steps of the dense network, and then as many of the heads."""
+    """`run.steps` steps of the dense network, and then half as many of the heads."""
     scenes = max(BATCH, run.steps * 3 // 2)
     recipe = {"steps": run.steps, "learning_rate": run.learning_rate, "scenes": scenes * 5 // 4}
     with torch.random.fork_rng(devices=[]):
@@ -69,7 +75,7 @@ def train(run: Run) -> tuple[StrokesPack, History]:
         draw_windows(scenes // 4, run.seed, swollen=True),
         plain_steps=run.steps * 5 // 8,
     )
-    history = fit(objective, _stage(run, 0), "3d-lines network")
+    history = fit(objective, replace(run, on_step=_progress(run, 0)), "3d-lines network")
     del objective
     return pack.eval(), history + _train_heads(pack, run)
 
@@ -77,7 +83,14 @@ def train(run: Run) -> tuple[StrokesPack, History]:
 def _train_heads(pack: StrokesPack, run: Run) -> History:
     """Fit the heads on the finished network's proposals, and calibrate them on other scenes."""
     training = draw_tables(pack, max(BATCH, run.steps * 3 // 8), run.seed, split=1)
-    history = fit(HeadsObjective(pack, training), _stage(run, 1), "3d-lines heads")
+    stage = replace(
+        run,
+        steps=_head_steps(run),
+        weight_decay=0.3,
+        checkpoint=run.checkpoint and run.checkpoint.with_stem(f"{run.checkpoint.stem}-heads"),
+        on_step=_progress(run, run.steps),
+    )
+    history = fit(HeadsObjective(pack, training), stage, "3d-lines heads")
     masks, pairs = draw_tables(pack, max(BATCH, run.steps // 16), run.seed, split=2)
     outcomes: dict[str, tuple[NDArray[np.float32], NDArray[np.bool_]]] = {}
     for head, table, primitives in (
@@ -86,20 +99,32 @@ def _train_heads(pack: StrokesPack, run: Run) -> History:
     ):
         outputs = head(torch.from_numpy(table.inputs)).detach().numpy()
         outcomes |= {p.name: (outputs[:, i], table.truth[:, i]) for i, p in enumerate(primitives)}
-    pack.manifest = calibrated(pack.manifest, outcomes)
+    pack.manifest = _lenient(calibrated(pack.manifest, outcomes))
     return history
 
 
-def _stage(run: Run, number: int) -> Run:
-    """The run of one stage, with a checkpoint of its own and progress counted over both."""
+def _lenient(manifest: Manifest) -> Manifest:
+    primitives = tuple(
+        p.model_copy(update={"shift": round(p.shift + math.log(_MISS_COST), 4)})
+        if p.role == "structure"
+        else p
+        for p in manifest.primitives
+    )
+    return manifest.model_copy(update={"primitives": primitives})
 
-    def report(done: int, steps: int, losses: dict[str, float]) -> None:
+
+def _head_steps(run: Run) -> int:
+    return (run.steps + 1) // 2
+
+
+def _progress(run: Run, before: int) -> Callable[[int, int, dict[str, float]], None]:
+    """Report a stage's steps as steps of both stages."""
+
+    def report(done: int, _: int, losses: dict[str, float]) -> None:
         if run.on_step:
-            run.on_step(number * steps + done, 2 * steps, losses)
+            run.on_step(before + done, run.steps + _head_steps(run), losses)
 
-    path = run.checkpoint
-    checkpoint = path.with_stem(f"{path.stem}-heads") if path and number else path
-    return replace(run, checkpoint=checkpoint, on_step=report)
+    return report
 
 
 RECIPES = {"3d-lines": Recipe(Run(steps=9600, learning_rate=5e-3, weight_decay=0.05), train)}
