@@ -8,7 +8,7 @@ import numpy as np
 from zeroc.graphs.graph import Graph
 from zeroc.solvers.scene import MISSING, Scene
 
-_ENOUGH = {"grid": 1.0, "rgb": 0.85}
+_ENOUGH = {"grid": 1.0, "rgb": 0.97}
 """The share of its objects that a whole match covers. Masks in RGB pictures have soft edges."""
 
 

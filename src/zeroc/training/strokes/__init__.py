@@ -1,6 +1,5 @@
 """The recipe of the `3d` model: a dense network, then heads on its proposals."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -15,10 +14,6 @@ from zeroc.training.loop import History, Run, fit
 from zeroc.training.recipes import Recipe
 from zeroc.training.strokes.dense import BATCH, DenseObjective, draw_windows
 from zeroc.training.strokes.heads import HeadsObjective, draw_tables
-
-_MISS_COST = 3
-"""How many times worse it is to miss a structural primitive than to assert it wrongly. One miss
-loses a whole match, while a false match needs every one of its terms."""
 
 
 def _pose(name: str, description: str) -> Primitive:
@@ -99,18 +94,8 @@ def _train_heads(pack: StrokesPack, run: Run) -> History:
     ):
         outputs = head(torch.from_numpy(table.inputs)).detach().numpy()
         outcomes |= {p.name: (outputs[:, i], table.truth[:, i]) for i, p in enumerate(primitives)}
-    pack.manifest = _lenient(calibrated(pack.manifest, outcomes))
+    pack.manifest = calibrated(pack.manifest, outcomes)
     return history
-
-
-def _lenient(manifest: Manifest) -> Manifest:
-    primitives = tuple(
-        p.model_copy(update={"shift": round(p.shift + math.log(_MISS_COST), 4)})
-        if p.role == "structure"
-        else p
-        for p in manifest.primitives
-    )
-    return manifest.model_copy(update={"primitives": primitives})
 
 
 def _head_steps(run: Run) -> int:
