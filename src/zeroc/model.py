@@ -1,8 +1,9 @@
 """The Python interface."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, final
 
@@ -21,13 +22,15 @@ from zeroc.pictures.read import Reader
 from zeroc.pictures.region import Box
 from zeroc.results import Classification, Definition, Matches, Parse, as_match, as_parse
 from zeroc.solvers.energy import Solver
-from zeroc.solvers.scene import Scene
+from zeroc.solvers.scene import Scene, scenes_together
 from zeroc.solvers.search import Search, recognise
 
 ImageLike = Any
 """A path, nested list, array, tensor, PIL image, or a picture from `Model.read`."""
 
 PathLike = str | Path
+
+_BATCH = 32
 
 
 def load(
@@ -78,6 +81,18 @@ class Model:
         """
         reader = Reader(self._pool.kind, self._pool.working_size, background)
         return reader.decode(image, name) if isinstance(image, bytes) else reader.read(image)
+
+    def batch(self, images: Iterable[ImageLike]) -> Iterator[ImageLike]:
+        """Stand-ins for images that `detect`, `classify` and `parse` answer for more quickly.
+
+        Small grids go through the networks together, and all questions about one stand-in share
+        their work. A stand-in belongs to one thread.
+        """
+        pictures = (picture for image in images for picture in self.read(image))
+        while some := list(islice(pictures, _BATCH if self._pool.kind == "grid" else 1)):
+            scenes = scenes_together(self._pool, some)[::-1]
+            while scenes:
+                yield scenes.pop()
 
     def detect(
         self,
@@ -185,9 +200,13 @@ class Model:
 
     @contextmanager
     def _scene(self, image: ImageLike, background: int | str | None) -> Iterator[Scene]:
-        picture = Reader(self._pool.kind, self._pool.working_size, background).read_one(image)
-        with _naming(picture.source):
-            yield Scene(self._pool, picture)
+        if isinstance(image, Scene) and image.pool is self._pool:
+            scene = image
+        else:
+            reader = Reader(self._pool.kind, self._pool.working_size, background)
+            scene = Scene(self._pool, reader.read_one(getattr(image, "picture", image)))
+        with _naming(scene.picture.source):
+            yield scene
 
     def _check_name(self, name: str) -> None:
         words = name.lower().split()

@@ -74,12 +74,13 @@ def bench(
     device: o.Device = "cpu",
 ) -> None:
     """Measure accuracy and speed, beside the paper's figures."""
+    from zeroc.bench.suite import Options
     from zeroc.cli.benchmarks import list_suites, report_benchmarks
 
     if listing:
         list_suites()
     else:
-        report_benchmarks(suites or [], data, quick, seed, device, out, json)
+        report_benchmarks(suites or [], Options(data, quick, seed, device), out, json)
 
 
 def serve(

@@ -17,7 +17,6 @@ from zeroc.cli.output import complain, progress_bar
 from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
 from zeroc.model import load
-from zeroc.pictures.picture import Picture
 from zeroc.show.terminal import show
 from zeroc.show.view import Result
 from zeroc.solvers.energy import Solver
@@ -65,7 +64,7 @@ class Pipeline:
         answer = partial(answer, solver=self.solver)
         text_only = as_json and not plot and not coco
         job = batch.Job(
-            self.model, partial(_json_line, answer) if text_only else answer, background
+            self.model, partial(batch.json_line, answer) if text_only else answer, background
         )
         results = self._stream(job, images, jobs, as_json, figure.MOST_ROWS + 1 if plot else 0)
         if coco:
@@ -123,10 +122,6 @@ class Pipeline:
             figure.save_figure(figure.figure(self._kept[:most]), path)
         if len(self._kept) > most:
             complain(f"{path} shows only the first {most} of the pictures")
-
-
-def _json_line(answer: Callable[[Picture], Result], picture: Picture) -> str:
-    return json.dumps(answer(picture).to_dict())
 
 
 def _check_output(path: Path, images: Sequence[str]) -> None:

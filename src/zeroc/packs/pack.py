@@ -48,3 +48,7 @@ class Pack(nn.Module, ABC):
     @abstractmethod
     def read(self, picture: Picture) -> Reading:
         """Start reading a picture of the manifest's input kind."""
+
+    def read_many(self, pictures: Sequence[Picture]) -> list[Reading]:
+        """Like `read` for each picture. An architecture may share work between them."""
+        return [self.read(picture) for picture in pictures]

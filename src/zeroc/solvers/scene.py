@@ -1,6 +1,7 @@
 """One picture as the solvers see it: numbered masks and the energies of single terms."""
 
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import Any, final
 
 import numpy as np
@@ -23,6 +24,9 @@ MISSING = 0
 VIOLATED = 4.0
 """The energy of a surely violated term. That of a surely satisfied one is -1."""
 
+_TABLE_SIDE = 200
+_NO_TABLE = np.zeros((0, 0))
+
 
 def term_energy(odds: Reals) -> Reals:
     """Log-odds as an energy: from -1 through 0, at even odds, to `VIOLATED`.
@@ -38,8 +42,11 @@ def term_energy(odds: Reals) -> Reals:
 class Scene:
     """Everything is computed on demand and once, so concepts asked in turn share the work."""
 
-    def __init__(self, pool: Pool, picture: Picture) -> None:
+    def __init__(
+        self, pool: Pool, picture: Picture, read: Callable[[Pack], Reading] | None = None
+    ) -> None:
         self.pool, self.picture = pool, picture
+        self._read = read or (lambda pack: pack.read(picture))
         self.regions = [Region(0, 0, np.zeros((0, 0), bool))]
         self.solved: dict[Any, Any] = {}
         """What a solver keeps about this picture, such as the matches of a sub-concept."""
@@ -50,6 +57,8 @@ class Scene:
         self._scores: dict[Pack, Scores] = {}
         self._proposals: dict[Pack, list[int]] = {}
         self._clashes: dict[tuple[int, int], bool] = {}
+        self._pair_tables: dict[object, Reals] = {}
+        self._concept_terms: dict[Label, dict[int, float]] = {}
 
     def number(self, region: Region | None) -> int:
         """The number of a mask, which is new if the mask is."""
@@ -93,25 +102,62 @@ class Scene:
 
     def concept(self, label: Label, masks: Ints) -> Reals:
         """The energy of a concept term on each mask."""
-        pack, column = self.pool.owner(label.name)
-        energy, present = np.full(len(masks), VIOLATED), masks != MISSING
-        odds = self._scored(pack).concept(column, masks[present].tolist())
-        energy[present] = term_energy(-odds if label.negated else odds)
-        return energy
+        known, listed = self._concept_terms.setdefault(label, {MISSING: VIOLATED}), masks.tolist()
+        if new := [mask for mask in listed if mask not in known]:
+            pack, column = self.pool.owner(label.name)
+            odds = self._scored(pack).concept(column, new)
+            known.update(
+                zip(new, term_energy(-odds if label.negated else odds).tolist(), strict=True)
+            )
+        return np.array([known[mask] for mask in listed])
 
     def relation(self, name: str, negated: bool, first: Ints, second: Ints) -> Reals:
         """The energy of a relation term on each pair of masks."""
+        few = self._scored(self.pool.owner(name)[0]).few
+        return self._tabled(
+            (name, negated), partial(self._relation, name, negated), few, first, second
+        )
+
+    def _relation(self, name: str, negated: bool, first: Ints, second: Ints) -> Reals:
         pack, column = self.pool.owner(name)
         reach = self.pool.primitives[name].reach
-        asked = present = (first != MISSING) & (second != MISSING)
+        asked = present = (first != MISSING) & (second != MISSING) & (first != second)
         if reach is not None:
             boxes = self.table()[:, :4]
             asked = present & (gaps(boxes[first], boxes[second]) <= reach)
         odds = np.full(len(first), -np.inf)
-        odds[asked] = self._scored(pack).relation(
-            column, first[asked].tolist(), second[asked].tolist()
-        )
+        scores = self._scored(pack)
+        odds[asked] = scores.relation(column, first[asked].tolist(), second[asked].tolist())
         return np.where(present, term_energy(-odds if negated else odds), VIOLATED)
+
+    def _tabled(
+        self,
+        key: object,
+        compute: Callable[[Ints, Ints], np.ndarray],
+        few: Callable[[], Sequence[int]],
+        first: Ints,
+        second: Ints,
+    ) -> Reals:
+        """Look pairs up in a dense table, while the scene has few enough masks for one.
+
+        When one is not there yet, all pairs of the `few` masks are filled in with it.
+        """
+        count = len(self.regions)
+        if count > _TABLE_SIDE:
+            return compute(first, second)
+        table = self._pair_tables.get(key, _NO_TABLE)
+        if len(table) < count:
+            old, table = table, np.full((2 * count, 2 * count), np.nan)
+            table[: len(old), : len(old)] = old
+            self._pair_tables[key] = table
+        values: Reals = table[first, second]
+        if np.isnan(values.sum()):
+            wanted, others = np.zeros(table.shape, bool), np.array([MISSING, *few()])
+            wanted[first, second] = wanted[others[:, None], others] = True
+            a, b = (wanted & np.isnan(table)).nonzero()
+            table[a, b] = compute(a, b)
+            values = table[first, second]
+        return values
 
     def expect(self, primitive: str, masks: list[int]) -> None:
         """Announce masks that terms will be asked about, so that they are embedded together."""
@@ -119,6 +165,12 @@ class Scene:
 
     def clash(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
         """Whether two masks are the same stroke or object: they share over half of the smaller."""
+        return self._tabled("clash", self._clashing, self._first_masks, first, second) > 0
+
+    def _first_masks(self) -> range:
+        return range(len(self.regions) if len(self.regions) <= 24 else 0)
+
+    def _clashing(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
         table = self.table()
         a, b = table[first], table[second]
         common = np.maximum(np.minimum(a[:, 2:4], b[:, 2:4]) - np.maximum(a[:, :2], b[:, :2]), 0)
@@ -153,5 +205,18 @@ class Scene:
 
     def _scored(self, pack: Pack) -> Scores:
         if pack not in self._scores:
-            self._scores[pack] = Scores(pack, self.picture, self.regions)
+            with torch.no_grad():
+                self._scores[pack] = Scores(pack, self._read(pack), self.regions)
         return self._scores[pack]
+
+
+def scenes_together(pool: Pool, pictures: Sequence[Picture]) -> list[Scene]:
+    """Scenes whose pictures go through each network in one batch."""
+    readings: dict[Pack, list[Reading]] = {}
+
+    def read(index: int, pack: Pack) -> Reading:
+        if pack not in readings:
+            readings[pack] = pack.read_many(pictures)
+        return readings[pack][index]
+
+    return [Scene(pool, picture, partial(read, index)) for index, picture in enumerate(pictures)]

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from zeroc import limits
 from zeroc.errors import LimitError
 from zeroc.packs.manifest import Primitive
-from zeroc.packs.pack import Pack
-from zeroc.pictures.picture import Picture
+from zeroc.packs.pack import Pack, Reading
 from zeroc.pictures.region import Region
 from zeroc.solvers.boxes import Ints, too_many_pairs
 
@@ -25,10 +24,8 @@ _FEW = 20
 class Scores:
     """Masks are indices into `regions`, the scene's list, which only grows."""
 
-    def __init__(self, pack: Pack, picture: Picture, regions: list[Region]) -> None:
-        self._manifest, self._regions = pack.manifest, regions
-        with torch.no_grad():
-            self.reading = pack.read(picture)
+    def __init__(self, pack: Pack, reading: Reading, regions: list[Region]) -> None:
+        self._manifest, self.reading, self._regions = pack.manifest, reading, regions
         self._rows: dict[int, int] = {}
         self._shown: list[Region] = []
         self._concepts = np.zeros((0, len(pack.manifest.concepts)))
@@ -53,12 +50,14 @@ class Scores:
         new = {(a, b) if a <= b else (b, a) for a, b in pairs if (a, b) not in known}
         if new:
             self.show([*first, *second])
-            if len(self._rows) <= _FEW:
-                new |= {
-                    (a, b) for a in self._rows for b in self._rows if a < b and (a, b) not in known
-                }
+            if few := self.few():
+                new |= {(a, b) for a in few for b in few if a < b and (a, b) not in known}
             self._score(sorted(new))
         return self._relations[[known[pair] for pair in pairs], column]
+
+    def few(self) -> list[int]:
+        """The masks that the pack is asked about, if all their pairs are best scored at once."""
+        return list(self._rows) if len(self._rows) <= _FEW else []
 
     def show(self, masks: Sequence[int]) -> list[int]:
         """Add masks to those that the pack is asked about, and return their rows."""

@@ -10,6 +10,7 @@ from torch import Tensor
 from zeroc.packs.cells.corners import CornerProposer, colorless
 from zeroc.packs.cells.features import Floats, Ints, Masks, Sheet, compare
 from zeroc.packs.cells.links import LinkProposer
+from zeroc.packs.cells.mosaic import read_stacked
 from zeroc.packs.cells.networks import MaskNet, PairNet, tensor
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack, Reading
@@ -55,6 +56,9 @@ class CellsPack(Pack):
 
     def read(self, picture: Picture) -> Reading:
         return _CellsReading(self, Sheet(picture))
+
+    def read_many(self, pictures: Sequence[Picture]) -> list[Reading]:
+        return read_stacked(self.read, pictures)
 
 
 @final

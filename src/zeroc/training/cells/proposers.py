@@ -22,7 +22,7 @@ _BATCH = 512
 class PatternObjective(nn.Module):
     """Teaches a pattern network to say yes where the answer was yes in a share of the cases.
 
-    Every distinct pattern counts the same, so that rare ones are learned as well as common ones.
+    Most of a batch is drawn evenly from the distinct patterns, so that rare ones are learned too.
     """
 
     def __init__(
@@ -31,11 +31,13 @@ class PatternObjective(nn.Module):
         super().__init__()
         self.net = net
         self.patterns, rows, times = np.unique(patterns, return_inverse=True, return_counts=True)
+        self.shares = np.cumsum(times)[:-1] / times.sum()
         yes = [np.bincount(rows, column, len(times)) for column in targets.T]
         self.targets = (np.column_stack(yes) > share * times[:, None]).astype(np.float32)
 
     def forward(self, rng: np.random.Generator) -> Tensor:
-        batch = rng.integers(len(self.patterns), size=_BATCH)
+        common = self.shares.searchsorted(rng.random(_BATCH // 8))
+        batch = np.append(rng.integers(len(self.patterns), size=_BATCH), common)
         table, rows = self.net(self.patterns[batch])
         return F.binary_cross_entropy_with_logits(table[rows], tensor(self, self.targets[batch]))
 

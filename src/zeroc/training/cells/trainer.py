@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from zeroc.errors import LimitError
 from zeroc.packs.cells.corners import CornerProposer
 from zeroc.packs.cells.features import COLOR_FEATURES, Bags, compare
 from zeroc.packs.cells.networks import tensor
@@ -89,7 +90,10 @@ def _trial_proposer(pack: CellsPack, proposing: nn.Module, run: Run) -> CellsPac
 
 
 def _wrong(trial: CellsPack, example: Example, rng: np.random.Generator) -> list[Region]:
-    proposed = trial.read(example.picture).propose()
+    try:
+        proposed = trial.read(example.picture).propose()
+    except LimitError:  # A half-trained proposer may see boxes everywhere.
+        proposed = []
     return [proposed[i] for i in rng.permutation(len(proposed))[:40]] + corrupted(example, rng)
 
 
