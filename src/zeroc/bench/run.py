@@ -1,0 +1,63 @@
+"""Running suites, and keeping their rows so that a stopped run resumes."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+
+from zeroc.bench.suite import Options, Row
+from zeroc.errors import ZeroCError, suggest
+from zeroc.files import write_bytes
+
+FORMAT = 1
+
+SUITES = {
+    "hd": ("hd", "Table 1: HD-Letter and HD-Concept"),
+    "parsing": ("hd", "Table 2: parsing letters"),
+    "transfer": ("transfer", "Table 2: from 2D to 3D and back (needs the render extra)"),
+    "objects": ("objects", "A.12: CLEVR (needs the render extra); CLEVR-Hans3 and Kandinsky"),
+    "langevin": ("langevin", "Table 1 with the paper's sampler"),
+    "arc": ("arc", "whole shapes in real ARC grids (needs --data)"),
+    "glyphs": ("learning", "characters learned in one font (needs --data)"),
+    "figures": ("learning", "random figures learned from one picture"),
+    "peers": ("peers", "template and subgraph matching (needs the bench extra)"),
+    "speed": ("speed", "time per picture, batches and workers"),
+    "scaling": ("speed", "A.14: growth with pixels, objects, files and parts"),
+    "baselines": ("baselines", "the paper's baselines, trained here (needs the bench extra)"),
+    "ablations": ("ablations", "Table 1: the paper's ablations, trained here"),
+}
+"""Each suite is the function of its name in the module that is listed first."""
+
+
+def chosen_suites(names: Sequence[str]) -> list[str]:
+    for name in names:
+        if name not in SUITES:
+            raise ZeroCError(f"no suite {name!r}{suggest(name, SUITES) or '; see --list'}")
+    return list(dict.fromkeys(names or SUITES))
+
+
+def run_suite(name: str, options: Options, folder: Path | None = None) -> Iterator[Row]:
+    """A suite's rows. One that `folder` holds for the same options is not run again."""
+    path = folder / f"{name}.json" if folder else None
+    settings = {"format": FORMAT, "options": json.loads(json.dumps(asdict(options), default=str))}
+    if path and (kept := _kept_rows(path, settings)) is not None:
+        yield from kept
+        return
+    rows = []
+    for row in getattr(import_module(f"zeroc.bench.{SUITES[name][0]}"), name)(options):
+        rows.append(asdict(row))
+        yield row
+    if path:
+        write_bytes(path, json.dumps(settings | {"rows": rows}, indent=1).encode())
+
+
+def _kept_rows(path: Path, settings: dict[str, object]) -> list[Row] | None:
+    try:
+        stored = json.loads(path.read_bytes())
+        rows = [Row(**row) for row in stored.pop("rows")]
+    except FileNotFoundError:
+        return None
+    except (AttributeError, KeyError, OSError, TypeError, ValueError) as error:
+        raise ZeroCError(f"{path}: not a file of benchmark rows; choose another --out") from error
+    return rows if stored == settings else None
