@@ -2,6 +2,7 @@
 
 import errno
 import os
+import signal
 import socket
 import sys
 import webbrowser
@@ -37,6 +38,7 @@ def serve(host: str, port: int, concepts: Path | None, models: Sequence[str], de
             print("Anyone who can reach this port can use it: it has no login.", file=sys.stderr)
         if sys.stdout.isatty() and _has_display():
             webbrowser.open(url)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

@@ -1,8 +1,10 @@
 """Worker processes, so that a job can be stopped wherever it is and holds up no other."""
 
 import multiprocessing
+import os
 import signal
 import sys
+import threading
 import time
 import traceback
 from collections import deque
@@ -79,6 +81,7 @@ class _Worker:
         context: Any = multiprocessing.get_context(
             "forkserver" if sys.platform == "linux" else "spawn"
         )
+        os.environ["PYTHONSAFEPATH"] = "1"  # Or a user's ./copy.py would hide the library's.
         context.set_forkserver_preload(["zeroc.model", __name__])
         self.connection, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(theirs, setup), daemon=True)
@@ -107,6 +110,7 @@ class _Worker:
 def _work(connection: Connection, setup: Setup) -> None:
     """Answer jobs until the server is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_server, daemon=True).start()
     import torch
 
     torch.set_num_threads(1)
@@ -122,3 +126,9 @@ def _work(connection: Connection, setup: Setup) -> None:
             except Exception:
                 outcome = RuntimeError(traceback.format_exc())
             connection.send(outcome)
+
+
+def _die_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(0)

@@ -21,6 +21,7 @@ export class Board {
   #cursor = [0, 0];
   #corner = null; // Where the box that is being picked began.
   #stroke = null; // The colour of the stroke in progress.
+  #fresh = false; // Whether the next change starts a new step of undo.
   #keyboard = false;
   #frame = 0;
 
@@ -86,13 +87,13 @@ export class Board {
       context.fillStyle = "#556"; // Behind transparent pixel art, neither dark nor light.
       context.fillRect(0, 0, view.width, view.height);
       context.drawImage(picture.canvas, 0, 0, view.width, view.height);
+      if (isEditable(picture)) this.#drawCells(context, view);
+      if (isEditable(picture) && state.numbers) this.#drawNumbers(context, view);
     };
     view.drawPicture();
     const marks = this.marks();
-    if (isEditable(picture)) this.#drawCells(context, view);
     if (!this.#picking) drawMatches(context, view, marks);
     if (marks.box) drawBox(context, view, marks.box);
-    if (isEditable(picture) && state.numbers) this.#drawNumbers(context, view);
     const cursor = this.#within(this.#cursor);
     if (this.#corner) drawBox(context, view, boxOf(this.#corner, cursor));
     if (this.#keyboard) {
@@ -106,7 +107,7 @@ export class Board {
 
   #drawCells(context, { zoom, width, height }) {
     if (zoom < 5) return;
-    context.fillStyle = "#8885";
+    context.fillStyle = "#8884";
     for (let x = 0; x <= this.picture.width; x++) context.fillRect(x * zoom - 0.5, 0, 1, height);
     for (let y = 0; y <= this.picture.height; y++) context.fillRect(0, y * zoom - 0.5, width, 1);
   }
@@ -138,13 +139,12 @@ export class Board {
     this.redraw();
   }
 
-  /** `fresh` starts a new step of undo, if anything changes. */
   #paint(cells, color) {
     const inside = cells.filter(([y, x]) => this.picture.image[y]?.[x] !== undefined);
     const picture = painted(this.picture, inside, color);
     if (picture === this.picture) return;
-    if (this.fresh) checkpoint();
-    this.fresh = false;
+    if (this.#fresh) checkpoint();
+    this.#fresh = false;
     this.onPaint(picture, inside.at(-1));
   }
 
@@ -156,7 +156,7 @@ export class Board {
     else if (!isEditable(this.picture)) this.onPoint?.(this.#cursor);
     else {
       this.#stroke = event.button === 2 ? 0 : state.color;
-      this.fresh = true;
+      this.#fresh = true;
       this.#paint([this.#cursor], this.#stroke);
     }
   }
@@ -179,7 +179,7 @@ export class Board {
     const from = (this.#cursor = this.#within(this.#cursor));
     const drawing = isEditable(this.picture) && !this.#picking;
     const pressing = event.key === " " || event.key === "Enter";
-    this.fresh ||= !event.repeat;
+    this.#fresh ||= !event.repeat;
     if (event.key in ARROWS) {
       const stride = this.picture.kind === "grid" ? 1 : Math.ceil(this.picture.width / 40);
       this.#cursor = this.#within(from.map((at, axis) => at + stride * ARROWS[event.key][axis]));

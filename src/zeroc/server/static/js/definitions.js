@@ -1,4 +1,4 @@
-// Definitions as the API gives them: { name, parts, relations, whole, text }.
+// Definitions as the API gives them: { name, parts, relations, whole }.
 
 import { checkpoint, current, set, state } from "./state.js";
 
@@ -18,7 +18,7 @@ export const relationText = ({ first, relation, second, negated }) =>
 const quoted = JSON.stringify;
 const key = (name) => (/^[\w-]+$/.test(name) ? name : quoted(name));
 
-function withText({ name, parts, relations, whole }) {
+function asText({ name, parts, relations, whole }) {
   const value = (labels) =>
     labels.length > 1 ? `[${labels.map((label) => quoted(label)).join(", ")}]` : quoted(labels[0]);
   const lines = [`[${key(name)}]`];
@@ -26,10 +26,10 @@ function withText({ name, parts, relations, whole }) {
   lines.push(`parts = { ${written.join(", ")} }`);
   if (relations.length) lines.push("relations = [", ...relations.map((r) => `  ${quoted(r)},`), "]");
   if (whole) lines.push("whole = true");
-  return { name, parts, relations, whole, text: `${lines.join("\n")}\n` };
+  return `${lines.join("\n")}\n`;
 }
 
-export const joined = (definitions) => definitions.map((one) => withText(one).text).join("\n");
+export const joined = (definitions) => definitions.map(asText).join("\n");
 export const same = (a, b) => Boolean(a && b) && joined([a]) === joined([b]);
 
 /** The definition that a name has without the page's changes. */
@@ -78,7 +78,7 @@ export function show(definitions, text = joined(definitions)) {
 /** Change some fields of the definition in the editor. */
 export function amend(changes) {
   checkpoint();
-  const definitions = [...state.definitions.slice(0, -1), withText({ ...current(), ...changes })];
+  const definitions = [...state.definitions.slice(0, -1), { ...current(), ...changes }];
   set({ definitions, text: joined(definitions), lit: null });
 }
 

@@ -30,19 +30,25 @@ export function placeParts(count, pairs, width, height) {
   return points;
 }
 
-/** The point along a line where a label of this size covers least of the `taken` rectangles. */
-export function placeLabel([from, to], size, taken, bounds) {
+/** The nearest point at which something of this size lies within the bounds. */
+export const within = (point, size, bounds) =>
+  point.map((at, axis) => Math.min(Math.max(at, size[axis] / 2 + 3), bounds[axis] - size[axis] / 2 - 3));
+
+/** The point along a line where a label of this size covers least of what is `taken`, and of other `lines`. */
+export function placeLabel(line, size, { taken, lines, bounds }) {
+  const [from, to] = line;
   let best = { cost: Infinity };
   for (const shift of [0, -1, 1, -2, 2]) {
-    for (const along of [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74]) {
-      const point = from.map((start, axis) => {
-        const at = start + along * (to[axis] - start) + axis * shift * (size[1] + 3);
-        return Math.min(Math.max(at, size[axis] / 2 + 3), bounds[axis] - size[axis] / 2 - 3);
-      });
+    for (const along of [0.5, 0.42, 0.58, 0.36, 0.64, 0.3, 0.7, 0.24, 0.76]) {
+      const [x, y] = from.map((start, axis) => start + along * (to[axis] - start));
+      const point = within([x, y + shift * (size[1] + 3)], size, bounds);
       const shared = (other, axis) =>
         Math.max(0, (size[axis] + other.size[axis]) / 2 + 2 - Math.abs(point[axis] - other.point[axis]));
       const covered = taken.reduce((sum, other) => sum + shared(other, 0) * shared(other, 1), 0);
-      const cost = covered + 20 * Math.abs(shift) + 10 * Math.abs(along - 0.5);
+      const diagonals = [1, -1].map((tilt) =>
+        [1, -1].map((end) => [point[0] + (end * size[0]) / 2, point[1] + (end * tilt * size[1]) / 2]));
+      const hidden = lines.filter((other) => other !== line && diagonals.some((one) => cross(one, other)));
+      const cost = covered + 50 * hidden.length + 80 * Math.abs(shift) + 10 * Math.abs(along - 0.5);
       if (cost < best.cost) best = { cost, point };
     }
   }

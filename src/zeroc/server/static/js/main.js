@@ -37,7 +37,10 @@ watch(["tour", "picking"], () => {
 addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, input:not([type])");
   const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : null;
-  if (event.key === "Escape") return set({ picking: false, editing: null }), notify("");
+  if (event.key === "Escape") {
+    set({ picking: false, editing: null });
+    return notify("");
+  }
   if (key === "s") $("save").click();
   else if (key === "z" && !typing) (event.shiftKey ? redo : undo)();
   else if (key === "y" && !typing) redo();

@@ -1,7 +1,7 @@
 // Opening files and examples, and changing the model.
 
 import { call, request } from "./api.js";
-import { composed, named, show, suits } from "./definitions.js";
+import { composed, named, same, show, suits, unsaved } from "./definitions.js";
 import { notify } from "./dom.js";
 import { blank, fromAnswer, fromRows } from "./pictures.js";
 import { checkpoint, current, modelFor, modelNamed, set, state } from "./state.js";
@@ -48,10 +48,13 @@ function use(model, pictures, solver = state.solver) {
   set({ ...pictures, model, solver: model.solvers.includes(solver) ? solver : "search", picking: false });
 }
 
+/** An example's concept, under a name that hides none of the user's. */
 async function conceptOf(tour, model) {
-  if (tour.concept) return named(model.concepts, tour.concept);
-  if (tour.text) return (await call("definitions", { text: tour.text })).concepts[0];
-  return call("learn", { model: "grid", name: tour.name, images: [drawingOf(tour).image] });
+  const definition = tour.concept ? named(model.concepts, tour.concept)
+    : tour.text ? (await call("definitions", { text: tour.text })).concepts[0]
+    : await call("learn", { model: "grid", name: tour.name, images: [drawingOf(tour).image] });
+  const own = named([...state.saved, ...unsaved()], definition.name);
+  return own && !same(own, definition) ? { ...definition, name: `${definition.name}-example` } : definition;
 }
 
 const drawingOf = ({ drawing }) =>
@@ -63,7 +66,7 @@ export const openTour = (tour, model = modelNamed(tour.model)) => lastWins(
     use(model, pictures, tour.solver ?? "search");
     show([definition]);
     const example = tour.drawing ? drawingOf(tour) : blank(9);
-    set({ tour, example, box: null, counters: [], taught: tour.name ?? null });
+    set({ tour, example, box: null, counters: [], taught: tour.drawing ? definition.name : null });
   },
 );
 

@@ -117,7 +117,7 @@ export function drawMatches(context, view, { matches = [], chosen, lit, numbered
     }
     return;
   }
-  spotlight(context, view, all, 0.45);
+  spotlight(context, view, all, view.zoom > 3 ? 0.45 : 0.15);
   outline(context, pathOf(matches, "border", view.zoom), "#fff", 1.5);
   const failed = chosen?.broken;
   if (chosen) drawParts(context, view, partsOf(chosen, Object.keys(chosen.parts)), { tagged: true });

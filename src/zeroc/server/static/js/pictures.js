@@ -77,7 +77,7 @@ function isolatedCells(picture, match) {
 
 function isolatedPixels(picture, match) {
   const { width, height } = picture;
-  const original = picture.canvas.getContext("2d").getImageData(0, 0, width, height);
+  const original = thumbnail(picture).getContext("2d").getImageData(0, 0, width, height);
   const channels = [0, 1, 2, 3];
   const behind = channels.map(
     (channel) => original.data.filter((_, at) => at % 4 === channel).sort()[(width * height) >> 1],

@@ -33,6 +33,9 @@ const ifAbout = (answer, picture) =>
 export const found = () => ifAbout(state.found, state.picture);
 export const foundInExample = () => ifAbout(state.taughtOn, state.example);
 
+/** The refusal, if the model cannot use the definition. */
+export const faultOfConcept = () => (found()?.error?.startsWith("concept ") ? found().error : "");
+
 /** The match that is explained: the selected one, or else the nearest failure. */
 export const explained = () => found()?.matches?.[state.selected] ?? found()?.nearest;
 

@@ -3,6 +3,7 @@
 import { call, inTurn } from "../api.js";
 import { addRelation, amend, composed, named, show, stored, unsaved } from "../definitions.js";
 import { $, make, options } from "../dom.js";
+import { faultOfConcept } from "../solve.js";
 import { checkpoint, current, set, state, watch } from "../state.js";
 
 let typed = null; // The text that the last keystroke left.
@@ -28,9 +29,10 @@ watch(["text"], () => {
   set({ textError: "" });
 });
 
-watch(["textError"], () => {
-  $("text-error").textContent = state.textError;
-  $("text").ariaInvalid = Boolean(state.textError);
+watch(["textError", "found", "definitions"], () => {
+  const fault = state.textError || faultOfConcept();
+  if ($("text-error").textContent !== fault) $("text-error").textContent = fault;
+  $("text").ariaInvalid = Boolean(fault);
 });
 
 $("concepts").onchange = ({ target }) => {

@@ -2,7 +2,7 @@
 
 import { addRelation, head, named, parseRelation, removePart, removeRelation } from "../definitions.js";
 import { $, make, refill } from "../dom.js";
-import { placeLabel, placeParts } from "../layout.js";
+import { placeLabel, placeParts, within } from "../layout.js";
 import { badge, colorOf, indexOf, lighting } from "../parts.js";
 import { explained } from "../solve.js";
 import { current, set, state, watch } from "../state.js";
@@ -48,6 +48,7 @@ function relationButton({ text, index, first, relation, second, negated }) {
   const plain = primitive?.symmetric !== false && !`${first}${second}`.includes(".");
   const words = (negated ? "not " : "") + (plain ? relation : `${end(first)} ${relation} ${end(second)}`);
   const element = button("relation", index, `Relation ${text}`, removeRelation, words);
+  element.dataset.term = text;
   element.title = primitive?.description ?? "";
   return lighting(element, [first, second]);
 }
@@ -59,22 +60,26 @@ function draw() {
     .map((text, index) => ({ text, index, ...parseRelation(text) }))
     .map((one) => ({ ...one, ends: [one.first, one.second].map(indexOf) }))
     .filter(({ ends }) => !ends.includes(-1));
-  const labels = relations.map(relationButton);
+  const bundles = [...Map.groupBy(relations, ({ ends }) => `${ends.toSorted()}`).values()];
+  const pairs = bundles.map(([{ ends }]) => ends);
+  const labels = bundles.map((bundle) => make("div", { className: "stack" }, ...bundle.map(relationButton)));
   const lines = svg("svg", { "aria-hidden": true });
   graph.style.height = `${Math.min(264 + 36 * Math.max(0, parts.length - 5), 640)}px`;
   refill(graph, [lines, ...parts, ...labels]);
   const bounds = sizeOf(graph);
   const sizes = labels.map(sizeOf);
-  const points = placeParts(parts.length, relations.map(({ ends }) => ends), ...bounds);
-  const taken = parts.map((part, at) => ({ point: points[at], size: sizeOf(part) }));
+  const taken = placeParts(parts.length, pairs, ...bounds).map((point, at) => {
+    const size = sizeOf(parts[at]);
+    return { point: within(point, size, bounds), size };
+  });
+  const points = taken.map(({ point }) => point);
   parts.forEach((part, at) => moveTo(part, points[at]));
-  relations.forEach(({ ends }, at) => {
-    const stretch = ends.map((end) => points[end]);
-    const point = placeLabel(stretch, sizes[at], taken, bounds);
+  const stretches = pairs.map((ends) => ends.map((end) => points[end]));
+  stretches.forEach((stretch, at) => {
+    const point = placeLabel(stretch, sizes[at], { taken, lines: stretches, bounds });
     taken.push({ point, size: sizes[at] });
     moveTo(labels[at], point);
-    lines.appendChild(line(...stretch)).dataset.paths = labels[at].dataset.paths;
-    labels[at].dataset.term = lines.lastChild.dataset.term = relations[at].text;
+    lines.appendChild(line(...stretch)).dataset.paths = labels[at].firstChild.dataset.paths;
   });
   markBroken();
 }
@@ -85,9 +90,12 @@ function markBroken() {
   const broken = match ? termsOf(match).filter((term) => term.energy > 0) : [];
   for (const element of graph.querySelectorAll("[data-term], [data-part]")) {
     const { term, part } = element.dataset;
-    const within = ({ paths }) => paths.every((path) => head(path) === part);
-    element.classList.toggle("broken", broken.some((one) => one.text === term || (one.paths.length && within(one))));
+    const inPart = ({ paths }) => paths.every((path) => head(path) === part);
+    element.classList.toggle("broken", broken.some((one) => one.text === term || (one.paths.length && inPart(one))));
   }
+  graph.querySelectorAll(".stack").forEach((stack, at) => {
+    graph.firstChild.children[at].classList.toggle("broken", Boolean(stack.querySelector(".broken")));
+  });
 }
 
 // Dragging from one part to another relates them.

@@ -1,4 +1,4 @@
-// Panel 4: a replay of the Langevin solver's masks, one small picture per part.
+// Panel 3: a replay of the Langevin solver's masks, one small picture per part.
 
 import { $, make } from "../dom.js";
 import { badge, colorOf } from "../parts.js";

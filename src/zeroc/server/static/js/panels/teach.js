@@ -3,12 +3,13 @@
 import { call } from "../api.js";
 import { Board } from "../board.js";
 import { joined, show, unsaved } from "../definitions.js";
-import { $, counted, make, refill } from "../dom.js";
+import { $, counted, make, notify, refill } from "../dom.js";
 import { blank, cutOut, isEditable, isolated, thumbnail } from "../pictures.js";
 import { foundInExample } from "../solve.js";
 import { checkpoint, current, modelFor, set, state, watch } from "../state.js";
 
 let turn = 0;
+let suggested = ""; // The name that the page put in the field, as against one that was typed.
 
 const board = new Board($("pad"), "example", {
   marks: () => ({ chosen: foundInExample()?.matches?.[0], lit: state.lit, box: state.box }),
@@ -21,7 +22,7 @@ function report(line, bad = false) {
   $("lesson-status").classList.toggle("bad", bad);
 }
 
-/** Learn from the panel's contents with some changes, which stay only if that succeeds. */
+/** Learn from the panel's contents with changes that stay only on success. Returns any error. */
 async function learn(name, changes = {}) {
   const { example, box, counters } = { ...state, ...changes };
   const [mine, before] = [++turn, state.definitions];
@@ -39,13 +40,16 @@ async function learn(name, changes = {}) {
   }).catch((error) => error);
   if (mine !== turn) return;
   if (before !== state.definitions) return report("");
-  if (learned instanceof Error) return report(learned.message.replace(/^example: /, "The example: "), true), learned;
+  if (learned instanceof Error) {
+    report(learned.message, true);
+    return learned;
+  }
   checkpoint();
   show([learned]);
   set({ ...changes, taught: name });
   await Promise.resolve(); // Until the watchers have cleared the last report.
   const size = [counted(Object.keys(learned.parts).length, "part"), counted(learned.relations.length, "relation")];
-  const known = learned.known_as.length ? ` It is also known as ${learned.known_as.join(", ")}.` : "";
+  const known = learned.known_as.length ? ` The example also fits ${learned.known_as.join(", ")}.` : "";
   report(`Learned ${size.join(" and ")}.${known}`);
 }
 
@@ -56,8 +60,15 @@ export async function refine(wrong, right) {
   if (!own && !right) throw new Error("Learn the concept from an example in this kind of picture first.");
   const lesson = own ? {} : { example: isolated(picture, right), box: null };
   const counters = [...(own ? state.counters : []), isolated(picture, wrong)];
-  const error = await learn(current().name, { ...lesson, counters });
-  if (error) throw (report(""), error);
+  const before = current();
+  const error = await learn(before.name, { ...lesson, counters });
+  if (error) {
+    report("");
+    throw error;
+  }
+  if (!own || before.relations.some((relation) => !current().relations.includes(relation))) {
+    notify(`“${before.name}” was learned anew from the example in panel 1. Undo brings the old one back.`);
+  }
 }
 
 function start(example, box = null) {
@@ -81,7 +92,12 @@ $("pick").onclick = () => set({ picking: !state.picking });
 
 watch(["picking"], () => ($("pick").ariaPressed = state.picking));
 watch(["example", "counters", "tour"], () => report(""));
-watch(["taught", "tour"], () => ($("name").value = state.taught ?? "my-shape"));
+watch(["example"], () => {
+  $("pad").classList.toggle("empty", isEditable(state.example) && !state.example.image.flat().some(Boolean));
+});
+watch(["taught", "tour"], () => {
+  if (state.taught || $("name").value === suggested) $("name").value = suggested = state.taught ?? "my-shape";
+});
 
 watch(["counters"], () => {
   $("counters-box").hidden = !state.counters.length;

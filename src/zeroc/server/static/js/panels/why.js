@@ -3,7 +3,7 @@
 import { request } from "../api.js";
 import { $, counted, download, make, refill, reporting } from "../dom.js";
 import { badge, lighting } from "../parts.js";
-import { explained, found, question } from "../solve.js";
+import { explained, faultOfConcept, found, question } from "../solve.js";
 import { set, state, watch } from "../state.js";
 import { termsOf } from "../terms.js";
 import { refine } from "./teach.js";
@@ -11,6 +11,7 @@ import { refine } from "./teach.js";
 const signed = (energy) => `${energy < 0 ? "−" : "+"}${Math.abs(energy).toFixed(2)}`;
 
 function summary({ error, matches, nearest, total, concept }) {
+  if (faultOfConcept()) return ["The definition has a fault; see below its text."];
   if (error) return [error];
   const small = (line) => make("small", {}, line);
   if (total) {
@@ -27,7 +28,7 @@ function termRow({ text, words, paths, energy, harmless }) {
   const [first, second] = paths.map((path) => make("span", {}, badge(path), path));
   const broken = energy > 0 && !harmless;
   const verdict = make("span", { className: "verdict", role: "img", "aria-label": broken ? "fails" : "holds" },
-    broken ? "✗" : "✓");
+    broken ? "✗" : harmless ? "" : "✓");
   const row = make("tr", { tabIndex: 0, className: broken ? "broken" : "", "data-key": text },
     make("td", {}, first, ` ${words} `, second),
     make("td", {}, signed(energy), verdict));
