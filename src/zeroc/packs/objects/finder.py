@@ -24,6 +24,8 @@ MOST = 128
 """The most proposals in one picture."""
 
 _DIMENSIONS = 6
+_SURE, _APART = 0.4, 1.5 * RADIUS
+"""The least probability of a seed, and its least distance from the clusters already taken."""
 
 
 class Maps(NamedTuple):
@@ -97,12 +99,12 @@ def instances(maps: Maps, shape: tuple[int, int]) -> list[Region]:
 
 def _centres(points: Tensor, seeds: Tensor) -> list[Tensor]:
     """Take the surest cell and the cluster of points around its own, until no sure one is left."""
-    points, seeds = points[seeds > 0.3], seeds[seeds > 0.3]
+    points, seeds = points[seeds > _SURE], seeds[seeds > _SURE]
     centres: list[Tensor] = []
     while len(seeds) and len(centres) < MOST:
         members = (points - points[seeds.argmax()]).norm(dim=1) < RADIUS
         centres.append(seeds[members] @ points[members] / seeds[members].sum())
-        left = ~members & ((points - centres[-1]).norm(dim=1) > 1.2 * RADIUS)
+        left = ~members & ((points - centres[-1]).norm(dim=1) > _APART)
         points, seeds = points[left], seeds[left]
     return centres
 

@@ -1,6 +1,7 @@
 """A pack of separate objects: a finder proposes masks and a judge scores them."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import final
 
 import numpy as np
@@ -60,7 +61,8 @@ class _Reading(Reading):
             size = canvas_shape(self._picture.shape, self._pack.settings.canvas)[::-1]
             canvas = Image.fromarray(self._picture.rgb).resize(size, Image.Resampling.BILINEAR)
             maps = self._pack.finder(torch.tensor(np.array(canvas)[None], device=self._pack.device))
-            self._proposals = instances(Maps(*(m.cpu() for m in maps)), self._picture.shape)
+            found = instances(Maps(*(m.cpu() for m in maps)), self._picture.shape)
+            self._proposals = self._mended(found)
         return list(self._proposals)
 
     @torch.no_grad()
@@ -80,6 +82,22 @@ class _Reading(Reading):
         batches = torch.tensor(indices.reshape(-1, 2), device=self._pack.device).split(2**14)
         return torch.cat([judge.relate(*described, batch) for batch in batches]).cpu().numpy()
 
+    def _mended(self, regions: list[Region]) -> list[Region]:
+        """Join a mask to a larger neighbour if the judge prefers their union to either one."""
+        pairs = []
+        for piece in regions:
+            larger = [other for other in regions if other.area > piece.area]
+            host = max(larger, key=partial(_contact, piece), default=None)
+            if host and _contact(piece, host):
+                pairs.append((Region.union([piece, host]), piece, host))
+        outputs = self.concepts([region for pair in pairs for region in pair])
+        scores = outputs.max(axis=1, initial=0).reshape(-1, 3)
+        kept = set(regions)
+        for (union, *pieces), (together, *apart) in zip(pairs, scores, strict=True):
+            if together > max(apart) and kept.issuperset(pieces):
+                kept = kept.difference(pieces) | {union}
+        return sorted(kept)
+
     def _describe(self, regions: Sequence[Region]) -> tuple[Tensor, Tensor]:
         """The judge's descriptions and the places of regions, each computed once."""
         new = [region for region in dict.fromkeys(regions) if region not in self._described]
@@ -90,3 +108,9 @@ class _Reading(Reading):
             self._described.update(zip(batch, found, strict=True))
         descriptions, places = zip(*(self._described[region] for region in regions), strict=True)
         return torch.stack(descriptions), torch.stack(places)
+
+
+def _contact(first: Region, second: Region) -> int:
+    """How much two boxes overlap, with a pixel to spare so that touching counts."""
+    (t1, l1, b1, r1), (t2, l2, b2, r2) = first.box, second.box
+    return max(0, min(b1, b2) - max(t1, t2) + 1) * max(0, min(r1, r2) - max(l1, l2) + 1)
