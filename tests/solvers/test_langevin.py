@@ -98,6 +98,14 @@ def test_a_relation_takes_a_composed_part_and_may_be_negated(pool, graph, name, 
     assert Langevin().find(graph(name), scene).matches[0].parts["letter"].region == fs[index]
 
 
+def test_a_relation_judges_a_piece_as_itself(pool):
+    box, small = Region(1, 1, outline(12, 12)), Region(4, 4, outline(4, 4))
+    scene = scene_of(pool, box, small)
+    side = scene.number(Region(1, 1, np.ones((1, 12), bool)))
+    first, second = np.array([scene.number(small)] * 2), np.array([scene.number(box), side])
+    assert (scene.relation("inside", False, first, second) < 0).tolist() == [True, False]
+
+
 def test_a_dotted_path_reaches_into_a_part(pool, graph):
     beside, below = (Region(top, 9, np.ones((5, 1), bool)) for top in (1, 12))
     scene = scene_of(pool, letter("F", 1, 1), beside, below)
@@ -131,7 +139,8 @@ def test_frames_run_from_noise_to_the_match_and_follow_the_seed(pool, graph):
     for frames, seed in zip(runs, (0, 0, 1), strict=True):
         solver = Langevin(seed=seed, on_step=frames.append)
         match = solver.find(graph("F"), scene_of(pool, f)).matches[0]
-        assert frames[0]["spine"][f.mask((20, 20))].mean() == pytest.approx(0.5, abs=0.3)
+        assert frames[0]["spine"][f.mask((20, 20))].std() > 0.1
+        assert Region.from_mask(frames[0]["spine"] > 0) == f
         for name, mask in frames[-1].items():
             assert Region.from_mask(mask > 0.5) == match.parts[name].region
     assert np.array_equal(runs[0][1]["top"], runs[1][1]["top"])

@@ -19,8 +19,8 @@ from zeroc.solvers.scene import Scene
 from zeroc.training.contrastive.loss import LossWeights
 from zeroc.training.contrastive.recipes import RECIPES, train_paper_pack
 
-STEPS = 500
-"""Training steps for every variant: about a minute on one core."""
+STEPS = 400
+"""Training steps for every variant: under a minute on one core."""
 _CASES = 40
 _FAMILIES = {"letter": ("paper-lines", LETTERS), "concept": ("paper-shapes", HIERARCHICAL)}
 

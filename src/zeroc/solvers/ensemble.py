@@ -9,6 +9,10 @@ from torch import Tensor
 from zeroc.packs.ebm.sgld import sgld
 from zeroc.solvers.soft import SoftEnergy
 
+_SPARSEST = 6
+"""The highest power of uniform noise that a chain starts from. Chains that all start from even
+noise tend to fall into the same wrong minimum."""
+
 
 class Round(NamedTuple):
     """C chains of L masks after one fall of the noise."""
@@ -35,8 +39,9 @@ def anneal(energy: SoftEnergy, chains: int, steps: int, seed: int) -> Iterator[R
     masks = torch.zeros(shape, device=device)
     reset = torch.ones(shape[:2], dtype=torch.bool, device=device)
     rounds = max(1, steps // (network.settling_steps * 4 // 3))
+    powers = torch.linspace(1, _SPARSEST, chains, device=device)[:, None, None]
     for index in range(rounds):
-        path = [torch.where(reset[..., None], network.noise(shape, generator), masks)]
+        path = [torch.where(reset[..., None], network.noise(shape, generator) ** powers, masks)]
         length = (steps + index) // rounds
         chain = sgld(
             lambda state, progress: energy(state[0], progress),

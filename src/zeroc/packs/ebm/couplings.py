@@ -74,26 +74,16 @@ class Couplings(Network):
         return Beliefs(together, mine[..., 2 * _PAIR], mine[..., 2 * _PAIR + 1 :])
 
     def related(self, batch: Batch, chosen: Tensor, beliefs: Beliefs) -> Tensor:
-        """(B, A, A, relations) log-odds, from the boxes and moments of the cells' instances."""
-        with torch.no_grad():
-            member = (beliefs.together > 0).scatter(2, chosen[..., None], True).float()
-            places = batch.places.float()
-            shares = member / member.sum(2, keepdim=True)
-            center = shares @ places
-            tilt = shares @ places.prod(2, keepdim=True) - center.prod(2, keepdim=True)
-            ends = torch.cat([-places, places], 2).mT[:, None] + 1000 * (member[:, :, None] - 1)
-            low, high = -ends[:, :, :2].amax(3), ends[:, :, 2:].amax(3)
-            extent = high - low
-            own = torch.cat([extent.clamp(max=1), extent / 8, tilt.tanh()], 2)[:, :, None]
-            gaps = [a[:, :, None] - b[:, None] for a in (low, high) for b in (low, high)]
-            apart = (center[:, :, None] - center[:, None]) / 8
-            own = own.expand(-1, -1, chosen.shape[1], -1)
-            colors = _take(batch.colors[..., None], chosen)
-            same = (colors == colors.mT)[..., None]
-            near = torch.cat(gaps, 3).clamp(-2, 2)
-            pairs = torch.cat([near, apart, apart.abs(), own, own.transpose(1, 2), same], 3)
-        odds: Tensor = 3 * self.relate(pairs)
-        return odds
+        """(B, A, A, relations) log-odds between the instances that the chosen cells expect."""
+        return self._relate(batch, (beliefs.together > 0).scatter(2, chosen[..., None], True))
+
+    def judge(self, batch: Batch, pairs: Tensor) -> Tensor:
+        """(M, relations) energies of (M, 2, N) hard masks of one picture.
+
+        The masks stand in for the expected instances, so any mask is judged as what it is.
+        """
+        true, false = self.levels[1, :2]
+        return torch.lerp(false, true, _chance(self._relate(batch, pairs)[:, 0, 1]))
 
     def gap(self, arity: int) -> float:
         return max(1e-3, float(self.levels[arity - 1, 1] - self.levels[arity - 1, 0]))
@@ -141,6 +131,26 @@ class Couplings(Network):
             return energy(truth, (masks * weight[:, None]).sum(3).amin(2), labels)
 
         return relation
+
+    def _relate(self, batch: Batch, masks: Tensor) -> Tensor:
+        """(B, A, A, relations) log-odds, from the boxes and moments of (B, A, N) hard masks."""
+        member, places = masks.float(), batch.places.float()
+        shares = member / member.sum(2, keepdim=True).clamp(min=1)
+        center = shares @ places
+        tilt = shares @ places.prod(2, keepdim=True) - center.prod(2, keepdim=True)
+        ends = torch.cat([-places, places], 2).mT[:, None] + 1000 * (member[:, :, None] - 1)
+        low, high = -ends[:, :, :2].amax(3), ends[:, :, 2:].amax(3)
+        extent = high - low
+        own = torch.cat([extent.clamp(max=1), extent / 8, tilt.tanh()], 2)[:, :, None]
+        own = own.expand(-1, -1, masks.shape[1], -1)
+        gaps = [a[:, :, None] - b[:, None] for a in (low, high) for b in (low, high)]
+        near = torch.cat(gaps, 3).clamp(-2, 2)
+        apart = (center[:, :, None] - center[:, None]) / 8
+        colors = (shares @ batch.colors[..., None].float()).round()
+        same = (colors == colors.mT)[..., None]
+        pairs = torch.cat([near, apart, apart.abs(), own, own.transpose(1, 2), same], 3)
+        odds: Tensor = 3 * self.relate(pairs)
+        return odds
 
     def _features(self, batch: Batch) -> Tensor:
         """(B, N, width), from dilated convolutions that reach only cells of the same colour."""

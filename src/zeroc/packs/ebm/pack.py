@@ -102,6 +102,10 @@ class EbmReading(Reading):
         known = self.network.labels(masks.shape[1])
         if not masks.size or not len(known):
             return np.zeros((len(masks), len(known)), np.float32)
+        if masks.shape[1] == 2 and isinstance(self.network, Couplings):
+            batch, parts = Batch([self.cells], self.device), torch.from_numpy(masks).split(1024)
+            verdicts = [self.network.judge(batch, part.to(known)) for part in parts]
+            return -torch.cat(verdicts).cpu().numpy()
         energies = [
             self.energy(part.repeat_interleave(len(known), 0), known.repeat(len(part), 1))
             for part in torch.from_numpy(masks).to(known).split(64)
