@@ -154,7 +154,8 @@ def test_the_graph_is_edited_as_text_and_by_pointer(page):
 def test_a_wrong_match_refines_the_concept(page):
     press(page, "A wrong match")
     shows(page, "4 matches of chair")
-    page.locator("#matches button").nth(2).click()
+    page.locator("#matches button").nth(1).click()
+    page.keyboard.press("ArrowRight")
     press(page, "#3 is wrong: learn from it")
     shows(page, "3 matches of chair")
     assert brightness(page, 18, (13, 2)) < 160  # The F is no longer lit.

@@ -75,11 +75,12 @@ export class Board {
 
   #draw() {
     const { canvas, element, picture } = this;
-    canvas.width = element.clientWidth * devicePixelRatio;
-    canvas.height = element.clientHeight * devicePixelRatio;
+    const [width, height] = [element.clientWidth, element.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     canvas.classList.toggle("editable", isEditable(picture) || this.#picking);
     const context = canvas.getContext("2d");
     const view = this.#view();
+    context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
     context.translate(view.left, view.top);
     context.imageSmoothingEnabled = picture.kind !== "grid" && view.zoom < 3;
@@ -107,7 +108,7 @@ export class Board {
 
   #drawCells(context, { zoom, width, height }) {
     if (zoom < 5) return;
-    context.fillStyle = "#8884";
+    context.fillStyle = "#8886";
     for (let x = 0; x <= this.picture.width; x++) context.fillRect(x * zoom - 0.5, 0, 1, height);
     for (let y = 0; y <= this.picture.height; y++) context.fillRect(0, y * zoom - 0.5, width, 1);
   }

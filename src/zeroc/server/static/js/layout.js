@@ -3,7 +3,7 @@
 const turn = (a, b, c) => Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
 const cross = ([a, b], [c, d]) => turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0;
 
-/** Points on an ellipse for `count` parts, swapped until few of the `pairs` of indices cross. */
+/** Points on a rounded rectangle for `count` parts, swapped until few of the `pairs` of indices cross. */
 export function placeParts(count, pairs, width, height) {
   const angles = Array.from({ length: count }, (_, at) => Math.PI * ((2 * at - 1 + (count % 2)) / count - 0.5));
   const stretched = (values, size, margin) => {
@@ -11,7 +11,7 @@ export function placeParts(count, pairs, width, height) {
     const share = (value) => (high - low < 0.01 ? 0.5 : (value - low) / (high - low));
     return values.map((value) => margin + share(value) * (size - 2 * margin));
   };
-  const xs = stretched(angles.map(Math.cos), width, 60);
+  const xs = stretched(angles.map(Math.cos).map((x) => Math.sign(x) * Math.abs(x) ** 0.4), width, 60);
   const ys = stretched(angles.map(Math.sin), height, count > 3 ? 30 : 42);
   let points = xs.map((x, at) => [x, ys[at]]);
   const crossings = (places) => {

@@ -33,15 +33,15 @@ function pathOf(pieces, which, zoom) {
 }
 
 /** Stripes whose direction tells neighbouring parts apart. */
-function stripes(context, index) {
+const STRIPES = Array.from({ length: 8 }, (_, index) => {
   const tile = make("canvas", { width: 6, height: 6 });
   const pen = tile.getContext("2d");
   pen.fillStyle = "#0005";
-  pen.fillRect(0, 0, index % 8 < 4 ? 6 : 3, 2);
-  const pattern = context.createPattern(tile, "repeat");
-  pattern.setTransform(new DOMMatrix().rotate([45, -45, 0, 90].at(index % 4)));
+  pen.fillRect(0, 0, index < 4 ? 6 : 3, 2);
+  const pattern = pen.createPattern(tile, "repeat");
+  pattern.setTransform(new DOMMatrix().rotate([45, -45, 0, 90][index % 4]));
   return pattern;
-}
+});
 
 function outline(context, path, color, width) {
   context.lineCap = "square";
@@ -94,7 +94,7 @@ const partsOf = (match, paths) =>
 function drawParts(context, view, parts, { filled, tagged }) {
   for (const [path, part] of parts) {
     const area = pathOf([part], "area", view.zoom);
-    for (const style of [filled ? colorOf(path) : "#0000", stripes(context, indexOf(path))]) {
+    for (const style of [filled ? colorOf(path) : "#0000", STRIPES.at(indexOf(path) % 8)]) {
       context.fillStyle = style;
       context.fill(area);
     }

@@ -24,9 +24,11 @@ function summary({ error, matches, nearest, total, concept }) {
   return [`No match of ${concept}`, small(why)];
 }
 
+const fails = ({ energy, harmless }) => energy > 0 && !harmless;
+
 function termRow({ text, words, paths, energy, harmless }) {
   const [first, second] = paths.map((path) => make("span", {}, badge(path), path));
-  const broken = energy > 0 && !harmless;
+  const broken = fails({ energy, harmless });
   const verdict = make("span", { className: "verdict", role: "img", "aria-label": broken ? "fails" : "holds" },
     broken ? "✗" : harmless ? "" : "✓");
   const row = make("tr", { tabIndex: 0, className: broken ? "broken" : "", "data-key": text },
@@ -40,7 +42,7 @@ function termTable(match) {
   const title = match.broken ? "Terms of the nearest" : `Terms of #${state.selected + 1}`;
   return make("table", {},
     make("thead", {}, pair("th", title, "Energy")),
-    make("tbody", {}, ...termsOf(match).map(termRow)),
+    make("tbody", {}, ...termsOf(match).sort((a, b) => fails(b) - fails(a)).map(termRow)),
     make("tfoot", {}, pair("td", "Sum (lower is better)", signed(match.energy))));
 }
 
@@ -55,6 +57,7 @@ watch(["found", "selected", "picture", "definitions", "model"], () => {
     make("button", {
       "data-key": selected,
       "aria-pressed": selected === state.selected,
+      tabIndex: selected === state.selected ? 0 : -1,
       onclick: () => set({ selected }),
     }, make("b", {}, `#${selected + 1}`), " ", signed(energy))));
   refill($("terms"), explained() ? [termTable(explained())] : []);
@@ -62,6 +65,15 @@ watch(["found", "selected", "picture", "definitions", "model"], () => {
   $("wrong").textContent = `#${state.selected + 1} is wrong: learn from it`;
   for (const button of $("exports").querySelectorAll("button")) button.disabled = !answer?.matches;
 });
+
+$("matches").onkeydown = (event) => {
+  const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+  const next = $("matches").children[state.selected + step];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+  next.click();
+};
 
 $("wrong").onclick = reporting(() => refine(explained(), found().matches.find((one) => one !== explained())));
 
