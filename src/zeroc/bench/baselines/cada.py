@@ -42,10 +42,8 @@ class Backbone(nn.Module):
             for name, members in instances:
                 planes[self.names.index(name), scene.masks[members].any(axis=0)] = 1
         maps = self._maps([grid for grid, _ in shown])
-        masks = sum(
-            F.interpolate(head(level), truth.shape[2:])
-            for head, level in zip(self.masks, maps, strict=True)
-        )
+        levels = zip(self.masks, maps, strict=True)
+        masks = torch.stack([F.interpolate(head(x), truth.shape[2:]) for head, x in levels]).sum(0)
         counts = self.tally([[name for name, _ in instances] for _, instances in shown])
         logits = self.counts(maps[-1].mean((2, 3))).reshape(-1, SLOTS + 1)
         return {

@@ -77,5 +77,6 @@ def encode(pictures: Sequence[Grid]) -> Tensor:
 def turn(scene: Scene, rng: np.random.Generator) -> Scene:
     """A random quarter turn and mirror image, which change no label."""
     mirror, turns = int(rng.choice([1, -1])), int(rng.integers(4))
-    grid, masks = (np.rot90(a[..., ::mirror], turns, (-2, -1)) for a in (scene.grid, scene.masks))
+    grid = np.rot90(scene.grid[:, ::mirror], turns)
+    masks = np.rot90(scene.masks[:, :, ::mirror], turns, (1, 2))
     return Scene(grid, masks, scene.concepts, scene.relations)

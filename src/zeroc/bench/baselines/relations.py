@@ -37,7 +37,7 @@ class RelationClassifier(nn.Module):
     def forward(self, rng: np.random.Generator) -> dict[str, Tensor]:
         drawn = [own[i] for own in self.pairs for i in rng.integers(len(own), size=_EACH)]
         masks = np.stack([turn(scene, rng).masks[rng.permutation(pair)] for scene, pair in drawn])
-        logits = self._logits(torch.from_numpy(masks).to(self.head[0].weight))
+        logits = self._logits(torch.from_numpy(masks).to(next(self.parameters())))
         classes = torch.arange(len(_CLASSES), device=logits.device).repeat_interleave(_EACH)
         return {"relations": F.cross_entropy(logits, classes)}
 
