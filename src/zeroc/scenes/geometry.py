@@ -14,16 +14,17 @@ LONG = 6
 """From this length on, one cell past a junction can count as an overshoot."""
 
 
-def lines(grid: Grid) -> list[Region]:
+def lines(grid: Grid, thick: bool = False) -> list[Region]:
     """Maximal straight runs of two or more cells of one colour.
 
-    A run is one cell wide somewhere: at least one of its steps is in no 2×2 block of its colour.
+    A line is one cell wide somewhere: at least one of its steps is in no 2×2 block of its
+    colour. `thick` gives the other runs instead.
     """
-    across = [Region(r, c, np.ones((1, n), bool)) for r, c, n in _runs(grid)]
-    return across + [Region(r, c, np.ones((n, 1), bool)) for c, r, n in _runs(grid.T)]
+    across = [Region(r, c, np.ones((1, n), bool)) for r, c, n in _runs(grid, thick)]
+    return across + [Region(r, c, np.ones((n, 1), bool)) for c, r, n in _runs(grid.T, thick)]
 
 
-def _runs(grid: Grid) -> Iterator[tuple[int, int, int]]:
+def _runs(grid: Grid, thick: bool) -> Iterator[tuple[int, int, int]]:
     step = (grid[:, 1:] == grid[:, :-1]) & (grid[:, 1:] != 0)
     block = step[1:] & step[:-1] & (grid[1:, 1:] == grid[:-1, 1:])
     thin = step.copy()
@@ -31,7 +32,7 @@ def _runs(grid: Grid) -> Iterator[tuple[int, int, int]]:
     thin[:-1] &= ~block
     changes = np.argwhere(np.diff(step, axis=1, prepend=False, append=False)).tolist()
     for (row, start), (_, stop) in zip(changes[::2], changes[1::2], strict=True):
-        if thin[row, start:stop].any():
+        if thin[row, start:stop].any() != thick:
             yield row, start, stop - start + 1
 
 

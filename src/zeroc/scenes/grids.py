@@ -62,7 +62,9 @@ def shape_scene(rng: np.random.Generator, size: int = 20) -> Example:
                 spot = _spot(rng, stamp, placed, size)
             placed.append(_put(grid, stamp, spot, rng.choice(colors)))
         found = shapes(grid)
-        if not geometry.holds_hierarchical(found["rect"], found["e-shape"]):
+        if len(found["rect"]) <= 30 and not geometry.holds_hierarchical(
+            found["rect"], found["e-shape"]
+        ):
             break
     named = {region: {name} for name, regions in found.items() for region in regions}
     named |= {r: set() for r in _objects(grid)[:8] + geometry.lines(grid)[:2] if r not in named}
@@ -148,7 +150,7 @@ def _clutter(rng: np.random.Generator, size: int) -> Stamp:
 def _shape(rng: np.random.Generator, rows: int, columns: int) -> Stamp:
     """A shape or a near miss that fits the room if it can."""
     height, width = _between(rng, 3, rows), _between(rng, 3, columns)
-    kind = rng.choice(["rect", "e", "comb", "block", "clutter"], p=[0.4, 0.27, 0.13, 0.1, 0.1])
+    kind = rng.choice(["rect", "e", "comb", "block", "clutter"], p=[0.35, 0.33, 0.14, 0.09, 0.09])
     if kind == "clutter":
         return _clutter(rng, 12) if rng.random() < 0.6 else _stroke(rng, max(rows, columns))
     if kind == "rect":

@@ -32,31 +32,40 @@ def shapes(grid: Grid) -> dict[str, list[Region]]:
     """Every `rect`, `solid-rect` and `e-shape`, also where it touches others of its colour."""
     found: dict[str, list[Region]] = {"rect": [], "solid-rect": [], "e-shape": []}
     for color in np.unique(grid[grid != 0]):
-        ink = np.pad(grid == color, 1)
+        ink = np.pad(grid == color, 2)
         for top, left, bottom, right in _boxes(ink):
             around = ink[top - 1 : bottom + 1, left - 1 : right + 1]
             content = around[1:-1, 1:-1]
             if content.all():
                 if _stands_free(around):
-                    found["solid-rect"].append(Region(top - 1, left - 1, content.copy()))
-            elif _is_rect(around):
-                found["rect"].append(Region(top - 1, left - 1, outline(*content.shape)))
+                    found["solid-rect"].append(Region(top - 2, left - 2, content.copy()))
+            elif content[outline(*content.shape)].all():
+                found["rect"].append(Region(top - 2, left - 2, outline(*content.shape)))
             elif any(_is_e(view) for view in _sides(around)):
-                found["e-shape"].append(Region(top - 1, left - 1, content.copy()))
+                found["e-shape"].append(Region(top - 2, left - 2, content.copy()))
     return found
 
 
 def _boxes(ink: Stamp) -> list[list[int]]:
-    """Boxes with ink in four corners, none in the middle of a plain stroke, edge or area."""
-    windows = np.lib.stride_tricks.sliding_window_view(ink, (3, 3))
-    plain = (windows == windows[..., :1]).all((2, 3)) | (windows == windows[..., :1, :]).all((2, 3))
-    corner = ink & ~np.pad(plain, 1)
-    rows, columns = corner.nonzero()
-    first, last = ((rows[:, None] < rows) & (columns[:, None] < columns)).nonzero()
-    boxes = np.stack([rows[first], columns[first], rows[last], columns[last]], axis=1)
-    boxes = boxes[corner[boxes[:, 0], boxes[:, 3]] & corner[boxes[:, 2], boxes[:, 1]]]
+    """Boxes whose four corners show."""
+    flips = [np.s_[::down, ::across] for down in (1, -1) for across in (1, -1)]
+    top_left, top_right, bottom_left, bottom_right = (_corners(ink[flip])[flip] for flip in flips)
+    firsts, lasts = np.argwhere(top_left), np.argwhere(bottom_right)
+    first, last = (firsts[:, None] < lasts).all(axis=2).nonzero()
+    boxes = np.hstack([firsts[first], lasts[last]])
+    boxes = boxes[top_right[boxes[:, 0], boxes[:, 3]] & bottom_left[boxes[:, 2], boxes[:, 1]]]
     listed: list[list[int]] = (boxes + np.array([0, 0, 1, 1])).tolist()
     return listed
+
+
+def _corners(ink: Stamp) -> Stamp:
+    """Cells that can be a top left corner: those not in a plain stroke, edge or area, and those
+    in the bend of a wall that is three cells thick."""
+    around = np.lib.stride_tricks.sliding_window_view(ink, (5, 5))
+    near = around[..., 1:4, 1:4]
+    plain = (near == near[..., :1]).all((2, 3)) | (near == near[..., :1, :]).all((2, 3))
+    bend = near.all((2, 3)) & ~around[..., 0, 2] & ~around[..., 2, 0]
+    return ink & np.pad(~plain | bend, 2)
 
 
 def _sides(around: Stamp) -> list[Stamp]:
@@ -67,14 +76,6 @@ def _sides(around: Stamp) -> list[Stamp]:
 def _stands_free(around: Stamp) -> bool:
     """Only thin strokes are attached to a block."""
     return not any((side[0, 1:-2] & side[0, 2:-1]).any() for side in _sides(around))
-
-
-def _is_rect(around: Stamp) -> bool:
-    """An unbroken outline, each corner of which shows from the inside or from the outside."""
-    return all(
-        side[1, 1:-1].all() and not (side[2, 2] and side[0, 1] and side[1, 0])
-        for side in _sides(around)
-    )
 
 
 def _is_e(around: Stamp) -> bool:

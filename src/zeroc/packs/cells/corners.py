@@ -28,12 +28,12 @@ _BATCH = 2048
 class CornerProposer(nn.Module):
     def __init__(self, width: int, concepts: int) -> None:
         super().__init__()
-        self.corners = PatternNet(PATCH_BITS // 2, width, 4)
+        self.corners = PatternNet(PATCH_BITS, width, 4)
         self.fills = MaskNet(width, concepts)
         self.members = PatternNet(MASK_BITS - 2, width, concepts)
 
     def propose(self, sheet: Sheet) -> list[Region]:
-        table, rows = self.corners(sheet.alike(sheet.ink))
+        table, rows = self.corners(sheet.surroundings())
         contents = box_contents(sheet, (table > 0).cpu().numpy()[rows.cpu().numpy()])
         found: list[Region] = []
         for start in range(0, len(contents), _BATCH):

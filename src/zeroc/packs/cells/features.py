@@ -88,9 +88,16 @@ class Sheet:
         bits: Ints = (around == self.flat[positions, None]) @ _BIT[:8]
         return bits
 
-    def patches(self) -> Ints:
-        """The pattern around each cell of `ink`."""
-        filled = (self.flat[self.ink[:, None] + self.steps] != 0) @ _BIT[:8]
+    def surroundings(self) -> Ints:
+        """`alike` for each cell of `ink` and, where all eight are, again two steps away."""
+        bits = self.alike(self.ink)
+        deep = self.ink[bits == 255, None]
+        bits[bits == 255] |= (self.flat[deep + 2 * self.steps] == self.flat[deep]) @ _BIT[:8] << 8
+        return bits
+
+    def patches(self, others: bool) -> Ints:
+        """The pattern around each cell of `ink`. `others` lets it show cells of other colours."""
+        filled = (self.flat[self.ink[:, None] + self.steps] != 0) @ _BIT[:8] if others else 0
         return self.alike(self.ink) | filled << 8
 
 

@@ -20,7 +20,7 @@ from zeroc.pictures.region import Region
 _SIDE = 32
 """Larger grids gain nothing from a stack."""
 _PAIRED = 20
-"""With up to this many proposals in a grid, all their pairs are scored in the stack."""
+"""With up to this many instances in a grid, all their pairs are scored in the stack."""
 
 Read = Callable[[Picture], Reading]
 
@@ -80,9 +80,13 @@ class _Stack:
 
     @cached_property
     def relations(self) -> tuple[dict[tuple[int, ...], int], Floats]:
-        """The row of each pair of proposals, and the outputs."""
-        few = [rows.values() for rows in self.rows or () if len(rows) <= _PAIRED]
+        """The row of each pair of instances, and the outputs."""
+        likely = (self.concepts.max(axis=1) > 0).tolist()
+        chosen = [[row for row in rows.values() if likely[row]] for rows in self.rows or ()]
+        few = [rows for rows in chosen if len(rows) <= _PAIRED]
         pairs: list[tuple[int, ...]] = [pair for rows in few for pair in permutations(rows, 2)]
+        if not pairs:
+            return {}, np.zeros((0, 0), np.float32)
         outputs = self._reading.relations(self._regions or [], np.array(pairs))
         return {pair: row for row, pair in enumerate(pairs)}, outputs
 
@@ -111,7 +115,8 @@ class _Member(Reading):
 
     def relations(self, regions: Sequence[Region], pairs: Ints) -> Floats:
         rows = [self._rows.get(region, -1) for region in regions]
-        if -1 in rows or len(self._rows) > _PAIRED:
+        if -1 in rows:
             return self._alone.relations(regions, pairs)
         places, outputs = self._stack.relations
-        return outputs[[places[rows[a], rows[b]] for a, b in pairs.tolist()]]
+        found = [places.get((rows[a], rows[b]), -1) for a, b in pairs.tolist()]
+        return self._alone.relations(regions, pairs) if -1 in found else outputs[found]

@@ -29,7 +29,7 @@ class Settings(BaseModel):
     width: int = 48
     proposer: Literal["links", "corners"] = "links"
     colors: bool = True
-    """Whether the mask network sees colours, and not only which cells have the same one."""
+    """Whether the networks see colours, and not only which cells have the same one."""
     contact: bool = True
     """Whether the pair network sees the cells where two masks meet."""
 
@@ -41,7 +41,7 @@ class CellsPack(Pack):
         self.settings = settings = Settings.model_validate(manifest.settings)
         concepts, relations = len(manifest.concepts), len(manifest.relations)
         self.proposer: LinkProposer | CornerProposer = (
-            LinkProposer(settings.width)
+            LinkProposer(settings.width, settings.colors)
             if settings.proposer == "links"
             else CornerProposer(settings.width, concepts)
         )

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from zeroc.packs.cells.corners import CornerProposer, box_contents, colorless, corner_targets
-from zeroc.packs.cells.features import Bags, Ints, Masks, Sheet
-from zeroc.packs.cells.links import link_targets
+from zeroc.packs.cells.features import PATCH_BITS, Bags, Ints, Masks, Sheet
+from zeroc.packs.cells.links import LinkProposer, link_targets
 from zeroc.packs.cells.networks import PatternNet, tensor
 from zeroc.scenes.example import Example
 from zeroc.training.cells.lessons import instances
@@ -43,12 +43,12 @@ class PatternObjective(nn.Module):
 
 
 def link_objective(
-    net: PatternNet, examples: Sequence[Example], shaped: Collection[str]
+    proposer: LinkProposer, examples: Sequence[Example], shaped: Collection[str]
 ) -> PatternObjective:
     sheets = [Sheet(example.picture) for example in examples]
     targets = [link_targets(s, instances(e, shaped)) for s, e in zip(sheets, examples, strict=True)]
-    patterns = np.concatenate([sheet.patches() for sheet in sheets])
-    return PatternObjective(net, patterns, np.concatenate(targets), share=0.5)
+    patterns = np.concatenate([sheet.patches(proposer.colors) for sheet in sheets])
+    return PatternObjective(proposer.net, patterns, np.concatenate(targets), share=0.5)
 
 
 @final
@@ -63,11 +63,11 @@ class CornerObjective(nn.Module):
         truth = [
             corner_targets(s, instances(e, names)) for s, e in zip(sheets, examples, strict=True)
         ]
-        seen = [sheet.alike(sheet.ink) for sheet in sheets]
+        seen = [sheet.surroundings() for sheet in sheets]
         self.corners = PatternObjective(
             proposer.corners, np.concatenate(seen), np.concatenate(truth), share=0.0
         )
-        marks = np.zeros((256, 4), bool)
+        marks = np.zeros((2**PATCH_BITS, 4), bool)
         marks[self.corners.patterns] = self.corners.targets
         self.fills = proposer.fills
         self.boxes: list[tuple[Bags, np.ndarray, np.ndarray]] = []

@@ -1,6 +1,7 @@
 """The three packs of the `grid` model."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from zeroc.packs.cells.pack import Settings
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.pack import Pack
-from zeroc.scenes import grids
+from zeroc.scenes import geometry, grids
 from zeroc.scenes.example import Example
 from zeroc.training.cells.trainer import train_cells
 from zeroc.training.loop import History, Run
@@ -93,13 +94,33 @@ def _train(
     return train_cells(scenes(count, 0), scenes(count // 8, 1), manifest, run, shaped, unpaired)
 
 
+def _line_scene(rng: np.random.Generator, size: int) -> Example:
+    """Runs within a block are proposed as well: no cell can see whether its run is a line."""
+    scene = grids.line_scene(rng, size, clutter=rng.choice([0.1, 0.2, 0.7]))
+    runs = geometry.lines(scene.picture.cells, thick=True)
+    regions, concepts = [*scene.regions, *runs], [*scene.concepts, *[{_THICK}] * len(runs)]
+    return replace(scene, regions=regions, concepts=concepts)
+
+
+_THICK = "thick run"
 _PLAIN = Settings(colors=False, contact=False)
 _RUN = Run(steps=8000, learning_rate=4e-3, weight_decay=0.02, checkpoint_every=500)
 
 RECIPES = {
-    "lines": Recipe(_RUN, partial(_train, "lines", _LINES, _PLAIN, grids.line_scene)),
-    "shapes": Recipe(
+    "lines": Recipe(
         _RUN,
+        partial(
+            _train,
+            "lines",
+            _LINES,
+            _PLAIN,
+            _line_scene,
+            shaped=["line", "horizontal", "vertical", _THICK],
+            unpaired=[_THICK],
+        ),
+    ),
+    "shapes": Recipe(
+        replace(_RUN, steps=9000),
         partial(
             _train,
             "shapes",

@@ -53,7 +53,7 @@ def train_cells(
     proposing = (
         CornerObjective(pack.proposer, examples, names)
         if isinstance(pack.proposer, CornerProposer)
-        else link_objective(pack.proposer.net, examples, shaped)
+        else link_objective(pack.proposer, examples, shaped)
     )
 
     trial = _trial_proposer(pack, proposing, run)
