@@ -145,7 +145,7 @@ class Learner:
     def _telling(
         self, right: Placement, example: Scene, wrong: Placement, counter: Scene
     ) -> Iterator[Fact]:
-        """Facts that hold in one match and not in the other: affirmed first, by role."""
+        """Facts that hold in one match and not in the other, the most general first."""
         paths = list(right.parts)
         paths += [leaf for leaf in right.graph.leaves if leaf.count(".") == 1][:12]
         pairs = np.array(list(permutations(range(len(paths)), 2)), int).reshape(-1, 2)
@@ -161,17 +161,14 @@ class Learner:
                 )
             else:
                 mine, theirs = (s.relation(one.name, False, *m[pairs].T) < 0 for s, m in sides)
+            # Structure is the safest guess, then what survives a quarter turn, and colour last.
             role = ("structure", "pose", "detail").index(one.role)
+            narrow = (one.name in ("above", "left-of"), one.arity == 1)
             for i in (mine != theirs).nonzero()[0].tolist():
-                if one.arity == 1:
-                    facts.append(
-                        ((False, not mine[i], role, 1), (paths[i], Label(one.name, not mine[i])))
-                    )
-                else:
-                    a, b = paths[pairs[i, 0]], paths[pairs[i, 1]]
-                    # A relation that survives a quarter turn is the safer guess.
-                    rank = ("." in a + b, not mine[i], role, 2 * (one.name in ("above", "left-of")))
-                    facts.append((rank, Edge(a, one.name, b, not mine[i])))
+                negated = not mine[i]
+                a, b = (paths[i], "") if one.arity == 1 else (paths[end] for end in pairs[i])
+                fact = Edge(a, one.name, b, negated) if b else (a, Label(one.name, negated))
+                facts.append((("." in a + b, role, narrow, negated), fact))
         return (fact for _, fact in sorted(facts, key=lambda pair: pair[0]))
 
 

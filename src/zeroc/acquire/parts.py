@@ -138,8 +138,9 @@ def _compose(
                 *(wholes.touched(scene.number(r)) for r in match.leaves().values())
             )
             if mask != everything and used < present:
-                # Among equal savings, the concept with more terms says more.
-                saving = sum(sizes[number] for number in used) - 0.9 - 1e-5 * match.energy
+                # Among equal savings the tighter group wins, and then the one with more terms.
+                spread = scene.regions[mask].crop.size / scene.regions[everything].crop.size
+                saving = sum(sizes[n] for n in used) - 0.9 - 0.05 * spread - 1e-6 * match.energy
                 if len(graph.leaves) > 1 and saving > options.get(used, (0, None))[0]:
                     options[used] = saving, Found(mask, (graph.name,), match)
     if not options:
@@ -149,7 +150,11 @@ def _compose(
     savings = np.array([saving for saving, _ in options.values()])
     once = LinearConstraint(uses, ub=1)
     solved = milp(
-        -savings, constraints=once, integrality=1, bounds=(0, 1), options={"node_limit": 1000}
+        -savings,
+        constraints=once,
+        integrality=1,
+        bounds=(0, 1),
+        options={"node_limit": 1000, "mip_rel_gap": 0},
     )
     taken = [used for used, share in zip(options, solved.x, strict=True) if share > 0.5]
     replaced = frozenset().union(*taken)

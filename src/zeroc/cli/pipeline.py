@@ -17,6 +17,7 @@ from zeroc.cli.output import complain, progress_bar
 from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
 from zeroc.model import load
+from zeroc.results import Classification, Parse
 from zeroc.show.terminal import show
 from zeroc.show.view import Result
 from zeroc.solvers.energy import Solver
@@ -108,12 +109,13 @@ class Pipeline:
         from zeroc.show import figure
 
         first, most = self._kept[0], figure.MOST_ROWS
-        if isinstance(self.solver, Langevin) and path.suffix.lower() == ".gif":
+        animated = path.suffix.lower() == ".gif" and not isinstance(first, Parse)
+        if animated and isinstance(self.solver, Langevin):
             from zeroc.show.animation import save_animation
 
             frames: list[Any] = []
             watched, most = replace(self.solver, on_step=frames.append), 1
-            if hasattr(first, "label"):
+            if isinstance(first, Classification):
                 self.model.detect(first.label, first.picture, solver=watched)
             else:
                 answer(first.picture, solver=watched)

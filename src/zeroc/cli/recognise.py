@@ -81,7 +81,10 @@ def parse(
     device: o.Device = "cpu",
 ) -> None:
     """Explain pictures as graphs of parts and relations."""
+    from PIL import Image
+
     from zeroc.cli.pipeline import Pipeline
 
     pipeline = Pipeline(model, concepts, device, solver, chains, steps, seed)
+    pipeline.model.parse(Image.new("RGB", (1, 1)), using=using)  # A wrong name is told once.
     pipeline.run(partial(pipeline.model.parse, using=using), images, background, jobs, json, plot)

@@ -44,27 +44,42 @@ def _find_grids(content: Any, path: tuple[str, ...], depth: int) -> dict[str, An
 
 
 def text_rows(text: str, source: str) -> list[list[str]]:
-    """The cells of a text or CSV grid. Empty rows and titles above the grid are left out."""
-    lines = [
-        (n, line) for n, line in enumerate(text.splitlines(), 1) if re.search(r"[^\s,;|\"]", line)
-    ]
-    separator = next((mark for mark in ";\t|," if lines and mark in lines[-1][1].strip()), None)
-    spaced = any(len(line.split()) > 1 for _, line in lines[-1:])
-    rows: list[list[str]] = []
+    """The cells of a text or CSV grid. Titles above the grid and empty rows are left out.
+
+    In a sheet without any 0, blank cells are the background, and so are rows of them.
+    """
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip(" ")]
+    last = next((line for _, line in lines[::-1] if re.search(r"[\d.#]", line)), "")
+    marks = ";\t|," if "\t" in last.strip() else ";|,\t"
+    separator = next((mark for mark in marks if mark in last), None)
+    spaced = any(re.fullmatch(r"\s*[-+\d.eE]+(\s+[-+\d.eE]+)+\s*", line) for _, line in lines)
+    rows: dict[int, list[str]] = {}
     for number, line in lines:
         cells = _cells(line, separator, spaced)
         odd = next((cell for cell in cells if cell and not _NUMBER.fullmatch(cell)), None)
         if odd is None:
-            rows.append(cells)
-        elif rows or 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells):
+            rows[number] = cells
+        elif any(map(any, rows.values())) or 2 * sum(
+            bool(_NUMBER.fullmatch(c)) for c in cells
+        ) > len(cells):
             raise ZeroCError(f"{source}: line {number}: {odd[:20]!r} is not a colour number")
-        if len(rows) > limits.GRID_SIDE:
+        else:
+            rows.clear()
+        if len(rows) > 2 * limits.GRID_SIDE:
             raise LimitError(f"{source}: more rows than the limit of {limits.GRID_SIDE}")
-    if not rows:
+    filled = {number: row for number, row in rows.items() if any(row)}
+    if not filled:
         raise ZeroCError(f"{source}: holds no grid of colour numbers")
-    while all(row and not row[-1] for row in rows):  # A separator after the last cell.
-        rows = [row[:-1] for row in rows]
-    return [["0" if cell in ("", ".") else cell for cell in row] for row in rows]
+    used = [index for row in filled.values() for index, cell in enumerate(row) if cell]
+    first, stop = min(used), max(used) + 1
+    holed = next((number for number, row in filled.items() if not all(row[first:stop])), None)
+    if holed is None:
+        return [
+            ["0" if cell == "." else cell for cell in row[first:stop]] for row in filled.values()
+        ]
+    if any("0" in row for row in filled.values()):
+        raise ZeroCError(f"{source}: line {holed}: a cell is empty; write 0 for the background")
+    return [["0" if cell in ("", ".") else cell for cell in row] for row in rows.values()]
 
 
 def _cells(line: str, separator: str | None, spaced: bool) -> list[str]:

@@ -161,7 +161,7 @@ class Scene:
 
     def expect(self, primitive: str, masks: list[int]) -> None:
         """Announce masks that terms will be asked about, so that they are embedded together."""
-        self._scored(self.pool.owner(primitive)[0]).show([m for m in masks if m != MISSING])
+        self._scored(self.pool.owner(primitive)[0]).expect([m for m in masks if m != MISSING])
 
     def clash(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
         """Whether two masks are the same stroke or object: they share over half of the smaller."""

@@ -27,6 +27,7 @@ class Scores:
     def __init__(self, pack: Pack, reading: Reading, regions: list[Region]) -> None:
         self._manifest, self.reading, self._regions = pack.manifest, reading, regions
         self._rows: dict[int, int] = {}
+        self._related: dict[int, None] = {}
         self._shown: list[Region] = []
         self._concepts = np.zeros((0, len(pack.manifest.concepts)))
         self._pair_rows: dict[tuple[int, int], int] = {}
@@ -49,15 +50,20 @@ class Scores:
         known = self._pair_rows
         new = {(a, b) if a <= b else (b, a) for a, b in pairs if (a, b) not in known}
         if new:
-            self.show([*first, *second])
+            self.expect([*first, *second])
             if few := self.few():
                 new |= {(a, b) for a in few for b in few if a < b and (a, b) not in known}
             self._score(sorted(new))
         return self._relations[[known[pair] for pair in pairs], column]
 
+    def expect(self, masks: Sequence[int]) -> None:
+        """Announce masks that relations will be asked about."""
+        self.show(masks)
+        self._related.update(dict.fromkeys(masks))
+
     def few(self) -> list[int]:
-        """The masks that the pack is asked about, if all their pairs are best scored at once."""
-        return list(self._rows) if len(self._rows) <= _FEW else []
+        """The announced masks, if all their pairs are best scored at once."""
+        return list(self._related) if len(self._related) <= _FEW else []
 
     def show(self, masks: Sequence[int]) -> list[int]:
         """Add masks to those that the pack is asked about, and return their rows."""

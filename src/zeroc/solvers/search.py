@@ -65,7 +65,11 @@ class Search:
         """The lowest placement when terms may be violated and parts may be missing."""
         recognise(graph, scene)
         closest = _problem(graph, scene, _NO_PATHS, strict=False).closest()
-        tied = closest.masks[closest.energies < closest.energies[0] + 0.4][:16]
+        tied = closest.masks[closest.energies < closest.energies[0] + 0.4]
+        # Of equal failures, the most compact is the likeliest to be a damaged instance.
+        boxes = np.where(tied[..., None] == MISSING, np.nan, scene.table()[tied, :4])
+        spans = np.fmax.reduce(boxes[..., 2:], axis=1) - np.fmin.reduce(boxes[..., :2], axis=1)
+        tied = tied[np.argsort(spans.sum(axis=1), kind="stable")[:4]]
         return min(place_all(graph, scene, tied), key=lambda placement: placement.energy)
 
     def candidates(self, scene: Scene, concepts: Sequence[str]) -> list[Region]:
