@@ -49,9 +49,7 @@ def main():
     for match in model.detect("selector", given, all=True):
         answer[match.parts[target].mask] = given[match.parts[source].mask][0]
     solved = np.array_equal(answer, expected)
-    print(
-        f"Recoloured {(answer != given).sum()} cells of the test grid; the answer is {'right' if solved else 'wrong'}."
-    )
+    print(f"Recoloured {(answer != given).sum()} cells of the test grid. Right: {solved}")
     return solved
 
 

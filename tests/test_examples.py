@@ -26,6 +26,6 @@ def test_a_selector_solves_a_real_arc_task():
 
 
 def test_new_primitives_compose_into_unseen_shapes(tmp_path):
-    scores, found = example("new_primitives")(tmp_path, steps=400)
+    scores, found = example("new_primitives")(tmp_path, steps=1000)
     assert min(scores.values()) > 0.95
     assert found == {"triangle": [(1, 1, 9, 9)], "Z": [(1, 12, 9, 20)]}

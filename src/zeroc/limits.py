@@ -32,5 +32,7 @@ STEPS = 50_000_000
 """Partial assignments that one search looks at, times the pairs of masks in each."""
 MATCHES = 50_000
 """Matches of one concept in one picture."""
+MATCH_CELLS = 400_000_000
+"""The summed area of the boxes of all masks that are kept for one picture."""
 PARSE_PARTS = 2000
 """Parts in the parse of one picture."""

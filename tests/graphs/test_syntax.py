@@ -19,7 +19,12 @@ def test_a_written_concept_reads_back_the_same(name, parts, negated, whole):
 
 def test_loose_typing_means_the_same():
     clean = '[x]\nparts = { a = "line", b = ["line", "not red"] }\nrelations = ["not a cross b"]'
-    loose = 'format = 1\n[x]\nParts.a = " line"\nParts.b = ["line", "NOT  red"]\nRelations = "a  not cross b"'
+    loose = """format = 1
+    [x]
+    Parts.a = " line"
+    Parts.b = ["line", "NOT  red"]
+    Relations = "a  not cross b"
+    """
     assert parse_concepts(loose, "file") == parse_concepts(clean, "file")
 
 

@@ -162,7 +162,7 @@ def canonical(edge: Edge, symmetric: Collection[str]) -> Edge:
 
 
 def _path(written: str, nodes: Mapping[str, Node], where: str) -> str:
-    steps = []
+    steps: list[str] = []
     for step in written.split("."):
         found = spelled(step, nodes)
         if found is None:

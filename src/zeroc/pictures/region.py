@@ -21,7 +21,7 @@ class Region:
         self.crop = crop
         self.box: Box = (top, left, top + crop.shape[0], left + crop.shape[1])
         self.area = int(np.count_nonzero(crop))
-        self._key = (self.box, crop.tobytes())
+        self._key = (self.box, (crop if crop.size < 256 else np.packbits(crop)).tobytes())
 
     @classmethod
     def from_cells(cls, cells: NDArray[np.integer] | Sequence[Sequence[int]]) -> "Region":
@@ -35,7 +35,7 @@ class Region:
     @classmethod
     def from_mask(cls, mask: NDArray[np.bool_], top: int = 0, left: int = 0) -> "Region":
         """Build a region from a non-empty mask whose first cell lies at (`top`, `left`)."""
-        rows, columns = mask.any(axis=1).nonzero()[0], mask.any(axis=0).nonzero()[0]
+        rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
         crop = mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
         return cls(top + int(rows[0]), left + int(columns[0]), crop)
 

@@ -37,7 +37,7 @@ def _find_grids(content: Any, path: tuple[str, ...], depth: int) -> dict[str, An
         return {"/".join(path): content}
     if not depth or not isinstance(content, dict | list):
         return {}
-    grids = {}
+    grids: dict[str, Any] = {}
     for key, value in content.items() if isinstance(content, dict) else enumerate(content):
         grids |= _find_grids(value, (*path, str(key)), depth - 1)
     return grids

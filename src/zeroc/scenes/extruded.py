@@ -110,9 +110,9 @@ def render(
     solid = np.isfinite(distance)
     floor = ~solid & (rays[:, 1] < 0) & stage.floor
     distance[floor], triangle[~solid] = -stage.eye[1] / rays[floor, 1], 0
-    rows, columns, rays, distance, triangle, solid = (
-        array[solid | floor] for array in (rows, columns, rays, distance, triangle, solid)
-    )
+    seen = solid | floor
+    rows, columns, rays = rows[seen], columns[seen], rays[seen]
+    distance, triangle, solid = distance[seen], triangle[seen], solid[seen]
     points = stage.eye + rays * distance[:, None]
     box, side = np.divmod(triangle // 2, len(_SIDES))
     numbers = np.zeros(objects.max() + 1, int)

@@ -183,7 +183,7 @@ def _spot(
     """Where to put a stamp: anywhere, or on, at or just off something that is there."""
     if not others or rng.random() < 0.25:
         return rng.integers(0, np.maximum(size - np.array(stamp.shape), 0) + 1)
-    top, left, bottom, right = others[rng.integers(len(others))].box
+    top, left, bottom, right = others[int(rng.integers(len(others)))].box
     anchor = np.array([_between(rng, top, bottom - 1), _between(rng, left, right - 1)])
     handle = [
         _between(rng, 0, n - 1) if rng.random() < 0.6 else (n - 1) * rng.integers(2)

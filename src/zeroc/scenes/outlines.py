@@ -51,7 +51,7 @@ def _boxes(ink: Stamp) -> list[list[int]]:
     flips = [np.s_[::down, ::across] for down in (1, -1) for across in (1, -1)]
     top_left, top_right, bottom_left, bottom_right = (_corners(ink[flip])[flip] for flip in flips)
     firsts, lasts = np.argwhere(top_left), np.argwhere(bottom_right)
-    first, last = (firsts[:, None] < lasts).all(axis=2).nonzero()
+    first, last = np.nonzero((firsts[:, None] < lasts).all(axis=2))
     boxes = np.hstack([firsts[first], lasts[last]])
     boxes = boxes[top_right[boxes[:, 0], boxes[:, 3]] & bottom_left[boxes[:, 2], boxes[:, 1]]]
     listed: list[list[int]] = (boxes + np.array([0, 0, 1, 1])).tolist()

@@ -81,7 +81,7 @@ def random_shot(rng: np.random.Generator, swollen: bool = False) -> Shot:
             size = int(rng.choice([32, 64, 128, 256], p=shares))
         else:
             stage = _any_stage(rng)
-            size = int(rng.choice([32, rng.integers(33, 65), rng.integers(65, 161)]))
+            size = int(rng.choice([32, int(rng.integers(33, 65)), int(rng.integers(65, 161))]))
         if swollen:
             stage = replace(stage, pushes=(0.38 if size == 256 else 0.25, 0.5))
         lines = geometry.lines(grid)
@@ -134,7 +134,7 @@ def _figure(rng: np.random.Generator) -> NDArray[np.bool_]:
     if rows and rng.random() < 0.3 and canvas[rows, 10 : 11 + arm].sum() == canvas[rows].sum():
         canvas[:, 10 + arm] = True
     stamp = Region.from_mask(canvas).crop[:, :_SIZE]
-    return np.rot90(stamp, rng.integers(4))[:: 1 if rng.random() < 0.5 else -1]
+    return np.rot90(stamp, int(rng.integers(4)))[:: 1 if rng.random() < 0.5 else -1]
 
 
 def _authors_stage(rng: np.random.Generator) -> Stage:

@@ -146,8 +146,10 @@ def _draw_graph(
             forward = along @ [np.cos(np.radians(angle)), np.sin(np.radians(angle))] >= 0
             named = f"{first} {text} {second}" if "." in first + second else ""
             texts.append((named or (f"{text} →" if forward else f"← {text}")) + " ✗" * (not true))
+        x, y = spots[a] + run * (0.5 if len(parts) < 4 or np.hypot(*run) < 1.9 else 0.33)
         axes.text(
-            *(spots[a] + run * (0.5 if len(parts) < 4 or np.hypot(*run) < 1.9 else 0.33)),
+            x,
+            y,
             "\n".join(map(printable, texts)),
             rotation=angle,
             rotation_mode="anchor",
@@ -165,5 +167,6 @@ def _draw_graph(
             "linewidth": 2.5,
         }
         text = f"{printable(name)}\n{printable(', '.join(concepts))}" + " ✗" * (name in failed)
-        axes.text(*spots[name], text, ha="center", va="center", fontsize=size, bbox=plate, zorder=5)
+        x, y = spots[name]
+        axes.text(x, y, text, ha="center", va="center", fontsize=size, bbox=plate, zorder=5)
     axes.set(xlim=(-1.35, 1.35), ylim=(-1.25, 1.25), aspect="equal")

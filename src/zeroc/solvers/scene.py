@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from zeroc import limits
+from zeroc.errors import LimitError
 from zeroc.graphs.concept import Label
 from zeroc.graphs.graph import Graph
 from zeroc.packs.pack import Pack, Reading
@@ -53,6 +55,7 @@ class Scene:
         self.recognised: dict[Graph, frozenset[Region]] = {}
         """The masks that match each concept in some node's `checks`."""
         self._numbers: dict[Region, int] = {}
+        self._cells = 0
         self._table = np.zeros((0, 5), np.int64)
         self._scores: dict[Pack, Scores] = {}
         self._proposals: dict[Pack, list[int]] = {}
@@ -67,6 +70,11 @@ class Scene:
         number = self._numbers.setdefault(region, len(self.regions))
         if number == len(self.regions):
             self.regions.append(region)
+            self._cells += region.crop.size
+            if self._cells > limits.MATCH_CELLS:
+                raise LimitError(
+                    f"too dense: its matches' boxes pass the limit of {limits.MATCH_CELLS:,} cells"
+                )
         return number
 
     def union(self, masks: list[int]) -> int:

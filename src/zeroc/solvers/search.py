@@ -48,12 +48,15 @@ class Search:
                     continue
                 seen += 1
                 piece = wholes.energy(graph, leaves)
-                if not (whole and piece):
-                    energy, cells = round(terms + piece, 2), scene.union(leaves)
+                if whole and piece:
+                    continue
+                energy = round(terms + piece, 2)
+                if energy < problem.bound:
+                    cells = scene.union(leaves)
                     found[cells] = min(found.get(cells, (np.inf, [])), (energy, leaves))
-                    if not every:
-                        problem.bound = min(problem.bound, energy)
-                        patience -= terms < problem.floors[0] + 1e-6
+                if not every:
+                    problem.bound = min(problem.bound, energy)
+                    patience -= terms < problem.floors[0] + 1e-6
             if patience < 0:
                 break
             _check_count(graph, seen // 4 if whole else seen)
@@ -73,8 +76,8 @@ class Search:
         return min(place_all(graph, scene, tied), key=lambda placement: placement.energy)
 
     def candidates(self, scene: Scene, concepts: Sequence[str]) -> list[Region]:
-        """The proposals of these concepts' packs."""
-        masks = dict.fromkeys(mask for name in concepts for mask in scene.proposals(name))
+        """The proposals that are one of these concepts."""
+        masks = dict.fromkeys(mask for name in concepts for mask in scene.instances(name))
         return [scene.regions[mask] for mask in masks]
 
 

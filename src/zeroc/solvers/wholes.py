@@ -6,6 +6,7 @@ from typing import final
 import numpy as np
 
 from zeroc.graphs.graph import Graph
+from zeroc.pictures.region import Region
 from zeroc.solvers.scene import MISSING, Scene
 
 _ENOUGH = {"grid": 1.0, "rgb": 0.97}
@@ -38,12 +39,16 @@ class Wholes:
             self._touched[mask] = frozenset(labels.tolist()) - {0}
         return self._touched[mask]
 
-    def covered(self, mask: int) -> float:
-        """The share that a mask covers of the objects it touches; 1 if that makes it whole."""
+    def covered(self, *masks: int) -> float:
+        """The share that masks cover of the objects they touch; 1 if that makes them whole."""
         if self._labels is None:
             return 1.0
-        total = sum(self.areas[number] for number in self.touched(mask))
-        share = self._scene.regions[mask].area / max(1, total)
+        regions = [self._scene.regions[mask] for mask in masks if mask != MISSING]
+        total = sum(self.areas[n] for n in frozenset().union(*map(self.touched, masks)))
+        area = sum(region.area for region in regions)
+        if len(regions) > 1 and area > 0.02 * total:  # Below that, shared cells change nothing.
+            area = Region.union(regions).area
+        share = area / max(1, total)
         return 1.0 if share >= _ENOUGH[self._scene.picture.kind] else share
 
     def energy(self, graph: Graph, leaves: Sequence[int]) -> float:
@@ -52,7 +57,7 @@ class Wholes:
         Parts that a relation joins must lie in one object: a corner of two colours is two
         objects, not one L.
         """
-        covered = self.covered(self._scene.union(list(leaves)))
+        covered = self.covered(*leaves)
         if covered < 1:
             return round(0.4 - 0.2 * covered, 2)
         at = dict(zip(graph.leaves, leaves, strict=True))

@@ -4,7 +4,7 @@ A mask is a bag of the 3×3 patterns around its cells, plus its box, colours and
 does not grow with a stroke's length, so no receptive field bounds the size of an instance.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import final
@@ -33,6 +33,7 @@ SIZE_FEATURES = 14
 COLOR_FEATURES = 6
 PAIR_FEATURES = 53
 
+_BLOCK = 65536
 _BIT = 1 << np.arange(9)
 _POWERS = np.array([(1, 0), (0, 1), (2, 0), (1, 1), (0, 2), (2, 1), (1, 2), (2, 2)])
 
@@ -84,9 +85,10 @@ class Sheet:
 
     def alike(self, positions: Ints) -> Ints:
         """Eight bits for each cell: which neighbours have its colour."""
-        around = self.flat[positions[:, None] + self.steps]
-        bits: Ints = (around == self.flat[positions, None]) @ _BIT[:8]
-        return bits
+        flat, steps = self.flat, self.steps
+        return _in_blocks(
+            lambda at: (flat[at[:, None] + steps] == flat[at, None]) @ _BIT[:8], positions
+        )
 
     def surroundings(self) -> Ints:
         """`alike` for each cell of `ink` and, where all eight are, again two steps away."""
@@ -122,10 +124,14 @@ class Masks:
 
     def _holds(self, owners: Ints, positions: Ints, steps: Ints) -> Ints:
         """One bit per step: whether the region `owners` has the cell that the step leads to."""
-        keys = (owners * len(self.sheet.flat) + positions)[:, None] + steps
-        found = self._keys.take(self._keys.searchsorted(keys), mode="clip")
-        bits: Ints = (found == keys) @ _BIT[: len(steps)]
-        return bits
+
+        def bits(cells: Ints) -> Ints:
+            keys = cells[:, None] + steps
+            found = self._keys.take(self._keys.searchsorted(keys), mode="clip")
+            packed: Ints = (found == keys) @ _BIT[: len(steps)]
+            return packed
+
+        return _in_blocks(bits, owners * len(self.sheet.flat) + positions)
 
     @cached_property
     def patterns(self) -> Ints:
@@ -175,7 +181,7 @@ class Masks:
     def contacts(self, pairs: Ints) -> Bags:
         """For each pair, the patterns around the first region's cells on or beside the second."""
         a, b = self.boxes[pairs[:, 0]], self.boxes[pairs[:, 1]]
-        near = ((a[:, :2] <= b[:, 2:]) & (b[:, :2] <= a[:, 2:])).all(axis=1).nonzero()[0]
+        near = np.flatnonzero(((a[:, :2] <= b[:, 2:]) & (b[:, :2] <= a[:, 2:])).all(axis=1))
         # Walk the smaller region, so that a speck on a large field costs as little as the speck.
         flip = self.areas[pairs[near, 1]] * 9 < self.areas[pairs[near, 0]]
         walked = pairs[near, flip.astype(int)]
@@ -185,7 +191,7 @@ class Masks:
         if flip.any():
             flipped, span = flip.repeat(self.areas[walked]), len(self.sheet.flat)
             keys = pair * span + positions
-            keys = np.concatenate([keys[~flipped], np.unique(keys[flipped, None] + steps)])
+            keys = np.concatenate([keys[~flipped], distinct(keys[flipped, None] + steps)])
             pair, positions = np.divmod(keys, span)
         own = self._holds(pairs[pair, 0], positions, steps)
         other = self._holds(pairs[pair, 1], positions, steps)
@@ -219,6 +225,19 @@ def compare(a: NDArray[np.float64], b: NDArray[np.float64]) -> Floats:
         np.log([long_a / long_b, a[:, 4] / b[:, 4]]).T.clip(-1, 1) * 3,
     ]
     return np.concatenate(scales, axis=1, dtype=np.float32)
+
+
+def distinct(keys: Ints) -> Ints:
+    """`np.unique`, by sorting: its hash table is many times slower on millions of keys."""
+    ordered = np.sort(keys, axis=None)
+    return ordered[np.diff(ordered, prepend=-1) != 0]
+
+
+def _in_blocks(compute: Callable[[Ints], Ints], cells: Ints) -> Ints:
+    """Apply a function of cells to some at a time, which bounds its temporary arrays."""
+    if len(cells) <= _BLOCK:
+        return compute(cells)
+    return np.concatenate([compute(cells[i : i + _BLOCK]) for i in range(0, len(cells), _BLOCK)])
 
 
 def _ranges(starts: Ints, lengths: Ints) -> Ints:

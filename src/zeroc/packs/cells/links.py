@@ -16,7 +16,7 @@ from torch import nn
 
 from zeroc import limits
 from zeroc.errors import LimitError
-from zeroc.packs.cells.features import PATCH_BITS, Ints, Sheet
+from zeroc.packs.cells.features import PATCH_BITS, Ints, Sheet, distinct
 from zeroc.packs.cells.networks import PatternNet
 from zeroc.pictures.region import Region
 
@@ -77,7 +77,7 @@ def _instances(sheet: Sheet, said: NDArray[np.bool_]) -> tuple[Ints, Ints]:
     groups = connected_components(joined, directed=False)[1].astype(np.int64)
     alone = said[:, -1].nonzero()[0]
     owners = np.concatenate([groups, groups, count + np.arange(len(alone))])
-    keys = np.unique(owners * span + sheet.ink[np.concatenate([cell, other, alone])])
+    keys = distinct(owners * span + sheet.ink[np.concatenate([cell, other, alone])])
     return keys // span, keys % span
 
 
