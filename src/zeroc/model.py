@@ -149,6 +149,13 @@ class Model:
         with self._scene(image, background) as scene:
             return as_parse(parse(scene, _solver(solver), terms), scene.picture)
 
+    def label(self, image: ImageLike, *masks: Any, solver: str | Solver = "search") -> str:
+        """The primitive concept that best describes one mask, or the relation of two."""
+        if not any(one.arity == len(masks) for one in self._pool.primitives.values()):
+            raise ZeroCError(f"model {self._pool.name} has no label for {len(masks)} masks")
+        with self._scene(image, None) as scene:
+            return _solver(solver).label(scene, *map(scene.picture.region_of, masks))
+
     def learn(
         self,
         name: str,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
-from typing import final
+from typing import final, get_args
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from zeroc.graphs.compare import equivalent
 from zeroc.graphs.concept import Concept, Edge, Label
 from zeroc.graphs.graph import Graph
 from zeroc.graphs.library import Library
+from zeroc.packs.manifest import Role
 from zeroc.pictures.region import Box
 from zeroc.solvers.energy import Placement
 from zeroc.solvers.scene import Scene
@@ -162,7 +163,7 @@ class Learner:
             else:
                 mine, theirs = (s.relation(one.name, False, *m[pairs].T) < 0 for s, m in sides)
             # Structure is the safest guess, then what survives a quarter turn, and colour last.
-            role = ("structure", "pose", "detail").index(one.role)
+            role = get_args(Role).index(one.role)
             narrow = (one.name in ("above", "left-of"), one.arity == 1)
             for i in (mine != theirs).nonzero()[0].tolist():
                 negated = not mine[i]

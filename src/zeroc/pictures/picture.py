@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, final
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from zeroc.errors import ZeroCError
 from zeroc.pictures.region import Box, Region
@@ -93,6 +93,22 @@ class Picture:
         crop = region.crop.repeat(np.diff(self.row_edges[top : bottom + 1]), axis=0)
         crop = crop.repeat(np.diff(self.column_edges[left : right + 1]), axis=1)
         return Region(int(self.row_edges[top]), int(self.column_edges[left]), crop)
+
+    def region_of(self, mask: ArrayLike, what: str = "the mask") -> Region:
+        """Map a mask of the image as given to working size. `what` names it in errors."""
+        given = np.asarray(mask)
+        if given.shape != self.given_shape:
+            raise ZeroCError(
+                f"{self.source}: {what} has the shape {given.shape},"
+                f" and the picture {self.given_shape}"
+            )
+        centres = [(edges[:-1] + edges[1:]) // 2 for edges in (self.row_edges, self.column_edges)]
+        small = given[np.ix_(*centres)] != 0
+        if self.kind == "grid":  # An outline drawn by hand takes some background with it.
+            small &= self.cells != 0
+        if not small.any():
+            raise ZeroCError(f"{self.source}: {what} is empty or covers only background")
+        return Region.from_mask(small)
 
     def working_box(self, box: Box) -> Box:
         """The cells whose centres lie in a box of the image as given."""

@@ -64,6 +64,9 @@ class Solver(Protocol):
     def candidates(self, scene: Scene, concepts: Sequence[str]) -> list[Region]:
         """Masks that may be instances of these primitive concepts (Algorithm 1, steps 1 to 3)."""
 
+    def label(self, scene: Scene, *regions: Region) -> str:
+        """The primitive concept of one mask, or the relation of two, of lowest energy."""
+
 
 def place(graph: Graph, scene: Scene, leaves: Mapping[str, Region | None]) -> Placement:
     """Eq. 3 for one mask per leaf path, with the overlap and whole-object terms."""

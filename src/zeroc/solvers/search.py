@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import final
+from typing import final, get_args
 
 import numpy as np
 
 from zeroc import limits
 from zeroc.errors import LimitError
+from zeroc.graphs.concept import Label
 from zeroc.graphs.graph import Graph, Node
+from zeroc.packs.manifest import Primitive, Role
 from zeroc.pictures.region import Region
 from zeroc.solvers.assignment import Assignment, Options
 from zeroc.solvers.energy import Outcome, Placement, check_energy, part_masks, place_all
@@ -79,6 +81,21 @@ class Search:
         """The proposals that are one of these concepts."""
         masks = dict.fromkeys(mask for name in concepts for mask in scene.instances(name))
         return [scene.regions[mask] for mask in masks]
+
+    def label(self, scene: Scene, *regions: Region) -> str:
+        """Scores every label. Of those that hold, structure comes before pose and detail."""
+        masks = [np.array([scene.number(region)]) for region in regions]
+
+        def rank(one: Primitive) -> tuple[float, int, float]:
+            energy = (
+                scene.concept(Label(one.name), *masks)
+                if one.arity == 1
+                else scene.relation(one.name, False, *masks)
+            )[0]
+            return max(energy, 0), get_args(Role).index(one.role), energy
+
+        known = (one for one in scene.pool.primitives.values() if one.arity == len(masks))
+        return min(known, key=rank).name
 
 
 def recognise(graph: Graph, scene: Scene) -> None:

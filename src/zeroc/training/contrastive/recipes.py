@@ -37,7 +37,7 @@ _PACKS: dict[str, tuple[Callable[[np.random.Generator], Example], tuple[Primitiv
             Primitive(name="rect", arity=1, description="the outline of a rectangle"),
             Primitive(name="e-shape", arity=1, description="an E, turned or mirrored"),
             Primitive(name="inside", arity=2, description="its box is strictly within the other's"),
-            _relation(name="non-overlap", description="the boxes share no cell"),
+            _relation(name="non-overlap", description="the boxes share no cell", role="detail"),
         ),
     ),
 }

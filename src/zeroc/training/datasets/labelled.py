@@ -4,8 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, final
 
-import numpy as np
-
 from zeroc.errors import ZeroCError
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.read import Reader
@@ -29,7 +27,7 @@ class Labelled:
 def as_example(labelled: Labelled, reader: Reader, symmetric: Collection[str]) -> Example:
     """Bring masks to the working size. A mask that is listed twice has both concepts."""
     picture = reader.read_one(labelled.image)
-    regions = [_region(picture, name, np.asarray(mask)) for name, mask in labelled.masks]
+    regions = [picture.region_of(mask, f"a mask of {name!r}") for name, mask in labelled.masks]
     concepts: dict[Region, set[str]] = {}
     for region, (name, _) in zip(regions, labelled.masks, strict=True):
         concepts.setdefault(region, set()).add(_name(name, picture))
@@ -55,18 +53,3 @@ def _name(label: str, picture: Picture) -> str:
     if not name or name == "not" or not name.isprintable():
         raise ZeroCError(f"{picture.source}: {label!r} cannot name a concept or relation")
     return name
-
-
-def _region(picture: Picture, name: str, mask: np.ndarray) -> Region:
-    if mask.shape != picture.given_shape:
-        raise ZeroCError(
-            f"{picture.source}: a mask of {name!r} has the shape {mask.shape},"
-            f" and the picture {picture.given_shape}"
-        )
-    centres = [(edges[:-1] + edges[1:]) // 2 for edges in (picture.row_edges, picture.column_edges)]
-    small = mask[np.ix_(*centres)] != 0
-    if picture.kind == "grid":  # An outline drawn by hand takes some background with it.
-        small &= picture.cells != 0
-    if not small.any():
-        raise ZeroCError(f"{picture.source}: a mask of {name!r} is empty or covers only background")
-    return Region.from_mask(small)
