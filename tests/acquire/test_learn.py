@@ -74,7 +74,7 @@ def test_a_counter_example_is_told_apart(grid_model, example, counter, same):
 
 def test_a_box_picks_the_example(grid_model):
     picture = beside(F, PLUS)
-    grid_model.learn("x", picture, box=(0, 6, 7, 13))
+    grid_model.learn("x", picture, box=(0, 3, 7, 13))
     assert grid_model.detect("x", picture)[0].pixels == pixels(picture == 9)
 
 

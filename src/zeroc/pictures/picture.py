@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from zeroc.errors import ZeroCError
+from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Box, Region
 
 Kind = Literal["grid", "rgb"]
@@ -123,8 +124,15 @@ class Picture:
         return int(top), int(left), int(bottom), int(right)
 
     def only(self, box: Box) -> "Picture":
-        """A grid with background outside a working box. An RGB picture stays as it is."""
-        cells = np.zeros_like(self.cells)
+        """A grid with background outside a working box. An RGB picture stays as it is.
+
+        Objects that just reach into the box go too, unless there are no others.
+        """
+        if self.kind == "rgb":
+            return self
+        cells, labels = np.zeros_like(self.cells), label_components(self.cells)
         window = slice(box[0], box[2]), slice(box[1], box[3])
-        cells[window] = self.cells[window]
+        areas = np.bincount(labels.ravel())
+        mostly = 2 * np.bincount(labels[window].ravel(), minlength=len(areas)) > areas
+        cells[window] = self.cells[window] * (mostly[labels[window]] if mostly[1:].any() else 1)
         return replace(self, cells=cells)
