@@ -224,7 +224,7 @@ class Model:
             or words[:1] in ([], ["not"])
         ):
             raise ZeroCError(f"{name!r} cannot name a concept: use a word or two, without a comma")
-        if name in self._pool.primitives or name == "format":
+        if name in self._pool.vocabulary.concepts or name == "format":
             raise ZeroCError(f"{name!r} is the name of a primitive or keyword; choose another")
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import final
 
 import numpy as np
-from scipy.optimize import LinearConstraint, milp
 from scipy.sparse import coo_array
 
 from zeroc import limits
@@ -145,6 +144,8 @@ def _compose(
                     options[used] = saving, Found(mask, (graph.name,), match)
     if not options:
         return parts
+    from scipy.optimize import LinearConstraint, milp  # Slow to import, and rarely needed.
+
     rows, columns = zip(*((n, i) for i, used in enumerate(options) for n in used), strict=True)
     uses = coo_array((np.ones(len(rows)), (rows, columns)))
     savings = np.array([saving for saving, _ in options.values()])

@@ -19,7 +19,7 @@ from zeroc.scenes import clevr, kandinsky
 from zeroc.scenes.example import Example
 from zeroc.scenes.things import Thing, labelled
 
-_METHOD = "search"
+_METHOD = "ZeroC search"
 
 _CLEVR: dict[str, Callable[[Thing, Thing, Thing], bool]] = {
     "clevr1": lambda a, b, c: a.color == b.color == "red" and b.shape == c.shape,

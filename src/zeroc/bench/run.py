@@ -16,7 +16,7 @@ SUITES = {
     "hd": ("hd", "Table 1: HD-Letter and HD-Concept"),
     "parsing": ("hd", "Table 2: parsing letters"),
     "transfer": ("transfer", "Table 2: from 2D to 3D and back (needs the render extra)"),
-    "objects": ("objects", "A.12: CLEVR (needs the render extra); CLEVR-Hans3 and Kandinsky"),
+    "objects": ("objects", "A.12: the CLEVR concepts; with --data, CLEVR-Hans3 and Kandinsky"),
     "langevin": ("langevin", "Table 1 with the paper's sampler"),
     "arc": ("arc", "whole shapes in real ARC grids (needs --data)"),
     "glyphs": ("learning", "characters learned in one font (needs --data)"),

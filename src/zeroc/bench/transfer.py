@@ -15,7 +15,7 @@ from zeroc.model import ImageLike, Model, load
 from zeroc.scenes.extruded import Stage, render
 from zeroc.scenes.hd import LETTERS, letter_case
 
-_METHOD = "search"
+_METHOD = "ZeroC search"
 _NAMES = tuple(f"learned-{letter}" for letter in LETTERS)
 """Not the built-in names, so that nothing but the file can define them."""
 
@@ -38,7 +38,7 @@ def transfer(options: Options) -> Iterator[Row]:
         yield from _detection(f"{task}: detect alone", models, alone, 94.4 if size == 32 else None)
         yield from _detection(f"{task}: detect among distractors", models, among, None)
         whole = [_iou(rgb.max(axis=2) > 0, mask) for shown in among for rgb, mask in shown]
-        yield mean(f"{task}: detect among distractors", "whole foreground", "IoU %", whole, 0)
+        yield mean(f"{task}: detect among distractors", "Whole foreground", "IoU", whole, 0)
         learners = [_taught(solid, grid, "grid", [rgb for rgb, _ in shown]) for shown in alone]
         yield _on_grids(f"3D at {size}×{size}→2D: classify", learners, rng)
 
@@ -106,8 +106,8 @@ def _detection(
             forced.append(_iou(best.mask, mask) if best else 0.0)
             strict.append(forced[-1] if matches else 0.0)
     seconds = perf_counter() - start
-    yield mean(task, _METHOD, "IoU %", strict, seconds)
-    yield mean(task, f"{_METHOD}, or else the nearest", "IoU %", forced, seconds, paper)
+    yield mean(task, _METHOD, "IoU", strict, seconds)
+    yield mean(task, f"{_METHOD}, or else the nearest", "IoU", forced, seconds, paper)
 
 
 def _on_grids(task: str, models: list[Model], rng: np.random.Generator) -> Row:

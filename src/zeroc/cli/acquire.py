@@ -115,7 +115,8 @@ def concepts(
 
     loaded = load(*model or (), concepts=files or ())
     entries = catalogue(loaded)
-    chosen = [spelled(name, entries) or name for name in names or ()]
+    known = [entry["name"] for entry in entries]
+    chosen = [spelled(name, known) or name for name in names or ()]
     own = [name for file in files or () for name in parse_concepts(read_text(file), file)]
     problems = set()
     for name in chosen or own:
@@ -124,9 +125,10 @@ def concepts(
                 loaded.check(name)
         except ZeroCError as error:
             problems.add(str(error))
-    listed = [entries[name] for name in chosen or entries if name in entries]
+    listed = [entry for entry in entries if entry["name"] in (chosen or known)]
     if json:
-        print(*map(dumps, listed), sep="\n")
+        for entry in listed:
+            print(dumps(entry))
     else:
         show_catalogue(loaded, listed, in_full=bool(chosen))
     for problem in sorted(problems):

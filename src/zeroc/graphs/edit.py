@@ -21,11 +21,19 @@ from zeroc.graphs.syntax import FORMAT, format_concept, parse_concepts, read_tex
 def locked(path: Path) -> Iterator[None]:
     """Keep other ZeroC processes from changing a concept file. No lock is left beside it."""
     name = hashlib.sha256(bytes(path.resolve())).hexdigest()[:24]
+    lock = FileLock(Path(tempfile.gettempdir(), f"zeroc-{name}.lock"), timeout=30, mode=0o666)
     try:
-        with FileLock(Path(tempfile.gettempdir(), f"zeroc-{name}.lock"), timeout=30):
-            yield
+        lock.acquire()
     except Timeout as error:
         raise ZeroCError(f"{path}: another command has been writing it for 30 s") from error
+    except OSError as error:
+        raise ZeroCError(
+            f"{path}: cannot lock it with {lock.lock_file}: {error.strerror}"
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def save_concept(concept: Concept, path: Path, force: bool = False) -> None:

@@ -13,17 +13,19 @@ from zeroc.model import Model
 _HEADINGS = {"concept": "Learned concepts", "relation": "Learned relations", "composed": "Composed"}
 
 
-def catalogue(model: Model) -> dict[str, dict[str, Any]]:
-    """One entry per name."""
-    entries: dict[str, dict[str, Any]] = {}
+def catalogue(model: Model) -> list[dict[str, Any]]:
+    """One entry per concept and relation. A composed concept hides a primitive one of its name."""
+    entries: list[dict[str, Any]] = []
+    composed = model.concepts
     for name, primitive in model.primitives.items():
-        kind = "concept" if primitive.arity == 1 else "relation"
-        entries[name] = {"name": name, "kind": kind, "description": primitive.description}
+        entry = {"name": name, "kind": "concept", "description": primitive.description}
         if primitive.arity == 2:
-            entries[name]["symmetric"] = primitive.symmetric
-    for name, definition in model.concepts.items():
+            entries.append({**entry, "kind": "relation", "symmetric": primitive.symmetric})
+        elif name not in composed:
+            entries.append(entry)
+    for name, definition in composed.items():
         described = {"parts": definition.parts, "relations": definition.relations}
-        entries[name] = {"name": name, "kind": "composed"} | described
+        entries.append({"name": name, "kind": "composed", **described})
     return entries
 
 

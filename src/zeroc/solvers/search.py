@@ -83,16 +83,16 @@ class Search:
         return [scene.regions[mask] for mask in masks]
 
     def label(self, scene: Scene, *regions: Region) -> str:
-        """Scores every label. Of those that hold, structure comes before pose and detail."""
+        """Scores every label. Of those that hold, junctions and other structure come first."""
         masks = [np.array([scene.number(region)]) for region in regions]
 
-        def rank(one: Primitive) -> tuple[float, int, float]:
+        def rank(one: Primitive) -> tuple[float, int, bool, float]:
             energy = (
                 scene.concept(Label(one.name), *masks)
                 if one.arity == 1
                 else scene.relation(one.name, False, *masks)
             )[0]
-            return max(energy, 0), get_args(Role).index(one.role), energy
+            return max(energy, 0), get_args(Role).index(one.role), not one.joins, energy
 
         known = (one for one in scene.pool.primitives.values() if one.arity == len(masks))
         return min(known, key=rank).name
