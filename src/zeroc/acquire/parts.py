@@ -142,23 +142,22 @@ def _compose(
                 saving = sum(sizes[n] for n in used) - 0.9 - 0.05 * spread - 1e-6 * match.energy
                 if len(graph.leaves) > 1 and saving > options.get(used, (0, None))[0]:
                     options[used] = saving, Found(mask, (graph.name,), match)
-    if not options:
-        return parts
-    from scipy.optimize import LinearConstraint, milp  # Slow to import, and rarely needed.
-
-    rows, columns = zip(*((n, i) for i, used in enumerate(options) for n in used), strict=True)
-    uses = coo_array((np.ones(len(rows)), (rows, columns)))
-    savings = np.array([saving for saving, _ in options.values()])
-    once = LinearConstraint(uses, ub=1)
-    solved = milp(
-        -savings,
-        constraints=once,
-        integrality=1,
-        bounds=(0, 1),
-        options={"node_limit": 1000, "mip_rel_gap": 0},
-    )
-    taken = [used for used, share in zip(options, solved.x, strict=True) if share > 0.5]
+    taken = _packed({used: saving for used, (saving, _) in options.items()})
     replaced = frozenset().union(*taken)
     return [options[used][1] for used in taken] + [
         p for p in parts if not objects[p.mask] & replaced
     ]
+
+
+def _packed(savings: dict[frozenset[int], float]) -> list[frozenset[int]]:
+    """The disjoint sets that save the most."""
+    members = [(number, column) for column, used in enumerate(savings) for number in used]
+    if len(members) == len({number for number, _ in members}):
+        return list(savings)
+    from scipy.optimize import LinearConstraint, milp  # Slow to import, and rarely needed.
+
+    once = LinearConstraint(coo_array((np.ones(len(members)), np.transpose(members))), ub=1)
+    effort = {"node_limit": 1000, "mip_rel_gap": 0}
+    costs = -np.array(list(savings.values()))
+    shares = milp(costs, constraints=once, integrality=1, bounds=(0, 1), options=effort).x
+    return [used for used, share in zip(savings, shares, strict=True) if share > 0.5]

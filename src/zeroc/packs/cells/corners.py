@@ -52,7 +52,7 @@ class CornerProposer(nn.Module):
 
 def colorless(masks: Masks) -> Floats:
     """The scalar inputs of a `MaskNet` that does not see colours."""
-    return np.pad(masks.sizes(), ((0, 0), (0, COLOR_FEATURES)))
+    return np.hstack([masks.sizes(), np.zeros((len(masks.regions), COLOR_FEATURES), np.float32)])
 
 
 def box_contents(sheet: Sheet, marks: NDArray[np.bool_]) -> list[Region]:

@@ -10,7 +10,7 @@ from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from torch import nn
 
@@ -73,7 +73,9 @@ def _instances(sheet: Sheet, said: NDArray[np.bool_]) -> tuple[Ints, Ints]:
     at, pair = said[:, 8:-1].nonzero()
     first, second = link[at, _FIRST[pair]], link[at, _SECOND[pair]]
     both = (first >= 0) & (second >= 0)
-    joined = coo_array((both[both], (first[both], second[both])), shape=(count, count))
+    first, second = first[both], second[both]
+    bounds = np.append(0, np.cumsum(np.bincount(first, minlength=count))).astype(np.int32)
+    joined = csr_array((np.ones(len(first)), second[first.argsort()], bounds), (count, count))
     groups = connected_components(joined, directed=False)[1].astype(np.int64)
     alone = said[:, -1].nonzero()[0]
     owners = np.concatenate([groups, groups, count + np.arange(len(alone))])

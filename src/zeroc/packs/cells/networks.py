@@ -1,5 +1,6 @@
 """The layers of a `cells` pack. Each takes the NumPy features of `features.py`."""
 
+from itertools import pairwise
 from typing import final
 
 import numpy as np
@@ -11,11 +12,23 @@ from zeroc.packs.cells import features
 from zeroc.packs.cells.features import Bags, Floats, Ints
 
 
-def mlp(*sizes: int) -> nn.Sequential:
-    layers: list[nn.Module] = []
-    for inputs, outputs in zip(sizes, sizes[1:], strict=False):  # noqa: RUF007
-        layers += [nn.Linear(inputs, outputs), nn.ReLU()]
-    return nn.Sequential(*layers[:-1])
+@final
+class Mlp(nn.Sequential):
+    """Linear layers and ReLUs. It calls no submodule, as that costs more than a small layer."""
+
+    def __init__(self, *sizes: int) -> None:
+        linears = [nn.Linear(inputs, outputs) for inputs, outputs in pairwise(sizes)]
+        super().__init__(*[layer for one in linears for layer in (one, nn.ReLU())][:-1])
+        self._linears = linears
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        for linear in self._linears[:-1]:
+            inputs = F.linear(inputs, linear.weight, linear.bias).relu_()
+        return F.linear(inputs, self._linears[-1].weight, self._linears[-1].bias)
+
+    def take(self, array: np.ndarray) -> Tensor:
+        """An array on the device of these layers."""
+        return torch.from_numpy(array).to(self._linears[0].weight.device)
 
 
 @final
@@ -25,18 +38,18 @@ class PatternNet(nn.Module):
     def __init__(self, bits: int, width: int, outputs: int) -> None:
         super().__init__()
         self.bits = bits
-        self.layers = mlp(bits, width, width, outputs)
+        self.layers = Mlp(bits, width, width, outputs)
 
     def forward(self, patterns: Ints) -> tuple[Tensor, Tensor]:
         """A table of outputs, and each pattern's row in it."""
         distinct, rows = np.unique(patterns, return_inverse=True)
         bits = (distinct[:, None] >> np.arange(self.bits) & 1).astype(np.float32)
-        return self.layers(tensor(self, bits * 2 - 1)), tensor(self, rows)
+        return self.layers(self.layers.take(bits * 2 - 1)), self.layers.take(rows)
 
     def pool(self, bags: Bags) -> Tensor:
         """(bags, outputs): the maximum over each bag, and zero for an empty one."""
         table, rows = self(bags.patterns)
-        offsets = tensor(self, np.cumsum(bags.sizes) - bags.sizes)
+        offsets = self.layers.take(np.cumsum(bags.sizes) - bags.sizes)
         return F.embedding_bag(rows, table, offsets, mode="max")
 
 
@@ -48,12 +61,12 @@ class MaskNet(nn.Module):
         super().__init__()
         self.patterns = PatternNet(features.MASK_BITS, width, width)
         inputs = width + features.SIZE_FEATURES + features.COLOR_FEATURES
-        self.layers = mlp(inputs, 2 * width, width, width + concepts)
+        self.layers = Mlp(inputs, 2 * width, width, width + concepts)
         self.width = width
 
     def forward(self, bags: Bags, scalars: Floats) -> tuple[Tensor, Tensor]:
         """(masks, width) embeddings and (masks, concepts) outputs."""
-        both = self.layers(torch.cat([self.patterns.pool(bags), tensor(self, scalars)], dim=1))
+        both = self.layers(torch.cat([self.patterns.pool(bags), self.layers.take(scalars)], dim=1))
         return both[:, : self.width], both[:, self.width :]
 
 
@@ -65,17 +78,12 @@ class PairNet(nn.Module):
         super().__init__()
         self.contact = PatternNet(features.CONTACT_BITS, width, width) if contact else None
         inputs = (2 + contact) * width + features.PAIR_FEATURES
-        self.layers = mlp(inputs, 2 * width, 2 * width, relations)
+        self.layers = Mlp(inputs, 2 * width, 2 * width, relations)
 
     def forward(self, a: Tensor, b: Tensor, compared: Floats, contacts: Bags | None) -> Tensor:
         """(pairs, relations) outputs."""
-        inputs = [a, b, tensor(self, compared)]
+        inputs = [a, b, self.layers.take(compared)]
         if self.contact and contacts:
             inputs.append(self.contact.pool(contacts))
         outputs: Tensor = self.layers(torch.cat(inputs, dim=1))
         return outputs
-
-
-def tensor(module: nn.Module, array: np.ndarray) -> Tensor:
-    """An array on the device of a module's weights."""
-    return torch.from_numpy(array).to(next(module.parameters()).device)

@@ -11,7 +11,7 @@ from zeroc.packs.cells.corners import CornerProposer, colorless
 from zeroc.packs.cells.features import Floats, Ints, Masks, Sheet, compare
 from zeroc.packs.cells.links import LinkProposer
 from zeroc.packs.cells.mosaic import read_stacked
-from zeroc.packs.cells.networks import MaskNet, PairNet, tensor
+from zeroc.packs.cells.networks import MaskNet, PairNet
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack, Reading
 from zeroc.pictures.picture import Picture
@@ -87,7 +87,7 @@ class _CellsReading(Reading):
         net, outputs = self._pack.pair_net, []
         for start in range(0, len(pairs), _BATCH):
             batch = pairs[start : start + _BATCH]
-            a, b = self._embeddings[tensor(net, batch)].unbind(dim=1)
+            a, b = self._embeddings[net.layers.take(batch)].unbind(dim=1)
             compared = compare(self._measures[batch[:, 0]], self._measures[batch[:, 1]])
             contacts = self._masks.contacts(batch) if net.contact else None
             outputs.append(net(a, b, compared, contacts).cpu().numpy())

@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from zeroc.packs.cells.corners import CornerProposer, box_contents, colorless, corner_targets
 from zeroc.packs.cells.features import PATCH_BITS, Bags, Ints, Masks, Sheet
 from zeroc.packs.cells.links import LinkProposer, link_targets
-from zeroc.packs.cells.networks import PatternNet, tensor
+from zeroc.packs.cells.networks import PatternNet
 from zeroc.scenes.example import Example
 from zeroc.training.cells.lessons import instances
 
@@ -39,7 +39,9 @@ class PatternObjective(nn.Module):
         common = self.shares.searchsorted(rng.random(_BATCH // 8))
         batch = np.append(rng.integers(len(self.patterns), size=_BATCH), common)
         table, rows = self.net(self.patterns[batch])
-        return F.binary_cross_entropy_with_logits(table[rows], tensor(self, self.targets[batch]))
+        return F.binary_cross_entropy_with_logits(
+            table[rows], self.net.layers.take(self.targets[batch])
+        )
 
 
 def link_objective(
@@ -98,11 +100,13 @@ class CornerObjective(nn.Module):
         batch = [self.boxes[i] for i in rng.integers(len(self.boxes), size=24)]
         bags, scalars, filled = zip(*batch, strict=True)
         outputs = self.fills(Bags.join(bags), np.concatenate(scalars))[1]
-        loss = 3 * F.binary_cross_entropy_with_logits(outputs, tensor(self, np.concatenate(filled)))
+        loss = 3 * F.binary_cross_entropy_with_logits(
+            outputs, self.fills.layers.take(np.concatenate(filled))
+        )
         for column, patterns, targets in self.cells:
             some = rng.integers(len(patterns), size=64)
             table, rows = self.members(patterns[some])
-            wanted = tensor(self, targets[some].astype(np.float32))
+            wanted = self.fills.layers.take(targets[some].astype(np.float32))
             loss = loss + F.binary_cross_entropy_with_logits(table[rows, column], wanted)
         total: Tensor = loss + self.corners(rng)
         return total

@@ -14,7 +14,6 @@ from torch.nn import functional as F
 from zeroc.errors import LimitError
 from zeroc.packs.cells.corners import CornerProposer
 from zeroc.packs.cells.features import COLOR_FEATURES, Bags, compare
-from zeroc.packs.cells.networks import tensor
 from zeroc.packs.cells.pack import CellsPack
 from zeroc.packs.manifest import Manifest
 from zeroc.pictures.region import Region
@@ -125,7 +124,7 @@ def _outputs(
     starts = np.cumsum([0] + [len(one.scalars) for one in batch[:-1]])
     pairs = np.concatenate([one.pairs + start for one, start in zip(batch, starts, strict=True)])
     measures = np.concatenate([one.measures for one in batch])
-    a, b = (embeddings.index_select(0, tensor(pack, side.copy())) for side in pairs.T)
+    a, b = (embeddings.index_select(0, pack.pair_net.layers.take(side.copy())) for side in pairs.T)
     compared = compare(measures[pairs[:, 0]], measures[pairs[:, 1]])
     relations = pack.pair_net(a, b, compared, Bags.join([one.contacts for one in batch]))
     return [
