@@ -1,5 +1,6 @@
 """The `zeroc` command. Each subcommand imports what it needs when it runs, so help is quick."""
 
+import io
 import sys
 
 import typer
@@ -30,6 +31,8 @@ for _command in (
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name need not fit the terminal's encoding.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="zeroc")
     except ZeroCError as error:

@@ -1,5 +1,6 @@
 """Resolves the names in definitions against each other and against a model's primitives."""
 
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -31,11 +32,15 @@ def builtin_concepts() -> dict[str, Concept]:
 
 
 def spelled(name: str, known: Collection[str]) -> str | None:
-    """The known name that `name` is, or that alone differs from it only in letter case."""
+    """The known name that `name` is, or that alone differs from it only in case or encoding."""
     if name in known:
         return name
-    alike = {candidate for candidate in known if candidate.casefold() == name.casefold()}
+    alike = {candidate for candidate in known if _folded(candidate) == _folded(name)}
     return alike.pop() if len(alike) == 1 else None
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 @final

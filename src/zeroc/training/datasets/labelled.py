@@ -1,5 +1,6 @@
 """A picture with labelled masks and pairs, from whichever source."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, final
@@ -45,7 +46,8 @@ def as_example(labelled: Labelled, reader: Reader, symmetric: Collection[str]) -
 
 def primitive_name(label: str) -> str:
     """A label as one word that a concept file can hold: "Acute angle" is `acute-angle`."""
-    return "-".join(label.lower().replace(".", " ").replace(",", " ").split())
+    plain = unicodedata.normalize("NFKC", label).lower()
+    return "-".join(plain.replace(".", " ").replace(",", " ").split())
 
 
 def _name(label: str, picture: Picture) -> str:
