@@ -92,6 +92,14 @@ def test_a_screenshot_at_any_scale_and_cut_within_a_cell(scale, cut):
     assert np.array_equal(Reader().read_one(shot).cells != 0, GRID != 0)
 
 
+@pytest.mark.parametrize("border", [0, 1])
+def test_a_viewers_grid_lines_are_left_out(border):
+    shot = RGB.repeat(12, axis=0).repeat(12, axis=1)
+    shot[::12] = shot[:, ::12] = 85
+    shot = np.pad(shot, ((0, 1), (0, 1), (0, 0)), constant_values=85) if border else shot[1:, 1:]
+    assert np.array_equal(Reader().read_one(shot).cells != 0, GRID != 0)
+
+
 def test_background_can_be_named():
     inverted = np.where(GRID == 1, 0, 8)
     assert np.array_equal(Reader(background="8").read_one(inverted).cells != 0, GRID == 1)

@@ -70,6 +70,13 @@ def _edges(packed: NDArray[np.uint32]) -> tuple[Ints, Ints]:
         (packed[1:] != packed[:-1]).any(axis=1).nonzero()[0] + 1,
         (packed[:, 1:] != packed[:, :-1]).any(axis=0).nonzero()[0] + 1,
     ]
+    rows, columns = _ruled(packed, changes[0]), _ruled(packed.T, changes[1])
+    if rows is not None and columns is not None:
+        centres = packed[np.ix_((rows[:-1] + rows[1:]) // 2, (columns[:-1] + columns[1:]) // 2)]
+        if (
+            centres != centres[0, 0]
+        ).any():  # Else it is blank graph paper, and itself the drawing.
+            return rows, columns
     steps = np.concatenate([np.diff(at) for at in changes])
     factor = int(np.gcd.reduce(np.concatenate([*changes, sizes])))
     # A screenshot may start and end within a cell, or be scaled by any factor.
@@ -79,6 +86,17 @@ def _edges(packed: NDArray[np.uint32]) -> tuple[Ints, Ints]:
             if pitch > factor + 0.5 and fitted[0] is not None and fitted[1] is not None:
                 return fitted[0], fitted[1]
     return np.arange(0, sizes[0] + 1, factor), np.arange(0, sizes[1] + 1, factor)
+
+
+def _ruled(packed: NDArray[np.uint32], changes: Ints) -> Ints | None:
+    """Row edges, if hairlines of one colour part three or more rows of equal, plain cells."""
+    starts = np.append(0, changes)
+    widths = np.diff(starts, append=len(packed))
+    hair = 6 * widths <= widths.max()
+    cells, lines = widths[~hair], packed[starts[hair]]
+    if len(cells) < 3 or np.ptp(cells) > 2 or (hair[1:] == hair[:-1]).any() or np.ptp(lines):
+        return None
+    return np.concatenate([[0], starts[~hair][1:], [len(packed)]])
 
 
 def _pitches(steps: Ints) -> list[float]:
