@@ -75,13 +75,15 @@ def shape_scene(rng: np.random.Generator, size: int = 20) -> Example:
 
 
 def layout_scene(rng: np.random.Generator, size: int = 16) -> Example:
-    """Blobs, strokes and their exact or slightly changed copies, in any colours."""
+    """Tangles, blobs, strokes and their exact or slightly changed copies, in any colours."""
     grid = np.zeros((size, size), np.int32)
     colors = _palette(rng)
     placed: list[Region] = []
     for _ in range(rng.integers(2, 9)):
         stamp = _clutter(rng, size) if rng.random() < 0.5 else _stroke(rng, size)
-        if placed and rng.random() < 0.4:
+        if not placed and rng.random() < 0.35:
+            stamp = _tangle(rng, min(size, 30))
+        elif placed and placed[-1].area < 60 and rng.random() < 0.4:
             stamp = placed[-1].crop
             stamp = (stamp, stamp, turned(stamp, rng), _flipped(rng, stamp))[rng.integers(4)]
         spot = _spot(rng, stamp, placed if rng.random() < 0.6 else [], size)
@@ -145,6 +147,17 @@ def _clutter(rng: np.random.Generator, size: int) -> Stamp:
         noise = rng.random((min(height, 7), min(width, 7))) < rng.uniform(0.3, 0.9)
         return Region.from_mask(noise).crop if noise.any() else np.ones((1, 1), bool)
     return outline(height, width) if kind == 2 else np.ones((height, width), bool)
+
+
+def _tangle(rng: np.random.Generator, size: int) -> Stamp:
+    """The largest piece of noise or of a broken lattice."""
+    height, width = rng.integers(4, size + 1, size=2).tolist()
+    ink = rng.random((height, width)) < rng.uniform(0.55, 0.95)
+    if rng.random() < 0.5:
+        ruled = (rng.random((height, 1)) < 0.35) | (rng.random(width) < 0.35)
+        ink = ruled & (rng.random((height, width)) < rng.uniform(0.8, 1.05))
+    ink[0, 0] = True
+    return max(_objects(ink.astype(np.int32)), key=lambda piece: piece.area).crop
 
 
 def _shape(rng: np.random.Generator, rows: int, columns: int) -> Stamp:

@@ -26,13 +26,13 @@ OUTPUTS = 8 + len(_FIRST) + 1
 
 @final
 class LinkProposer(nn.Module):
-    def __init__(self, width: int, colors: bool) -> None:
+    def __init__(self, width: int, others: bool) -> None:
         super().__init__()
-        self.colors = colors
+        self.others = others
         self.net = PatternNet(PATCH_BITS, width, OUTPUTS)
 
     def propose(self, sheet: Sheet) -> list[Region]:
-        table, rows = self.net(sheet.patches(self.colors))
+        table, rows = self.net(sheet.patches(self.others))
         said = (table > 0).cpu().numpy()[rows.cpu().numpy()]
         owners, positions = _instances(sheet, said)
         if not len(owners):

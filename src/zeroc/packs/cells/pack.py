@@ -28,8 +28,10 @@ class Settings(BaseModel):
 
     width: int = 48
     proposer: Literal["links", "corners"] = "links"
+    others: bool = True
+    """Whether the link proposer sees cells of other colours, which an instance may then have."""
     colors: bool = True
-    """Whether the networks see colours, and not only which cells have the same one."""
+    """Whether the mask network sees colours, and not only which cells have the same one."""
     contact: bool = True
     """Whether the pair network sees the cells where two masks meet."""
 
@@ -41,7 +43,7 @@ class CellsPack(Pack):
         self.settings = settings = Settings.model_validate(manifest.settings)
         concepts, relations = len(manifest.concepts), len(manifest.relations)
         self.proposer: LinkProposer | CornerProposer = (
-            LinkProposer(settings.width, settings.colors)
+            LinkProposer(settings.width, settings.others)
             if settings.proposer == "links"
             else CornerProposer(settings.width, concepts)
         )

@@ -49,7 +49,7 @@ def link_objective(
 ) -> PatternObjective:
     sheets = [Sheet(example.picture) for example in examples]
     targets = [link_targets(s, instances(e, shaped)) for s, e in zip(sheets, examples, strict=True)]
-    patterns = np.concatenate([sheet.patches(proposer.colors) for sheet in sheets])
+    patterns = np.concatenate([sheet.patches(proposer.others) for sheet in sheets])
     return PatternObjective(proposer.net, patterns, np.concatenate(targets), share=0.5)
 
 

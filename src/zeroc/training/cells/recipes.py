@@ -103,7 +103,7 @@ def _line_scene(rng: np.random.Generator, size: int) -> Example:
 
 
 _THICK = "thick run"
-_PLAIN = Settings(colors=False, contact=False)
+_PLAIN = Settings(others=False, colors=False, contact=False)
 _RUN = Run(steps=8000, learning_rate=4e-3, weight_decay=0.02, checkpoint_every=500)
 
 RECIPES = {
@@ -131,6 +131,9 @@ RECIPES = {
         ),
     ),
     "layout": Recipe(
-        _RUN, partial(_train, "layout", _LAYOUT, Settings(), grids.layout_scene, shaped=["object"])
+        _RUN,
+        partial(
+            _train, "layout", _LAYOUT, Settings(others=False), grids.layout_scene, shaped=["object"]
+        ),
     ),
 }

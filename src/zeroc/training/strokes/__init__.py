@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.strokes.pack import StrokesPack
 from zeroc.training.calibrate import calibrated
-from zeroc.training.loop import History, Run, fit
+from zeroc.training.loop import History, Run, fit, rank
 from zeroc.training.recipes import Recipe
 from zeroc.training.strokes.dense import BATCH, DenseObjective, draw_windows
 from zeroc.training.strokes.heads import HeadsObjective, draw_tables
@@ -86,6 +86,8 @@ def _train_heads(pack: StrokesPack, run: Run) -> History:
         on_step=_progress(run, run.steps),
     )
     history = fit(HeadsObjective(pack, training), stage, "3d-lines heads")
+    if stage.checkpoint and rank() == 0:
+        stage.checkpoint.unlink(missing_ok=True)
     masks, pairs = draw_tables(pack, max(BATCH, run.steps // 16), run.seed, split=2)
     outcomes: dict[str, tuple[NDArray[np.float32], NDArray[np.bool_]]] = {}
     for head, table, primitives in (
