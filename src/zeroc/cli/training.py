@@ -59,7 +59,7 @@ def report_training(
                 )
             )
         else:
-            _print_scores(manifest, out, plot)
+            _print_scores(manifest, out, plot, shipped)
 
 
 def _curves(history: History) -> Figure:
@@ -75,22 +75,18 @@ def _curves(history: History) -> Figure:
     return drawing
 
 
-def _print_scores(manifest: Manifest, out: Path, plot: Path) -> None:
+def _print_scores(manifest: Manifest, out: Path, plot: Path, shipped: bool) -> None:
     print("F1 on held-out pictures:")
     width = max(map(len, manifest.validation))
     for name, score in manifest.validation.items():
         print(f"  {name:<{width}}  {100 * score:5.1f}%")
-    for relation in manifest.relations:
+    for relation in [] if shipped else manifest.relations:
         if manifest.validation[relation.name] < 0.8 and not relation.symmetric:
             print(
                 f"If {relation.name} holds both ways, train again with --symmetric {relation.name}."
             )
     print(printable(f"Wrote {out} and {plot}."))
-    base = (
-        "paper"
-        if manifest.architecture == "ebm"
-        else "grid"
-        if manifest.input == "grid"
-        else "objects"
-    )
+    base = {"cells": "grid", "ebm": "paper", "strokes": "3d", "objects": "objects"}[
+        manifest.architecture
+    ]
     print(printable(f"Use it with: --model {base} --model {out}"))
