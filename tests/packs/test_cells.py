@@ -47,6 +47,13 @@ def test_line_relations_in_figures(seed):
         assert said.tolist() == [name in geometry.line_relations(*pair) for pair in pairs]
 
 
+def test_objects_that_meet_at_a_corner_stay_apart(grid_model):
+    grid = np.random.default_rng(0).integers(2, size=(30, 30))
+    labels, count = ndimage.label(grid)
+    small = {Region.from_mask(labels == n + 1) for n in range(count) if (labels == n + 1).sum() < 8}
+    assert small <= regions(grid_model, "object", grid)
+
+
 def test_size_does_not_matter(grid_model):
     letter = np.zeros((300, 200), int)
     letter[:, 0] = letter[0] = letter[150] = 3

@@ -18,6 +18,7 @@ from zeroc import limits
 from zeroc.errors import LimitError
 from zeroc.packs.cells.features import PATCH_BITS, Ints, Sheet, distinct
 from zeroc.packs.cells.networks import PatternNet
+from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Region
 
 _FIRST, _SECOND = np.triu_indices(8, 1)
@@ -89,6 +90,8 @@ def link_targets(sheet: Sheet, instances: Sequence[Region]) -> NDArray[np.bool_]
     for instance in instances:
         positions = sheet.positions(*instance.cells().T)
         links = np.isin(positions[:, None] + sheet.steps, positions)
+        if label_components(instance.crop.view(np.uint8)).max() == 1:
+            links[:, 1::2] = False  # Sides suffice, and a corner link could join two instances.
         alone = np.full((len(links), 1), instance.area == 1)
         targets[positions] |= np.hstack([links, links[:, _FIRST] & links[:, _SECOND], alone])
     return targets[sheet.ink]
