@@ -1,9 +1,9 @@
-import pytest
+from rendering import require_renderer
 
 from zeroc.bench.suite import Options
 from zeroc.bench.transfer import transfer
 
-pytest.importorskip("mitsuba")
+require_renderer()
 
 
 def test_letters_cross_between_grids_and_renders_through_a_file():

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image
+from rendering import require_renderer
 
 from zeroc.pictures.region import Region
 from zeroc.scenes.extruded import Stage, render
 
-pytest.importorskip("mitsuba")
+require_renderer()
 
 FIXED = Stage(heights=(1.3, 1.3), pushes=(0.3, 0.3))
 

@@ -1,13 +1,13 @@
 from itertools import permutations
 
 import numpy as np
-import pytest
+from rendering import require_renderer
 
 from zeroc.scenes import geometry
 from zeroc.scenes.extruded import Stage, render
 from zeroc.scenes.shots import Shot, random_shot
 
-pytest.importorskip("mitsuba")
+require_renderer()
 
 
 def test_no_training_scene_holds_the_graph_of_an_f():

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
-import pytest
+from rendering import require_renderer
 
 from zeroc.packs.store import load_pack, save_pack
 from zeroc.training.recipes import recipe
 
-pytest.importorskip("mitsuba")
+require_renderer()
 
 
 def test_a_short_run_learns_in_both_stages_and_gives_a_calibrated_pack(tmp_path):

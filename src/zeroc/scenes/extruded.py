@@ -198,7 +198,7 @@ def _mitsuba() -> Any:
             mitsuba.set_variant("llvm_ad_rgb")
     except ImportError as error:
         raise ZeroCError(
-            "rendering needs Mitsuba and LLVM: pip install 'zeroc-vision[render]'"
+            "rendering needs Mitsuba and LLVM: pip install '.[render]' in a clone"
         ) from error
     return mitsuba
 
