@@ -23,7 +23,7 @@ from zeroc.pictures.region import Box
 from zeroc.results import Classification, Definition, Matches, Parse, as_match, as_parse
 from zeroc.solvers.energy import Solver
 from zeroc.solvers.scene import Scene, scenes_together
-from zeroc.solvers.search import Search, recognise
+from zeroc.solvers.search import Search
 
 ImageLike = Any
 """A path, nested list, array, tensor, PIL image, or a picture from `Model.read`."""
@@ -79,7 +79,7 @@ class Model:
 
         A file's content may be given as bytes, with its file `name`.
         """
-        reader = Reader(self._pool.kind, self._pool.working_size, background)
+        reader = self._reader(background)
         return reader.decode(image, name) if isinstance(image, bytes) else reader.read(image)
 
     def batch(self, images: Iterable[ImageLike]) -> Iterator[ImageLike]:
@@ -107,7 +107,6 @@ class Model:
         """The best match of a concept, or `all` distinct ones. `whole` keeps whole objects."""
         graph = self._library.graph(concept)
         with self._scene(image, background) as scene:
-            recognise(graph, scene)
             found, nearest = _solver(solver).find(graph, scene, all, whole)
         picture = scene.picture
         closest = as_match(nearest, picture) if nearest and nearest.region else None
@@ -128,7 +127,6 @@ class Model:
         best = {}
         with self._scene(image, background) as scene:
             for graph in graphs:
-                recognise(graph, scene)
                 found, nearest = _solver(solver).find(graph, scene, False, False)
                 best[graph.name] = found[0] if found else nearest or Search().nearest(graph, scene)
         label = min(best, key=lambda name: (not best[name].fits, best[name].energy))
@@ -181,7 +179,7 @@ class Model:
         terms = choose_terms(self._pool, self._library, _names(using or ()), shared)
         if not any(one.arity == 1 for one in terms.allowed) and for_model:
             raise ZeroCError(f"models {self._pool.name} and {for_model} share no concept")
-        reader = Reader(self._pool.kind, self._pool.working_size, background)
+        reader = self._reader(background)
         pictures = [reader.read_one(image) for image in images]
         boxes = _boxes(box, pictures)
         examples = [
@@ -210,10 +208,13 @@ class Model:
         if isinstance(image, Scene) and image.pool is self._pool:
             scene = image
         else:
-            reader = Reader(self._pool.kind, self._pool.working_size, background)
+            reader = self._reader(background)
             scene = Scene(self._pool, reader.read_one(getattr(image, "picture", image)))
         with _naming(scene.picture.source):
             yield scene
+
+    def _reader(self, background: int | str | None) -> Reader:
+        return Reader(self._pool.kind, self._pool.working_size, background)
 
     def _check_name(self, name: str) -> None:
         words = name.lower().split()

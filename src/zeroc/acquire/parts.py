@@ -102,8 +102,7 @@ def _cover(scene: Scene, candidates: Sequence[Found], strokes_first: bool) -> li
                 continue
             chosen = {m: one for m, one in chosen.items() if m not in others} if others else chosen
         elif (tier != 1 and shared == region.area) or (
-            2 * shared > 1
-            and scene.clash(np.array(others, int), np.full(len(others), found.mask)).any()
+            shared and scene.clash(np.array(others, int), np.full(len(others), found.mask)).any()
         ):
             continue
         chosen[found.mask] = found

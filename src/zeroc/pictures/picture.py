@@ -103,8 +103,7 @@ class Picture:
                 f"{self.source}: {what} has the shape {given.shape},"
                 f" and the picture {self.given_shape}"
             )
-        centres = [(edges[:-1] + edges[1:]) // 2 for edges in (self.row_edges, self.column_edges)]
-        small = given[np.ix_(*centres)] != 0
+        small = at_centres(given, self.row_edges, self.column_edges) != 0
         if self.kind == "grid":  # An outline drawn by hand takes some background with it.
             small &= self.cells != 0
         if not small.any():
@@ -136,3 +135,8 @@ class Picture:
         mostly = 2 * np.bincount(labels[window].ravel(), minlength=len(areas)) > areas
         cells[window] = self.cells[window] * (mostly[labels[window]] if mostly[1:].any() else 1)
         return replace(self, cells=cells)
+
+
+def at_centres(pixels: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """The pixel in the middle of each cell, given the cells' row and column edges."""
+    return pixels[np.ix_((rows[:-1] + rows[1:]) // 2, (columns[:-1] + columns[1:]) // 2)]

@@ -6,7 +6,7 @@ from PIL import Image, ImageColor
 
 from zeroc import limits
 from zeroc.errors import NotPixelArtError, ZeroCError
-from zeroc.pictures.picture import ARC_PALETTE, Picture
+from zeroc.pictures.picture import ARC_PALETTE, Picture, at_centres
 from zeroc.pictures.text import check_side
 
 Ints = NDArray[np.int64]
@@ -16,8 +16,6 @@ _NOT_PIXEL_ART = "use --model objects or 3d for a photograph, or save pixel art 
 
 def pixel_art(image: Image.Image, source: str, background: int | str | None) -> Picture:
     """The background is transparency if there is any, and else the most common colour."""
-    if image.mode.startswith("I"):
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     image = image.convert("RGBA")
     if image.getcolors(limits.COLORS) is None:
         image.paste(0, mask=image.getchannel("A").point(lambda alpha: 255 * (alpha == 0)))
@@ -30,7 +28,7 @@ def pixel_art(image: Image.Image, source: str, background: int | str | None) -> 
         rgba[..., 3] < 128, np.uint32(0), rgba.view("<u4")[..., 0] | np.uint32(255 << 24)
     )
     rows, columns = _edges(packed)
-    packed = packed[np.ix_((rows[:-1] + rows[1:]) // 2, (columns[:-1] + columns[1:]) // 2)]
+    packed = at_centres(packed, rows, columns)
     check_side(packed.shape, source)
     colors, numbers, counts = np.unique(packed, return_inverse=True, return_counts=True)
     numbers = numbers.reshape(packed.shape)
@@ -72,7 +70,7 @@ def _edges(packed: NDArray[np.uint32]) -> tuple[Ints, Ints]:
     ]
     rows, columns = _ruled(packed, changes[0]), _ruled(packed.T, changes[1])
     if rows is not None and columns is not None:
-        centres = packed[np.ix_((rows[:-1] + rows[1:]) // 2, (columns[:-1] + columns[1:]) // 2)]
+        centres = at_centres(packed, rows, columns)
         if (
             centres != centres[0, 0]
         ).any():  # Else it is blank graph paper, and itself the drawing.

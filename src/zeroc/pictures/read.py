@@ -107,11 +107,11 @@ class Reader:
     def _from_image(self, image: Image.Image, source: str) -> Picture:
         if not image.width or not image.height:
             raise ZeroCError(f"{source}: the picture has no pixels")
+        if image.mode.startswith("I"):
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
         if self.kind == "grid":
             return pixel_art(image, source, self.background)
         given = image.height, image.width
-        if image.mode.startswith("I"):
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
         image = image.convert("RGBA" if image.has_transparency_data else "RGB")
         image.thumbnail((self.working_size, self.working_size), Image.Resampling.LANCZOS)
         if image.mode == "RGBA":

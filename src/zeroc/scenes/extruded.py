@@ -12,9 +12,9 @@ from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
-from skimage.measure import label
 
 from zeroc.errors import ZeroCError
+from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Region
 
 Vector = tuple[float, float, float]
@@ -94,7 +94,7 @@ def render(
 
     Reducing a larger picture by nearest neighbour gives the same as a small `shape`.
     """
-    objects = label(grid, connectivity=1)
+    objects = label_components(grid)
     owners, boxes = _boxes(objects, stage, rng)
     rgb = np.empty((*shape, 3), np.uint8)
     rgb[:] = _encode(np.array(stage.background), stage)

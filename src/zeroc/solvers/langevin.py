@@ -166,10 +166,7 @@ def _copies(match: Placement, other: Placement) -> bool:
 
 
 def _leaves(match: Placement) -> list[Region]:
-    regions = []
-    for part in match.parts.values():
-        regions += _leaves(part.inner) if part.inner else [part.region] if part.region else []
-    return regions
+    return [region for region in match.leaves().values() if region]
 
 
 def _lineage(rounds: Sequence[Round], found: _Found) -> list[NDArray[np.float32]]:

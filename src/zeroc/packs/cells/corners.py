@@ -33,14 +33,12 @@ class CornerProposer(nn.Module):
         self.members = PatternNet(MASK_BITS - 2, width, concepts)
 
     def propose(self, sheet: Sheet) -> list[Region]:
-        table, rows = self.corners(sheet.surroundings())
-        contents = box_contents(sheet, (table > 0).cpu().numpy()[rows.cpu().numpy()])
+        contents = box_contents(sheet, self.corners.says(sheet.surroundings()))
         found: list[Region] = []
         for start in range(0, len(contents), _BATCH):
             masks = Masks(sheet, contents[start : start + _BATCH])
             fills = self.fills(masks.bags(), colorless(masks))[1].cpu().numpy()
-            table, rows = self.members(masks.patterns)
-            members = (table > 0).cpu().numpy()[rows.cpu().numpy()]
+            members = self.members.says(masks.patterns)
             for box, concept in np.argwhere(fills > _DOUBT).tolist():
                 content = masks.regions[box]
                 crop = np.zeros_like(content.crop)

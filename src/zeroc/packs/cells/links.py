@@ -33,8 +33,7 @@ class LinkProposer(nn.Module):
         self.net = PatternNet(PATCH_BITS, width, OUTPUTS)
 
     def propose(self, sheet: Sheet) -> list[Region]:
-        table, rows = self.net(sheet.patches(self.others))
-        said = (table > 0).cpu().numpy()[rows.cpu().numpy()]
+        said = self.net.says(sheet.patches(self.others))
         owners, positions = _instances(sheet, said)
         if not len(owners):
             return []

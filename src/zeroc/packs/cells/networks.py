@@ -46,6 +46,11 @@ class PatternNet(nn.Module):
         bits = (distinct[:, None] >> np.arange(self.bits) & 1).astype(np.float32)
         return self.layers(self.layers.take(bits * 2 - 1)), self.layers.take(rows)
 
+    def says(self, patterns: Ints) -> np.ndarray:
+        """(patterns, outputs): whether each output is positive."""
+        table, rows = self(patterns)
+        return np.asarray((table > 0).cpu().numpy()[rows.cpu().numpy()])
+
     def pool(self, bags: Bags) -> Tensor:
         """(bags, outputs): the maximum over each bag, and zero for an empty one."""
         table, rows = self(bags.patterns)

@@ -7,10 +7,10 @@ from typing import final
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from skimage.measure import label
 from torch import Tensor
 
 from zeroc.errors import LimitError
+from zeroc.pictures.components import label_components
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
 
@@ -57,7 +57,7 @@ class Cells:
     def table(self) -> NDArray[np.int64]:
         """(N, 4): row, column, colour, and the number of the cell's piece of one colour."""
         grid = self.picture.cells if self.picture.cells.size else self._support.astype(np.int32)
-        pieces = label(grid, connectivity=1)
+        pieces = label_components(grid)
         return np.column_stack([self.places, grid[self._support], pieces[self._support]])
 
 

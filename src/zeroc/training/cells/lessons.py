@@ -11,6 +11,7 @@ from zeroc.packs.cells.features import NEIGHBOURS, Bags, Floats, Ints, Masks, Sh
 from zeroc.packs.cells.pack import CellsPack
 from zeroc.pictures.region import Region
 from zeroc.scenes.example import Example
+from zeroc.solvers.boxes import gaps
 
 UNKNOWN = -1
 """A target that is neither true (1) nor false (0)."""
@@ -59,8 +60,8 @@ def lesson(
     paired = [i for i, held in enumerate(example.concepts) if not any(n in held for n in unpaired)]
     pairs = np.array([(i, j) for i in paired for j in paired if i != j], int).reshape(-1, 2)
     a, b = masks.boxes[pairs[:, 0]], masks.boxes[pairs[:, 1]]
-    gaps = np.maximum(a[:, :2] - b[:, 2:], b[:, :2] - a[:, 2:]).max(axis=1).clip(min=0)
-    pairs = pairs[np.argsort((gaps + 1) * rng.random(len(pairs)))[:_PAIRS]]
+    apart = gaps(a, b).clip(min=0)
+    pairs = pairs[np.argsort((apart + 1) * rng.random(len(pairs)))[:_PAIRS]]
     held = set(example.relations)
     names = [relation.name for relation in pack.manifest.relations]
     relations = [[(i, name, j) in held for name in names] for i, j in pairs.tolist()]
