@@ -1,7 +1,7 @@
 import pytest
 
 from zeroc.errors import ZeroCError
-from zeroc.scenes.extruded import _mitsuba
+from zeroc.training.scenes.extruded import _mitsuba
 
 
 def require_renderer():

@@ -4,12 +4,12 @@ from pathlib import Path
 import zeroc
 
 SOURCE = Path(zeroc.__file__).parent
-LAYERS = """errors limits files graphs pictures packs solvers acquire results model show batch
-scenes training bench server cli"""
+LAYERS = """errors limits files concepts pictures packs match learn langevin model show batch
+training bench server cli"""
 
 
 def test_imports_point_one_way():
-    """So inference, which lies below `scenes`, cannot use the generators' geometry."""
+    """So inference, which lies below `training`, cannot use the generators' geometry."""
     order, checked = LAYERS.split(), 0
     for path in SOURCE.rglob("*.py"):
         layer = path.relative_to(SOURCE).parts[0].removesuffix(".py")

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from zeroc.scenes.hd import letter_case
+from zeroc.training.scenes.hd import letter_case
 
 pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
 

@@ -8,29 +8,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from zeroc.concepts.compare import Comparison as Comparison
     from zeroc.errors import ZeroCError as ZeroCError
-    from zeroc.graphs.compare import Comparison as Comparison
+    from zeroc.langevin.solver import Langevin as Langevin
+    from zeroc.match.results import Classification as Classification
+    from zeroc.match.results import Definition as Definition
+    from zeroc.match.results import Match as Match
+    from zeroc.match.results import Matches as Matches
+    from zeroc.match.results import Parse as Parse
     from zeroc.model import Model as Model
     from zeroc.model import load as load
-    from zeroc.results import Classification as Classification
-    from zeroc.results import Definition as Definition
-    from zeroc.results import Match as Match
-    from zeroc.results import Matches as Matches
-    from zeroc.results import Parse as Parse
-    from zeroc.solvers.langevin import Langevin as Langevin
     from zeroc.training.datasets.labelled import Labelled as Labelled
     from zeroc.training.plans import train as train
 
 _HOMES = {
-    "Classification": "results",
-    "Comparison": "graphs.compare",
-    "Definition": "results",
+    "Classification": "match.results",
+    "Comparison": "concepts.compare",
+    "Definition": "match.results",
     "Labelled": "training.datasets.labelled",
-    "Langevin": "solvers.langevin",
-    "Match": "results",
-    "Matches": "results",
+    "Langevin": "langevin.solver",
+    "Match": "match.results",
+    "Matches": "match.results",
     "Model": "model",
-    "Parse": "results",
+    "Parse": "match.results",
     "ZeroCError": "errors",
     "load": "model",
     "train": "training.plans",

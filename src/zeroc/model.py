@@ -7,23 +7,23 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, final
 
-from zeroc.acquire.learn import Learner
-from zeroc.acquire.parse import parse
-from zeroc.acquire.terms import choose_terms
+from zeroc.concepts.compare import Comparison, compare
+from zeroc.concepts.library import Library
+from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.errors import LimitError, ZeroCError
-from zeroc.graphs.compare import Comparison, compare
-from zeroc.graphs.library import Library
-from zeroc.graphs.syntax import parse_concepts, read_text
+from zeroc.learn.learn import Learner
+from zeroc.learn.parse import parse
+from zeroc.learn.terms import choose_terms
+from zeroc.match.energy import Solver
+from zeroc.match.results import Classification, Definition, Matches, Parse, as_match, as_parse
+from zeroc.match.scene import Scene, scenes_together
+from zeroc.match.search import Search
 from zeroc.packs.manifest import Primitive
 from zeroc.packs.pool import Pool, pack_files
 from zeroc.packs.store import load_manifest
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.read import Reader
 from zeroc.pictures.region import Box
-from zeroc.results import Classification, Definition, Matches, Parse, as_match, as_parse
-from zeroc.solvers.energy import Solver
-from zeroc.solvers.scene import Scene, scenes_together
-from zeroc.solvers.search import Search
 
 ImageLike = Any
 """A path, nested list, array, tensor, PIL image, or a picture from `Model.read`."""
@@ -246,7 +246,7 @@ def _solver(solver: str | Solver) -> Solver:
     if solver == "search":
         return Search()
     if solver == "langevin":
-        from zeroc.solvers.langevin import Langevin
+        from zeroc.langevin.solver import Langevin
 
         return Langevin()
     raise ZeroCError(f"unknown solver {solver!r}; choose search or langevin")

@@ -11,14 +11,14 @@ from scipy import ndimage
 import zeroc
 from zeroc.bench.hd import cases, score
 from zeroc.bench.suite import Options
+from zeroc.match.scene import Scene
 from zeroc.packs.cells.features import Masks, Sheet
 from zeroc.packs.pool import Pool, pack_files
 from zeroc.packs.store import load_pack, save_pack
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
-from zeroc.scenes import geometry
-from zeroc.scenes.figures import random_figure, redrawn
-from zeroc.solvers.scene import Scene
+from zeroc.training.scenes import geometry
+from zeroc.training.scenes.figures import random_figure, redrawn
 
 
 def regions(model, concept, grid):

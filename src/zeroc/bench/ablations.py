@@ -8,16 +8,16 @@ from dataclasses import replace
 
 from zeroc.bench.hd import SETS, cases, timed
 from zeroc.bench.suite import Options, Row, accuracy, mean
-from zeroc.graphs.graph import Graph, Node
-from zeroc.graphs.library import Library
+from zeroc.concepts.graph import Graph, Node
+from zeroc.concepts.library import Library
+from zeroc.langevin.solver import Langevin
+from zeroc.match.energy import Placement
+from zeroc.match.scene import Scene
 from zeroc.packs.pool import Pool
 from zeroc.pictures.picture import Picture
-from zeroc.scenes.hd import HIERARCHICAL, LETTERS, Case
-from zeroc.solvers.energy import Placement
-from zeroc.solvers.langevin import Langevin
-from zeroc.solvers.scene import Scene
 from zeroc.training.contrastive.loss import LossWeights
 from zeroc.training.contrastive.recipes import RECIPES, train_paper_pack
+from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case
 
 STEPS = 400
 """Training steps for every variant: under a minute on one core."""

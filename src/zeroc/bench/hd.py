@@ -12,11 +12,11 @@ from zeroc import limits
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.errors import ZeroCError
 from zeroc.files import decode, read_bytes
+from zeroc.match.energy import Solver
 from zeroc.model import Model, load
 from zeroc.pictures.region import Region
 from zeroc.pictures.text import number_grid
-from zeroc.scenes.hd import HIERARCHICAL, LETTERS, Case, concept_case, letter_case
-from zeroc.solvers.energy import Solver
+from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case, concept_case, letter_case
 
 T = TypeVar("T")
 U = TypeVar("U")

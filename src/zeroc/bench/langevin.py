@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from zeroc.bench.hd import SETS, cases, score
 from zeroc.bench.suite import Options, Row
+from zeroc.langevin.solver import Langevin
 from zeroc.model import load
-from zeroc.solvers.langevin import Langevin
 
 
 def langevin(options: Options) -> Iterator[Row]:

@@ -11,7 +11,7 @@ from zeroc.bench.hd import read_lines, timed
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.model import load
 from zeroc.pictures.text import number_grid
-from zeroc.scenes.figures import among_distractors, random_figure, redrawn
+from zeroc.training.scenes.figures import among_distractors, random_figure, redrawn
 
 Glyph = tuple[str, str, np.ndarray]
 """Font, character and grid."""

@@ -15,9 +15,9 @@ import tomlkit
 from zeroc.bench.suite import Options, Row, accuracy
 from zeroc.errors import ZeroCError
 from zeroc.model import Model, load
-from zeroc.scenes import clevr, kandinsky
-from zeroc.scenes.example import Example
-from zeroc.scenes.things import Thing, labelled
+from zeroc.training.scenes import clevr, kandinsky
+from zeroc.training.scenes.example import Example
+from zeroc.training.scenes.things import Thing, labelled
 
 _METHOD = "ZeroC search"
 

@@ -17,14 +17,14 @@ import torch
 from zeroc import batch
 from zeroc.bench.hd import cases
 from zeroc.bench.suite import Options, Row
+from zeroc.langevin.pack import SETTINGS
 from zeroc.model import Model, load
-from zeroc.packs.ebm.pack import SETTINGS
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.store import build_pack
-from zeroc.scenes.figures import among_distractors, random_figure, redrawn
-from zeroc.scenes.geometry import Grid
-from zeroc.scenes.hd import LETTERS, letter
-from zeroc.scenes.outlines import turned
+from zeroc.training.scenes.figures import among_distractors, random_figure, redrawn
+from zeroc.training.scenes.geometry import Grid
+from zeroc.training.scenes.hd import LETTERS, letter
+from zeroc.training.scenes.outlines import turned
 
 _METHOD = "ZeroC search"
 _PAPER_PASSES = 614_400

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.errors import ZeroCError
 from zeroc.model import ImageLike, Model, load
-from zeroc.scenes.extruded import Stage, render
-from zeroc.scenes.hd import LETTERS, letter_case
+from zeroc.training.scenes.extruded import Stage, render
+from zeroc.training.scenes.hd import LETTERS, letter_case
 
 _METHOD = "ZeroC search"
 _NAMES = tuple(f"learned-{letter}" for letter in LETTERS)

@@ -108,8 +108,8 @@ def concepts(
 ) -> None:
     """List what a model knows, or describe some of it."""
     from zeroc.cli.output import complain
-    from zeroc.graphs.library import spelled
-    from zeroc.graphs.syntax import parse_concepts, read_text
+    from zeroc.concepts.library import spelled
+    from zeroc.concepts.syntax import parse_concepts, read_text
     from zeroc.model import load
     from zeroc.show.catalogue import catalogue, show_catalogue
 

@@ -16,13 +16,13 @@ from zeroc.cli.options import SolverName
 from zeroc.cli.output import complain, progress_bar
 from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
+from zeroc.langevin.solver import Langevin
+from zeroc.match.energy import Solver
+from zeroc.match.results import Classification, Parse
+from zeroc.match.search import Search
 from zeroc.model import load
-from zeroc.results import Classification, Parse
 from zeroc.show.terminal import show
 from zeroc.show.view import Result
-from zeroc.solvers.energy import Solver
-from zeroc.solvers.langevin import Langevin
-from zeroc.solvers.search import Search
 
 
 @final

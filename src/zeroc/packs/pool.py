@@ -7,8 +7,8 @@ from typing import final
 
 import torch
 
+from zeroc.concepts.library import Vocabulary
 from zeroc.errors import ZeroCError, suggest
-from zeroc.graphs.library import Vocabulary
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.pack import Pack
 from zeroc.packs.store import SHIPPED, SUFFIX, load_manifest, load_pack

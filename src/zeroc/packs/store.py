@@ -24,7 +24,7 @@ SHIPPED = Path(__file__).parent.parent / "weights"
 
 ARCHITECTURES = {
     "cells": ("zeroc.packs.cells.pack", "CellsPack"),
-    "ebm": ("zeroc.packs.ebm.pack", "EbmPack"),
+    "ebm": ("zeroc.langevin.pack", "EbmPack"),
     "strokes": ("zeroc.packs.strokes.pack", "StrokesPack"),
     "objects": ("zeroc.packs.objects.pack", "ObjectsPack"),
 }

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from zeroc.concepts.concept import Concept
+from zeroc.concepts.edit import locked, with_concept
+from zeroc.concepts.syntax import format_concept, parse_concepts, read_text
 from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
-from zeroc.graphs.concept import Concept
-from zeroc.graphs.edit import locked, with_concept
-from zeroc.graphs.syntax import format_concept, parse_concepts, read_text
 from zeroc.server.schemas import Definition
 
 TYPED = "text"

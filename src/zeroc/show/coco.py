@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pycocotools import mask as rle
 
-from zeroc.results import Matches
+from zeroc.match.results import Matches
 
 
 def to_coco(results: Iterable[Matches]) -> dict[str, Any]:

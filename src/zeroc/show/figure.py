@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 
 from zeroc.errors import ZeroCError, printable
 from zeroc.files import write_bytes
-from zeroc.results import Definition, Match, Matches, Parse
+from zeroc.match.results import Definition, Match, Matches, Parse
 from zeroc.show.view import PART_COLORS, Result, View
 
 FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "gif")

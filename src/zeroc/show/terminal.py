@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from zeroc.errors import printable
-from zeroc.results import Match, Parse, Part
+from zeroc.match.results import Match, Parse, Part
 from zeroc.show.view import PART_COLORS, Result, View
 
 _ROWS = 60

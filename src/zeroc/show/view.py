@@ -6,8 +6,8 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
+from zeroc.match.results import Classification, Match, Matches, Parse
 from zeroc.pictures.picture import Picture
-from zeroc.results import Classification, Match, Matches, Parse
 
 Result = Matches | Classification | Parse
 

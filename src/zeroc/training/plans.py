@@ -10,12 +10,11 @@ from typing import Any, final
 import numpy as np
 
 from zeroc.errors import ZeroCError, suggest
-from zeroc.packs.ebm.pack import SETTINGS
+from zeroc.langevin.pack import SETTINGS
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack
 from zeroc.packs.pool import torch_device
 from zeroc.packs.store import SUFFIX, save_pack
-from zeroc.scenes.example import Example
 from zeroc.training.cells.trainer import train_cells
 from zeroc.training.contrastive.loss import LossWeights
 from zeroc.training.contrastive.recipes import train_paper_pack
@@ -24,6 +23,7 @@ from zeroc.training.datasets.load import WORKING_SIZE, Generator, load_examples
 from zeroc.training.loop import History, Run, rank
 from zeroc.training.objects.trainer import train_objects
 from zeroc.training.recipes import recipe
+from zeroc.training.scenes.example import Example
 
 _RUN = Run(steps=2000, learning_rate=4e-3, weight_decay=0.05)
 

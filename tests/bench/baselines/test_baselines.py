@@ -12,8 +12,8 @@ from zeroc.bench.baselines.segmenter import Segmenter
 from zeroc.bench.suite import Options
 from zeroc.errors import ZeroCError
 from zeroc.pictures.region import Region
-from zeroc.scenes.hd import Case
 from zeroc.training.loop import Run, fit
+from zeroc.training.scenes.hd import Case
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from zeroc.bench.suite import Options
 from zeroc.errors import ZeroCError
 from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Region
-from zeroc.scenes.hd import LETTERS, letter
+from zeroc.training.scenes.hd import LETTERS, letter
 
 
 @pytest.fixture(params=[Segments, Templates])

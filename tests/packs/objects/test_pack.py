@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 from zeroc.packs.store import SHIPPED, load_pack
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
-from zeroc.scenes import clevr
-from zeroc.scenes.things import labelled
+from zeroc.training.scenes import clevr
+from zeroc.training.scenes.things import labelled
 
 
 @pytest.fixture(scope="module")

@@ -5,17 +5,17 @@ import pytest
 import torch
 
 from zeroc.errors import ZeroCError
-from zeroc.packs.ebm.pack import EbmPack
-from zeroc.packs.ebm.resnet import ResNet
+from zeroc.langevin.pack import EbmPack
+from zeroc.langevin.resnet import ResNet
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
-from zeroc.scenes.example import Example
-from zeroc.scenes.nests import nest_scene
 from zeroc.training.contrastive.lessons import lessons
 from zeroc.training.contrastive.loss import LossWeights, Objective
 from zeroc.training.contrastive.train import train_contrastive
 from zeroc.training.loop import Run
+from zeroc.training.scenes.example import Example
+from zeroc.training.scenes.nests import nest_scene
 
 NOTHING = LossWeights(**{field.name: 0.0 for field in fields(LossWeights)})
 

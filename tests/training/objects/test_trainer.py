@@ -9,10 +9,10 @@ from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.store import load_pack, save_pack
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
-from zeroc.scenes.example import Example
 from zeroc.training.loop import Run
 from zeroc.training.objects import train_objects
 from zeroc.training.recipes import recipe
+from zeroc.training.scenes.example import Example
 
 MANIFEST = Manifest(
     name="bars",

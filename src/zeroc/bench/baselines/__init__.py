@@ -17,8 +17,8 @@ from zeroc.bench.baselines.segmenter import Segmenter
 from zeroc.bench.baselines.statistics import Edges
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.model import Model, load
-from zeroc.scenes.hd import HIERARCHICAL, LETTERS, Case
 from zeroc.training.loop import Run, fit
+from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case
 
 
 @final

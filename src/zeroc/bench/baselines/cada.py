@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from zeroc.bench.baselines.corpus import CHANNELS, Domain, Scene, encode, turn
-from zeroc.scenes.geometry import Grid
 from zeroc.training.loop import Run, fit
+from zeroc.training.scenes.geometry import Grid
 
 SLOTS = 4
 """The most instances of one primitive in a test concept."""

@@ -9,9 +9,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from zeroc.scenes import grids
-from zeroc.scenes.example import Example
-from zeroc.scenes.geometry import Grid
+from zeroc.training.scenes import grids
+from zeroc.training.scenes.example import Example
+from zeroc.training.scenes.geometry import Grid
 
 CHANNELS = 5
 

@@ -11,7 +11,7 @@ from torch.nn import functional as F
 
 from zeroc.bench.baselines.corpus import CHANNELS, LINES, Scene, encode, turn
 from zeroc.errors import ZeroCError
-from zeroc.scenes.geometry import Grid
+from zeroc.training.scenes.geometry import Grid
 
 BATCH = 8
 _QUERIES = 16

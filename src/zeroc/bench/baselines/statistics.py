@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from zeroc.pictures.components import label_components, labelled_regions
-from zeroc.scenes.hd import Case
+from zeroc.training.scenes.hd import Case
 
 Edges = dict[tuple[int, int], str]
 """The relation of each related pair of lines."""

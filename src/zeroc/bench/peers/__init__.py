@@ -14,8 +14,8 @@ from zeroc.bench.peers.templates import Templates
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.model import Model, load
 from zeroc.pictures.region import Region
-from zeroc.scenes.geometry import Grid
-from zeroc.scenes.hd import LETTERS, Case
+from zeroc.training.scenes.geometry import Grid
+from zeroc.training.scenes.hd import LETTERS, Case
 
 _CLASSIFIED = ("clean", "uneven strokes", "a gap", "stray cells")
 """A distractor that merges with a letter can make another letter of it, so those are left out."""

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import ndimage
 
 from zeroc.pictures.region import Region
-from zeroc.scenes.hd import Case, add_distractors, letter_case, place
-from zeroc.scenes.outlines import comb, turned
+from zeroc.training.scenes.hd import Case, add_distractors, letter_case, place
+from zeroc.training.scenes.outlines import comb, turned
 
 _SIDES = ndimage.generate_binary_structure(2, 1)
 

@@ -11,9 +11,9 @@ from networkx.algorithms.isomorphism import GraphMatcher
 
 from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Region
-from zeroc.scenes import geometry
-from zeroc.scenes.geometry import Grid
-from zeroc.scenes.hd import LETTERS, letter
+from zeroc.training.scenes import geometry
+from zeroc.training.scenes.geometry import Grid
+from zeroc.training.scenes.hd import LETTERS, letter
 
 _JUNCTIONS = {"perp-edge", "perp-mid"}
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from zeroc.errors import ZeroCError
 from zeroc.pictures.region import Region
-from zeroc.scenes.geometry import Grid
-from zeroc.scenes.hd import LETTERS, letter
+from zeroc.training.scenes.geometry import Grid
+from zeroc.training.scenes.hd import LETTERS, letter
 
 _SIZES = {
     "E": (range(5, 11), range(3, 9)),

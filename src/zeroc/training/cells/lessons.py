@@ -7,11 +7,11 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
+from zeroc.match.boxes import gaps
 from zeroc.packs.cells.features import NEIGHBOURS, Bags, Floats, Ints, Masks, Sheet
 from zeroc.packs.cells.pack import CellsPack
 from zeroc.pictures.region import Region
-from zeroc.scenes.example import Example
-from zeroc.solvers.boxes import gaps
+from zeroc.training.scenes.example import Example
 
 UNKNOWN = -1
 """A target that is neither true (1) nor false (0)."""

@@ -12,8 +12,8 @@ from zeroc.packs.cells.corners import CornerProposer, box_contents, colorless, c
 from zeroc.packs.cells.features import PATCH_BITS, Bags, Ints, Masks, Sheet
 from zeroc.packs.cells.links import LinkProposer, link_targets
 from zeroc.packs.cells.networks import PatternNet
-from zeroc.scenes.example import Example
 from zeroc.training.cells.lessons import instances
+from zeroc.training.scenes.example import Example
 
 _BATCH = 512
 

@@ -9,11 +9,11 @@ import numpy as np
 from zeroc.packs.cells.pack import Settings
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.pack import Pack
-from zeroc.scenes import geometry, grids
-from zeroc.scenes.example import Example
 from zeroc.training.cells.trainer import train_cells
 from zeroc.training.loop import History, Run
 from zeroc.training.recipes import Recipe
+from zeroc.training.scenes import geometry, grids
+from zeroc.training.scenes.example import Example
 
 _concept = partial(Primitive, arity=1)
 _relation = partial(Primitive, arity=2)

@@ -17,11 +17,11 @@ from zeroc.packs.cells.features import COLOR_FEATURES, Bags, compare
 from zeroc.packs.cells.pack import CellsPack
 from zeroc.packs.manifest import Manifest
 from zeroc.pictures.region import Region
-from zeroc.scenes.example import Example
 from zeroc.training.calibrate import calibrated
 from zeroc.training.cells.lessons import UNKNOWN, Lesson, corrupted, lesson
 from zeroc.training.cells.proposers import CornerObjective, link_objective
 from zeroc.training.loop import History, Run, fit
+from zeroc.training.scenes.example import Example
 
 _SCENES = 24
 """Scenes per step."""

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from zeroc.packs.ebm.cells import Batch
-from zeroc.packs.ebm.couplings import Couplings
+from zeroc.langevin.cells import Batch
+from zeroc.langevin.couplings import Couplings
 from zeroc.training.contrastive.lessons import Lesson, stacked
 
 _CHOSEN = 16

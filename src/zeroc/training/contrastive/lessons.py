@@ -6,9 +6,9 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from zeroc.packs.ebm.cells import Cells
+from zeroc.langevin.cells import Cells
 from zeroc.packs.manifest import Manifest
-from zeroc.scenes.example import Example
+from zeroc.training.scenes.example import Example
 
 
 @final

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from zeroc.packs.ebm.cells import Batch
-from zeroc.packs.ebm.couplings import Couplings
-from zeroc.packs.ebm.network import LABEL_SIZE, Network
-from zeroc.packs.ebm.resnet import ResNet
-from zeroc.packs.ebm.sgld import sgld
+from zeroc.langevin.cells import Batch
+from zeroc.langevin.couplings import Couplings
+from zeroc.langevin.network import LABEL_SIZE, Network
+from zeroc.langevin.resnet import ResNet
+from zeroc.langevin.sgld import sgld
 from zeroc.training.contrastive.auxiliary import auxiliary_loss
 from zeroc.training.contrastive.lessons import Lesson, corrupted, stacked
 

@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from zeroc.packs.ebm.pack import SETTINGS
+from zeroc.langevin.pack import SETTINGS
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.pack import Pack
-from zeroc.scenes.example import Example
-from zeroc.scenes.grids import line_scene
-from zeroc.scenes.nests import nest_scene
 from zeroc.training.contrastive.loss import LossWeights
 from zeroc.training.contrastive.train import train_contrastive
 from zeroc.training.loop import History, Run
 from zeroc.training.recipes import Recipe
+from zeroc.training.scenes.example import Example
+from zeroc.training.scenes.grids import line_scene
+from zeroc.training.scenes.nests import nest_scene
 
 _relation = partial(Primitive, arity=2, symmetric=True)
 _junction = partial(_relation, reach=0, joins=True)

@@ -9,14 +9,14 @@ import torch
 from numpy.typing import NDArray
 
 from zeroc.errors import ZeroCError
-from zeroc.packs.ebm.pack import EbmPack, EbmReading
+from zeroc.langevin.pack import EbmPack, EbmReading
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack
-from zeroc.scenes.example import Example
 from zeroc.training.calibrate import Outcomes, calibrated
 from zeroc.training.contrastive.lessons import Lesson, corrupted, lessons
 from zeroc.training.contrastive.loss import LossWeights, Objective
 from zeroc.training.loop import History, Run, fit
+from zeroc.training.scenes.example import Example
 
 
 def train_contrastive(
@@ -28,7 +28,7 @@ def train_contrastive(
 ) -> tuple[Pack, History]:
     """Train with Algorithm 2, then calibrate on `held_out`.
 
-    The manifest's architecture is "ebm", with one of `zeroc.packs.ebm.pack.SETTINGS`.
+    The manifest's architecture is "ebm", with one of `zeroc.langevin.pack.SETTINGS`.
     """
     training, validation = lessons(examples, manifest), lessons(held_out, manifest)
     for name, scenes in ("training", training), ("held-out", validation):

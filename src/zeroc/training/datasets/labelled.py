@@ -9,7 +9,7 @@ from zeroc.errors import ZeroCError
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.read import Reader
 from zeroc.pictures.region import Region
-from zeroc.scenes.example import Example
+from zeroc.training.scenes.example import Example
 
 
 @final

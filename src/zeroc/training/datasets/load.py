@@ -11,13 +11,13 @@ from pydantic import ValidationError
 from zeroc import limits
 from zeroc.errors import NotPixelArtError, ZeroCError, suggest
 from zeroc.files import decode, read_bytes
+from zeroc.match.boxes import gaps
 from zeroc.packs.manifest import Primitive
 from zeroc.pictures.read import Reader
-from zeroc.scenes.example import Example
-from zeroc.solvers.boxes import gaps
 from zeroc.training.datasets.coco import CocoFile
 from zeroc.training.datasets.labelled import Labelled, as_example, primitive_name
 from zeroc.training.datasets.labelme import LabelMeFile
+from zeroc.training.scenes.example import Example
 
 Generator = Callable[[np.random.Generator], Labelled]
 

@@ -9,7 +9,7 @@ from PIL import Image
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.objects.finder import canvas_shape
 from zeroc.pictures.region import Region
-from zeroc.scenes.example import Example
+from zeroc.training.scenes.example import Example
 
 
 def objects_of(example: Example) -> list[Region]:

@@ -7,10 +7,13 @@ import numpy as np
 
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.pack import Pack
-from zeroc.scenes import clevr, kandinsky
-from zeroc.scenes.example import Example
-from zeroc.scenes.retouch import degraded, reframed
-from zeroc.scenes.things import (
+from zeroc.training.loop import History, Run
+from zeroc.training.objects.trainer import PICTURES, train_objects
+from zeroc.training.recipes import Recipe
+from zeroc.training.scenes import clevr, kandinsky
+from zeroc.training.scenes.example import Example
+from zeroc.training.scenes.retouch import degraded, reframed
+from zeroc.training.scenes.things import (
     COLORS,
     FLAT_SHAPES,
     MATERIALS,
@@ -20,9 +23,6 @@ from zeroc.scenes.things import (
     Thing,
     labelled,
 )
-from zeroc.training.loop import History, Run
-from zeroc.training.objects.trainer import PICTURES, train_objects
-from zeroc.training.recipes import Recipe
 
 _TRAITS = {
     **{color: f"An object whose colour is {color}" for color in COLORS},

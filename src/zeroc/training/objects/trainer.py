@@ -17,10 +17,10 @@ from zeroc.packs.objects.finder import RADIUS, STRIDE
 from zeroc.packs.objects.judge import Views, views
 from zeroc.packs.objects.pack import ObjectsPack, Settings
 from zeroc.packs.pack import Pack
-from zeroc.scenes.example import Example
 from zeroc.training.calibrate import Outcomes, calibrated
 from zeroc.training.loop import History, Run, fit
 from zeroc.training.objects.batches import decoys, nudged, truth, window
+from zeroc.training.scenes.example import Example
 
 PICTURES = 10
 """In one step. Each gives one window to the finder and a few masks to the judge."""

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from zeroc.packs.strokes.lattice import CELL, CHANNELS, SIDE, Lattice, contrast
 from zeroc.packs.strokes.network import LINKS, Network, foreground_logits
-from zeroc.scenes.shots import Shot, random_shot
+from zeroc.training.scenes.shots import Shot, random_shot
 
 BATCH = 12
 _WINDOW = np.array([32, 48])

@@ -16,8 +16,8 @@ from zeroc.packs.strokes.pooling import Pooled
 from zeroc.packs.strokes.sites import Sites
 from zeroc.pictures.components import label_components, labelled_regions
 from zeroc.pictures.region import Region
-from zeroc.scenes import geometry
-from zeroc.scenes.shots import Shot, random_shot
+from zeroc.training.scenes import geometry
+from zeroc.training.scenes.shots import Shot, random_shot
 
 _MATCH = 0.55
 """The IoU from which a mask counts as a line."""

@@ -1,0 +1,128 @@
+"""A pack of label-conditioned energy-based models, for both solvers."""
+
+from collections.abc import Sequence
+from typing import Literal, final
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from pydantic import JsonValue
+from torch import Tensor
+
+from zeroc.errors import ZeroCError
+from zeroc.langevin.cells import Batch, Cells
+from zeroc.langevin.couplings import Couplings
+from zeroc.langevin.network import LABEL_SIZE, Energy, Network
+from zeroc.langevin.resnet import ResNet
+from zeroc.langevin.sgld import sgld
+from zeroc.packs.manifest import Manifest
+from zeroc.packs.pack import Pack, Reading
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Region
+
+SETTINGS: dict[Literal["small", "paper"], dict[str, JsonValue]] = {
+    "small": {"network": "couplings", "width": 48},
+    "paper": {"network": "resnet", "width": 128},
+}
+"""A manifest's `settings` for the network that trains on a CPU, and for the paper's (A.4)."""
+
+_PROPOSERS = 256
+"""The chains that look for instances of one concept."""
+
+
+@final
+class EbmPack(Pack):
+    """Its outputs are negated energies."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__(manifest)
+        name, width = str(manifest.settings["network"]), int(str(manifest.settings["width"]))
+        if name == "couplings" and manifest.input != "grid":
+            raise ZeroCError(f"{manifest.name}: the small network reads only grids")
+        self.network: Network = {"couplings": Couplings, "resnet": ResNet}[name](manifest, width)
+
+    def read(self, picture: Picture) -> "EbmReading":
+        return EbmReading(self, picture)
+
+
+@final
+class EbmReading(Reading):
+    """The energies of one picture."""
+
+    def __init__(self, pack: EbmPack, picture: Picture) -> None:
+        self.network, self.device = pack.network, pack.device
+        self.cells = Cells(picture)
+        self._energies: dict[int, Energy] = {}
+
+    def energy(self, masks: Tensor, labels: Tensor) -> Tensor:
+        """(M,) energies of (M, arity, N) soft masks under (M, LABEL_SIZE) embeddings."""
+        arity = masks.shape[1]
+        if arity not in self._energies:
+            with torch.no_grad():
+                batch = Batch([self.cells], self.device)
+                self._energies[arity] = self.network.energy(batch, arity)
+        return self._energies[arity](masks[None], labels[None])[0]
+
+    def propose(self) -> list[Region]:
+        """Where independent chains settle (Eq. 1), for each concept."""
+        known = self.network.labels(1)
+        if not len(self.cells) or not len(known):
+            return []
+        generator = torch.Generator(self.device).manual_seed(0)
+        labels = known.repeat(_PROPOSERS, 1)
+        *_, (masks,) = sgld(
+            lambda state, _: self.energy(state[0], labels),
+            [self.network.noise((len(labels), 1, len(self.cells)), generator)],
+            [self.network.mask_dynamics],
+            2 * self.network.settling_steps,
+            generator,
+        )
+        return self.distinct(masks[:, 0] > 0.5)
+
+    def distinct(self, samples: Tensor) -> list[Region]:
+        """The non-empty (M, N) hard masks, without near copies of one of lower energy."""
+        masks = np.array(list({mask.tobytes(): mask for mask in samples.cpu().numpy()}.values()))
+        masks = masks[np.argsort(-self.outputs(masks[:, None]).max(1), kind="stable")]
+        regions = []
+        while len(masks):
+            best, masks = masks[0], masks[1:]
+            masks = masks[(masks & best).sum(1) <= 0.6 * (masks | best).sum(1)]
+            regions.append(self.cells.region(best))
+        return [region for region in regions if region]
+
+    def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
+        return self.outputs(self.cells.masks(regions)[:, None])
+
+    def relations(self, regions: Sequence[Region], pairs: NDArray[np.int64]) -> NDArray[np.float32]:
+        return self.outputs(self.cells.masks(regions)[pairs.reshape(-1, 2)])
+
+    @torch.no_grad()
+    def outputs(self, masks: NDArray[np.bool_]) -> NDArray[np.float32]:
+        """(M, labels) negated energies of (M, arity, N) masks under every label."""
+        known = self.network.labels(masks.shape[1])
+        if not masks.size or not len(known):
+            return np.zeros((len(masks), len(known)), np.float32)
+        if masks.shape[1] == 2 and isinstance(self.network, Couplings):
+            batch, parts = Batch([self.cells], self.device), torch.from_numpy(masks).split(1024)
+            verdicts = [self.network.judge(batch, part.to(known)) for part in parts]
+            return -torch.cat(verdicts).cpu().numpy()
+        energies = [
+            self.energy(part.repeat_interleave(len(known), 0), known.repeat(len(part), 1))
+            for part in torch.from_numpy(masks).to(known).split(64)
+        ]
+        return -torch.cat(energies).view(len(masks), -1).cpu().numpy()
+
+    def sample_label(self, regions: Sequence[Region], chains: int, steps: int, seed: int) -> int:
+        """SGLD on the label's embedding: the index of the label nearest to the best chain."""
+        known = self.network.labels(len(regions))
+        generator = torch.Generator(self.device).manual_seed(seed)
+        masks = torch.from_numpy(self.cells.masks(regions)).to(known).expand(chains, -1, -1)
+        *_, (labels,) = sgld(
+            lambda state, _: self.energy(masks, state[0]),
+            [self.network.noise((chains, LABEL_SIZE), generator)],
+            [self.network.label_dynamics],
+            steps,
+            generator,
+        )
+        best = labels[self.energy(masks, labels).argmin()]
+        return int((known - best).square().sum(1).argmin())

@@ -1,0 +1,113 @@
+"""Parsing (Algorithm 1): a picture as a graph of parts and the relations that hold."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from zeroc import limits
+from zeroc.concepts.concept import Edge, Label
+from zeroc.concepts.graph import Graph, Node
+from zeroc.learn.parts import Found, find_parts
+from zeroc.learn.terms import Terms
+from zeroc.match.boxes import near_pairs, too_many_pairs
+from zeroc.match.energy import PlacedPart, Placement, Solver
+from zeroc.match.scene import Scene
+from zeroc.match.wholes import Wholes
+from zeroc.packs.manifest import Primitive
+
+
+def parse(scene: Scene, solver: Solver, terms: Terms) -> Placement:
+    """Parts are named p0, p1, ... in reading order.
+
+    Unless it was asked for, a relation that holds at any distance is stated only within an
+    object or between parts that stand alone, and one that adds nothing to a junction is left out.
+    """
+    parts = {f"p{i}": part for i, part in enumerate(find_parts(scene, solver, terms))}
+    masks = {name: part.mask for name, part in parts.items()}
+    relations = [r for r in terms.having(2, "structure") if not r.implies or r.name in terms.named]
+    local = holding(scene, masks, [r for r in relations if r.reach is not None])
+    joined = joined_pairs(scene, local)
+    edges = {
+        edge: energy
+        for edge, energy in local.items()
+        if edge.relation in terms.named
+        or scene.pool.primitives[edge.relation].joins
+        or ends(edge) not in joined
+    }
+    distant = [relation for relation in relations if relation.reach is None]
+    if any(relation.name in terms.named for relation in distant):
+        edges |= holding(scene, masks, distant)
+    else:
+        edges |= holding(scene, masks, distant, _grouped_pairs(scene, masks, joined))
+    order = {name: index for index, name in enumerate(parts)}
+    ranked = sorted(edges.items(), key=lambda e: sorted((order[e[0].first], order[e[0].second])))
+    return _placement(scene, parts, ranked)
+
+
+def ends(edge: Edge) -> frozenset[str]:
+    return frozenset((edge.first, edge.second))
+
+
+def joined_pairs(scene: Scene, edges: Mapping[Edge, float]) -> set[frozenset[str]]:
+    return {ends(edge) for edge in edges if scene.pool.primitives[edge.relation].joins}
+
+
+def holding(
+    scene: Scene,
+    masks: Mapping[str, int],
+    relations: Sequence[Primitive],
+    pairs: Sequence[tuple[str, str]] | None = None,
+) -> dict[Edge, float]:
+    """Step 4: the relations that hold among named masks, or only within `pairs` of them."""
+    names, numbers = list(masks), np.array(list(masks.values()), int)
+    index = {name: i for i, name in enumerate(names)}
+    edges = {}
+    for relation in relations if names else ():
+        if pairs is not None:
+            first, second = np.array([(index[a], index[b]) for a, b in pairs], int).reshape(-1, 2).T
+        elif relation.reach is None:
+            if len(names) ** 2 > 2 * limits.PAIRS:
+                raise too_many_pairs()
+            first, second = np.triu_indices(len(names), 1)
+        else:
+            boxes = scene.table()[numbers, :4]
+            first, second = near_pairs(boxes, boxes, relation.reach)
+            first, second = first[first < second], second[first < second]
+        if not relation.symmetric:
+            first, second = np.append(first, second), np.append(second, first)
+        energies = scene.relation(relation.name, False, numbers[first], numbers[second])
+        for i in (energies < 0).nonzero()[0].tolist():
+            edges[Edge(names[first[i]], relation.name, names[second[i]])] = float(energies[i])
+    return edges
+
+
+def _grouped_pairs(
+    scene: Scene, masks: Mapping[str, int], joined: set[frozenset[str]]
+) -> list[tuple[str, str]]:
+    attached = frozenset().union(*joined)
+    groups: dict[int, list[str]] = {}
+    for name, mask in masks.items():
+        number = min(Wholes.of(scene).touched(mask), default=0) if name in attached else 0
+        groups.setdefault(number, []).append(name)
+    small = [group for group in groups.values() if len(group) <= limits.PARTS]
+    return [pair for group in small for pair in combinations(group, 2)]
+
+
+def _placement(
+    scene: Scene, parts: Mapping[str, Found], edges: Sequence[tuple[Edge, float]]
+) -> Placement:
+    """Step 5: the graph, with its masks and energies."""
+    placed, nodes = {}, {}
+    for name, part in parts.items():
+        labels = () if part.placement else tuple(map(Label, part.concepts))
+        terms = [(label, float(scene.concept(label, np.array([part.mask]))[0])) for label in labels]
+        placed[name] = PlacedPart(scene.regions[part.mask], terms, part.placement)
+        nodes[name] = Node(labels, part.placement.graph if part.placement else None)
+    region = scene.regions[scene.union([part.mask for part in parts.values()])] if parts else None
+    energy = sum(energy for _, energy in edges) + sum(
+        part.inner.energy if part.inner else sum(e for _, e in part.labels)
+        for part in placed.values()
+    )
+    graph = Graph(scene.picture.source, nodes, tuple(edge for edge, _ in edges))
+    return Placement(graph, region, placed, edges, round(energy, 2), fits=True)

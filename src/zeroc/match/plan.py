@@ -1,0 +1,126 @@
+"""The order in which a search assigns a graph's parts, and the symmetries that it skips."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import eq
+from typing import final
+
+import networkx as nx
+
+from zeroc.concepts.concept import Edge
+from zeroc.concepts.graph import Graph
+from zeroc.packs.pool import Pool
+
+
+@final
+@dataclass(frozen=True)
+class Step:
+    """The assignment of one part."""
+
+    part: str
+    reached: frozenset[str]
+    """The paths within the part that some relation refers to."""
+    edges: tuple[Edge, ...]
+    """The relations that can be scored once this part has a mask."""
+    anchor: Edge | None
+    """One of them that keeps this part near an earlier one."""
+    after: tuple[int, ...]
+    """Earlier steps whose parts are interchangeable with this one, and so take earlier options."""
+
+
+def head(path: str) -> str:
+    return path.partition(".")[0]
+
+
+def tail(path: str) -> str:
+    return path.partition(".")[2]
+
+
+@lru_cache(maxsize=1024)
+def plan(graph: Graph, pool: Pool, reached: frozenset[str]) -> tuple[Step, ...]:
+    """`reached` holds the paths that an outer concept refers to. Those parts cannot be swapped."""
+    local = [
+        edge
+        for edge in graph.edges
+        if not edge.negated
+        and pool.primitives[edge.relation].reach is not None
+        and head(edge.first) != head(edge.second)
+    ]
+    order: list[str] = []
+
+    def ties(part: str, edges: Collection[Edge], others: Collection[str]) -> int:
+        ends = ((head(edge.first), head(edge.second)) for edge in edges)
+        return sum((a == part and b in others) or (b == part and a in others) for a, b in ends)
+
+    while len(order) < len(graph.nodes):
+        left = [part for part in graph.nodes if part not in order]
+        order.append(
+            max(
+                left,
+                key=lambda part: (
+                    ties(part, local, order),
+                    ties(part, graph.edges, order),
+                    ties(part, local, left),
+                ),
+            )
+        )
+    paths = reached | {end for edge in graph.edges for end in (edge.first, edge.second)}
+    inside = {
+        part: frozenset(tail(path) for path in paths if head(path) == part and tail(path))
+        for part in order
+    }
+    shape = _shape(graph, pool, inside, {head(path) for path in reached})
+    after: list[list[int]] = [[] for _ in order]
+    for i, part in enumerate(order):  # Grochow and Kellis (2007): order each orbit, then fix it.
+        for j in range(i + 1, len(order)):
+            if _swappable(shape, part, order[j]):
+                after[j].append(i)
+        shape.nodes[part]["kind"] = part
+    steps = []
+    for index, part in enumerate(order):
+        edges = tuple(
+            edge
+            for edge in graph.edges
+            if max(order.index(head(edge.first)), order.index(head(edge.second))) == index
+        )
+        anchor = next((edge for edge in edges if edge in local), None)
+        steps.append(Step(part, inside[part], edges, anchor, tuple(after[index])))
+    return tuple(steps)
+
+
+def _shape(
+    graph: Graph, pool: Pool, inside: dict[str, frozenset[str]], fixed: Collection[str]
+) -> nx.DiGraph:
+    shape = nx.DiGraph()
+    for part, node in graph.nodes.items():
+        kind = (node.labels, node.inner, node.checks, inside[part])
+        shape.add_node(part, kind=part if part in fixed else kind)
+    for edge in graph.edges:
+        ways = [(edge.first, edge.second)]
+        if pool.primitives[edge.relation].symmetric:
+            ways.append((edge.second, edge.first))
+        for a, b in ways:
+            shape.add_edge(head(a), head(b))
+            terms = shape.edges[head(a), head(b)].setdefault("terms", set())
+            terms.add((tail(a), edge.relation, edge.negated, tail(b)))
+    return shape
+
+
+def _swappable(shape: nx.DiGraph, a: str, b: str) -> bool:
+    """Whether some automorphism maps `a` to `b`."""
+
+    def signature(part: str) -> object:
+        leaving = sorted(sorted(terms) for *_, terms in shape.out_edges(part, data="terms"))
+        arriving = sorted(sorted(terms) for *_, terms in shape.in_edges(part, data="terms"))
+        return shape.nodes[part]["kind"], leaving, arriving
+
+    if signature(a) != signature(b):
+        return False
+    swap = {a: b, b: a}
+    edges = {(u, v): terms for u, v, terms in shape.edges(data="terms")}
+    if edges == {(swap.get(u, u), swap.get(v, v)): terms for (u, v), terms in edges.items()}:
+        return True
+    first, second = shape.copy(), shape.copy()
+    first.nodes[a]["kind"] = second.nodes[b]["kind"] = None
+    return bool(nx.is_isomorphic(first, second, node_match=eq, edge_match=eq))

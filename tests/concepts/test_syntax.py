@@ -1,0 +1,50 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from zeroc.concepts.concept import Concept, Edge, Label
+from zeroc.concepts.syntax import format_concept, parse_concepts
+from zeroc.errors import ZeroCError
+
+names = st.text("abXY-_土\"'#=[\\<", min_size=1, max_size=12)
+
+
+@given(names, st.lists(names, min_size=2, max_size=9, unique=True), st.booleans(), st.booleans())
+def test_a_written_concept_reads_back_the_same(name, parts, negated, whole):
+    labels = (Label("line"), Label(name, negated))
+    edges = tuple(Edge(parts[0], "cross", other, negated) for other in parts[1:])
+    concept = Concept(name, dict.fromkeys(parts, labels), edges, whole)
+    assert parse_concepts(format_concept(concept), "file") == {name: concept}
+
+
+def test_loose_typing_means_the_same():
+    clean = '[x]\nparts = { a = "line", b = ["line", "not red"] }\nrelations = ["not a cross b"]'
+    loose = """format = 1
+    [x]
+    Parts.a = " line"
+    Parts.b = ["line", "NOT  red"]
+    Relations = "a  not cross b"
+    """
+    assert parse_concepts(loose, "file") == parse_concepts(clean, "file")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[x", "not valid TOML"),
+        ("format = 2", "format 2 is unknown"),
+        ('parts = { a = "line" }', "unknown key 'a'"),
+        ("x = 3", "name in brackets"),
+        ("[x]", "needs parts"),
+        ('[x]\nparts = { a = "line" }\nrelation = []', "did you mean 'relations'"),
+        ("[x]\nparts = { a = 3 }", "must name a concept"),
+        ('[x]\nparts = { "a b" = "line" }', "cannot name a part"),
+        ('[x]\nparts = { a = "line" }\nrelations = ["a b"]', "PART RELATION PART"),
+        ("[x]\n" + "".join(f'parts.p{i} = "line"\n' for i in range(41)), "limit is 40"),
+        ("x = " + "[" * 5000, "concept file|TOML"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_names_itself_and_the_cause(text, cause):
+    with pytest.raises(ZeroCError, match=f"^my.toml: .*({cause})"):
+        parse_concepts(text, "my.toml")

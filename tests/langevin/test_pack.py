@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+import torch
+
+from zeroc.errors import LimitError, ZeroCError
+from zeroc.langevin.cells import Batch, Cells
+from zeroc.langevin.pack import SETTINGS, EbmPack
+from zeroc.packs.manifest import Manifest, Primitive
+from zeroc.packs.store import SHIPPED, load_pack, save_pack
+from zeroc.pictures.picture import Picture
+from zeroc.training.scenes import geometry, hd
+from zeroc.training.scenes.grids import line_scene
+
+NETWORKS = [{"network": "couplings", "width": 8}, {"network": "resnet", "width": 4}]
+
+
+def untrained(settings, kind="grid"):
+    primitives = (Primitive(name="a", arity=1), Primitive(name="b", arity=1))
+    primitives += (Primitive(name="r", arity=2),)
+    torch.manual_seed(0)
+    manifest = Manifest(
+        name="p", input=kind, architecture="ebm", settings=settings, primitives=primitives
+    )
+    return EbmPack(manifest).eval().requires_grad_(False)
+
+
+def test_the_papers_network_has_about_the_papers_size():
+    with torch.device("meta"):
+        tower = untrained(SETTINGS["paper"]).network.towers[0]
+    assert sum(p.numel() for p in tower.parameters()) == pytest.approx(5.16e6, rel=0.04)
+
+
+@pytest.mark.parametrize("settings", NETWORKS)
+def test_a_saved_pack_gives_the_same_outputs(settings, tmp_path):
+    pack, scene = untrained(settings), line_scene(np.random.default_rng(1))
+    save_pack(pack, tmp_path / "p.safetensors")
+    before, after = (p.read(scene.picture) for p in (pack, load_pack(tmp_path / "p.safetensors")))
+    pairs = np.array([[0, 1], [1, 0]])
+    assert before.concepts(scene.regions).shape == (len(scene.regions), 2)
+    assert np.array_equal(before.concepts(scene.regions), after.concepts(scene.regions))
+    assert np.array_equal(*(one.relations(scene.regions, pairs) for one in (before, after)))
+
+
+@pytest.mark.parametrize("settings", NETWORKS)
+@pytest.mark.parametrize("arity", [1, 2])
+def test_padding_in_a_batch_changes_no_energy(settings, arity):
+    network, rng = untrained(settings).network, np.random.default_rng(2)
+    few, many = sorted((Cells(line_scene(rng).picture) for _ in "ab"), key=len)
+    masks, labels = torch.rand(2, 3, arity, len(many)), torch.rand(2, 3, 8)
+    together = network.energy(Batch([few, many], torch.device("cpu")), arity)(masks, labels)
+    alone = network.energy(Batch([few], torch.device("cpu")), arity)
+    assert len(few) < len(many)
+    torch.testing.assert_close(together[:1], alone(masks[:1, ..., : len(few)], labels[:1]))
+
+
+def test_limits_are_refused():
+    pack = untrained(NETWORKS[0])
+    for grid in np.ones((21, 21), int), np.eye(65, dtype=int):
+        with pytest.raises(LimitError, match=r"big\.png: too large"):
+            pack.read(Picture.from_grid(grid, "big.png"))
+    with pytest.raises(ZeroCError, match="reads only grids"):
+        untrained(NETWORKS[0], "rgb")
+
+
+def test_the_shipped_pack_proposes_the_lines_of_letters():
+    pack, rng = load_pack(SHIPPED / "paper/paper-lines.safetensors"), np.random.default_rng(3)
+    for label in hd.LETTERS:
+        grid = hd.letter_case(rng, label).grid
+        assert set(pack.read(Picture.from_grid(grid)).propose()) >= set(geometry.lines(grid))
+    assert pack.read(Picture.from_grid(np.zeros((4, 4), int))).propose() == []
