@@ -1,16 +1,45 @@
 """What every architecture offers to the solvers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import final
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from zeroc.concepts.figure import Figure
 from zeroc.packs.manifest import Manifest
 from zeroc.pictures.picture import Picture
-from zeroc.pictures.region import Region
+from zeroc.pictures.region import Box, Region
+
+Kinds = Mapping[str, Sequence[str]]
+"""The primitive concepts of each part of a figure."""
+
+
+@final
+@dataclass(frozen=True)
+class Fit:
+    """One place for all parts of a figure, in the pixels of the picture.
+
+    Costs are in nats. Their sum is minus the log-odds that the figure is there.
+    """
+
+    paths: Mapping[str, NDArray[np.float32] | None]
+    """Each part's (points, 2) rows and columns, or None if it is missing."""
+    widths: Mapping[str, float]
+    costs: Mapping[str, float]
+    """Of each part: negative if the ink shows it, and the price of a missing one."""
+    terms: Mapping[str, float]
+    """The costs of the figure as a whole, by name, such as that of unexplained ink."""
+    box: Box
+    turn: float
+    """Degrees anticlockwise, from 0 to 360, after any mirroring from left to right."""
+    size: float
+    """Relative to the example."""
+    mirrored: bool
 
 
 class Reading(ABC):
@@ -32,6 +61,21 @@ class Reading(ABC):
     @abstractmethod
     def relations(self, regions: Sequence[Region], pairs: NDArray[np.int64]) -> NDArray[np.float32]:
         """(pairs, relations) outputs for (pairs, 2) ordered indices into `regions`."""
+
+
+class Tracing(Reading):
+    """A reading that also completes parts from the top down."""
+
+    @abstractmethod
+    def trace(self, box: Box | None, text: bool = False) -> tuple[Figure, Kinds]:
+        """The symbol in a box or the whole picture, without neighbours and, unless asked, `text`.
+
+        It has no strokes if the paper is blank there.
+        """
+
+    @abstractmethod
+    def fit(self, figure: Figure, kinds: Kinds) -> list[Fit]:
+        """The places that may hold a figure, the likeliest first, each place once."""
 
 
 class Pack(nn.Module, ABC):
