@@ -5,12 +5,13 @@ from typing import Literal, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PIL import Image
 
 from zeroc.errors import ZeroCError
 from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Box, Region
 
-Kind = Literal["grid", "rgb"]
+Kind = Literal["grid", "rgb", "drawing"]
 
 ARC_PALETTE = {
     "black": (0, 0, 0),
@@ -43,9 +44,10 @@ class Picture:
     """(height, width, 3): what a person sees."""
     cells: NDArray[np.int32]
     """(height, width) in a grid: 0 is the background and equal numbers are equal colours.
-    Empty in an RGB picture."""
+    Empty in other pictures."""
     row_edges: NDArray[np.int64]
     column_edges: NDArray[np.int64]
+    _page: bool = False
 
     @classmethod
     def from_grid(
@@ -72,9 +74,22 @@ class Picture:
         )
         return cls(source, rgb, np.zeros((0, 0), np.int32), rows, columns)
 
+    @classmethod
+    def from_gray(cls, gray: NDArray[np.uint8], source: str = "image") -> "Picture":
+        """Wrap the (height, width) luminance of a drawing. `rgb` is a read-only view of it."""
+        rgb = np.broadcast_to(gray[..., None], (*gray.shape, 3))
+        return replace(cls.from_rgb(rgb, source), _page=True)
+
     @property
     def kind(self) -> Kind:
-        return "grid" if self.cells.size else "rgb"
+        return "drawing" if self._page else "grid" if self.cells.size else "rgb"
+
+    @property
+    def gray(self) -> NDArray[np.uint8]:
+        """(height, width) luminance. A drawing's is read-only, and costs no copy."""
+        if self._page:
+            return self.rgb[..., 0]
+        return np.asarray(Image.fromarray(self.rgb).convert("L"))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -123,11 +138,11 @@ class Picture:
         return int(top), int(left), int(bottom), int(right)
 
     def only(self, box: Box) -> "Picture":
-        """A grid with background outside a working box. An RGB picture stays as it is.
+        """A grid with background outside a working box. Other pictures stay as they are.
 
         Objects that just reach into the box go too, unless there are no others.
         """
-        if self.kind == "rgb":
+        if self.kind != "grid":
             return self
         cells, labels = np.zeros_like(self.cells), label_components(self.cells)
         window = slice(box[0], box[2]), slice(box[1], box[3])
