@@ -30,7 +30,7 @@ def test_a_damaged_pack_is_named(tmp_path, damage):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "needs a newer ZeroC"),
+        ({"format": 3}, "needs a newer ZeroC"),
         ({"architecture": "os.system"}, "needs a newer ZeroC"),
         ({"settings": {"width": 10**6}}, "do not fit the manifest"),
         ({"primitives": 3}, "manifest primitives"),

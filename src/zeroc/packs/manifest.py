@@ -1,12 +1,16 @@
 """What a pack says about itself."""
 
+import json
 from typing import Literal, final
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from zeroc.pictures.picture import Kind
 
-FORMAT = 1
+FORMAT = 2
+"""The newest format. A pack that uses nothing of it is stored as format 1."""
+_FIRST_FIELDS = {"name", "arity", "description", "role", "symmetric", "reach", "joins", "implies"}
+_FIRST_FIELDS |= {"scale", "shift"}
 
 Role = Literal["structure", "pose", "detail"]
 """When `parse` and `learn` use a primitive unasked: `structure` always, `pose` with
@@ -28,6 +32,10 @@ class Primitive(BaseModel):
     reach: int | None = Field(default=None, ge=0)
     """The widest gap, in working cells, between the boxes of two masks that stand in this
     relation. Pairs farther apart are not scored. None if distance does not matter."""
+    relative_reach: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    """A further gap, as a share of the larger box's longer side. It adds to `reach`."""
+    tolerance: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    """Set only on a measure, a relation with a value: how far that may be off by default."""
     joins: bool = False
     """A relation that assembles its two masks into one object, as a corner does."""
     implies: str | None = None
@@ -36,6 +44,11 @@ class Primitive(BaseModel):
     shift: float = Field(default=0.0, allow_inf_nan=False)
     """Calibration: the log-odds that the primitive holds are `scale * output + shift`."""
 
+    @property
+    def local(self) -> bool:
+        """Whether it is a relation that holds only between neighbours."""
+        return self.reach is not None or self.relative_reach is not None
+
 
 @final
 class Manifest(BaseModel):
@@ -43,11 +56,13 @@ class Manifest(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    format: int = FORMAT
+    format: int = 1
     name: str
     input: Kind
     working_size: int | None = Field(default=None, ge=8, le=2048)
     """For RGB input: larger pictures are reduced until their longer side is this long."""
+    min_score: float | None = Field(default=None, ge=0, le=1)
+    """The least score of a match by default. None: every term must be satisfied."""
     architecture: str
     """A key of `zeroc.packs.store.ARCHITECTURES`."""
     settings: dict[str, JsonValue] = {}
@@ -64,6 +79,19 @@ class Manifest(BaseModel):
             raise ValueError("two primitives have the same name")
         return self
 
+    def to_json(self) -> str:
+        """The manifest as it is stored, in the oldest format that can hold it."""
+        fields = self.model_dump(mode="json")
+        newer = self.min_score is not None or self.input not in ("grid", "rgb")
+        for one, stored in zip(self.primitives, fields["primitives"], strict=True):
+            used = one.model_dump(exclude_defaults=True).keys() - _FIRST_FIELDS
+            newer |= bool(used)
+            for key in stored.keys() - _FIRST_FIELDS - used:
+                del stored[key]
+        if not newer:
+            del fields["min_score"]
+        return json.dumps(fields | {"format": 2 if newer else 1}, separators=(",", ":"))
+
     @property
     def concepts(self) -> list[Primitive]:
         """The concepts, in the order of the network's outputs."""
@@ -71,5 +99,10 @@ class Manifest(BaseModel):
 
     @property
     def relations(self) -> list[Primitive]:
-        """The relations, in the order of the network's outputs."""
-        return [primitive for primitive in self.primitives if primitive.arity == 2]
+        """The relations but the measures, in the order of the network's outputs."""
+        return [one for one in self.primitives if one.arity == 2 and one.tolerance is None]
+
+    @property
+    def measures(self) -> list[Primitive]:
+        """The relations whose values `Reading.measure` gives."""
+        return [one for one in self.primitives if one.arity == 2 and one.tolerance is not None]

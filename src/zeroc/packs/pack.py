@@ -62,6 +62,12 @@ class Reading(ABC):
     def relations(self, regions: Sequence[Region], pairs: NDArray[np.int64]) -> NDArray[np.float32]:
         """(pairs, relations) outputs for (pairs, 2) ordered indices into `regions`."""
 
+    def measure(
+        self, name: str, regions: Sequence[Region], pairs: NDArray[np.int64]
+    ) -> NDArray[np.float32]:
+        """(pairs,) values of one of the manifest's measures; NaN where a pair has none."""
+        raise NotImplementedError(name)
+
 
 class Tracing(Reading):
     """A reading that also completes parts from the top down."""

@@ -37,7 +37,7 @@ class Pool:
         self.primitives: dict[str, Primitive] = {}
         self._owners: dict[str, tuple[Pack, int]] = {}
         for pack in self.packs:
-            for group in (pack.manifest.concepts, pack.manifest.relations):
+            for group in (pack.manifest.concepts, pack.manifest.relations, pack.manifest.measures):
                 for column, primitive in enumerate(group):
                     self.primitives.setdefault(primitive.name, primitive)
                     self._owners.setdefault(primitive.name, (pack, column))

@@ -24,6 +24,7 @@ SHIPPED = Path(__file__).parent.parent / "weights"
 
 ARCHITECTURES = {
     "cells": ("zeroc.packs.cells.pack", "CellsPack"),
+    "drawing": ("zeroc.packs.drawing.pack", "DrawingPack"),
     "ebm": ("zeroc.langevin.pack", "EbmPack"),
     "strokes": ("zeroc.packs.strokes.pack", "StrokesPack"),
     "objects": ("zeroc.packs.objects.pack", "ObjectsPack"),
@@ -44,7 +45,7 @@ def save_pack(pack: Pack, path: Path, half: bool = False) -> None:
         name: (tensor.half() if half and tensor.is_floating_point() else tensor).cpu().contiguous()
         for name, tensor in pack.state_dict().items()
     }
-    header = {"manifest": pack.manifest.model_dump_json(), "sha256": _digest(tensors)}
+    header = {"manifest": pack.manifest.to_json(), "sha256": _digest(tensors)}
     write_bytes(path, save(tensors, header))
 
 

@@ -30,6 +30,7 @@ RECIPES = {
     "paper-shapes": "zeroc.training.contrastive.recipes",
     "3d-lines": "zeroc.training.strokes",
     "objects": "zeroc.training.objects",
+    "drawing": "zeroc.training.drawing",
 }
 """The module whose own `RECIPES` dict holds each recipe. Some import a renderer."""
 
