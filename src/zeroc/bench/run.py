@@ -21,6 +21,7 @@ SUITES = {
     "arc": ("arc", "whole shapes in real ARC grids (needs --data)"),
     "glyphs": ("learning", "characters learned in one font (needs --data)"),
     "figures": ("learning", "random figures learned from one picture"),
+    "drawings": ("drawings", "symbols found from one example, beside OpenCV's templates"),
     "peers": ("peers", "template and subgraph matching (needs the bench extra)"),
     "speed": ("speed", "time per picture, batches and workers"),
     "scaling": ("speed", "A.14: growth with pixels, objects, files and parts"),
