@@ -1,12 +1,19 @@
 """Limits of size and nesting. Input past one is refused at once. See docs/input.md."""
 
 FILE_BYTES = 128 * 2**20
+"""A file that is read at once."""
+DOCUMENT_BYTES = 4 * 2**30
+"""A PDF, a file of pixels or an array, which are read in parts."""
 TEXT_BYTES = 16 * 2**20
 """A grid as text or JSON, or an ARC task."""
 LABEL_BYTES = 2**30
 """A COCO or LabelMe file."""
 PIXELS = 64_000_000
-"""An image file, before it is reduced."""
+"""Pixel art or a photograph, before it is reduced."""
+PAGE_PIXELS = 175_000_000
+"""One page of a drawing. 36×48 inches at 300 dpi are 156 million."""
+PAGE_SIDE = 65_000
+PAGES = 10_000
 GRID_SIDE = 1024
 """Cells along each side of a grid, after an enlargement is undone."""
 COLORS = 64

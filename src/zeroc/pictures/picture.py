@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from zeroc.errors import ZeroCError
+from zeroc.errors import LimitError, NotPixelArtError, ZeroCError
 from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Box, Region
 
@@ -28,6 +28,10 @@ ARC_PALETTE = {
 """The colours that ARC's testing interface gives to the numbers 0 to 9."""
 
 _NUMBER_COLORS = np.array(list(ARC_PALETTE.values()), np.uint8)
+
+
+class TooLargeError(LimitError, NotPixelArtError):
+    """A picture too large to be a grid or a photograph. It may still be a drawing."""
 
 
 @final

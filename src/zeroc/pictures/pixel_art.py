@@ -6,12 +6,11 @@ from PIL import Image, ImageColor
 
 from zeroc import limits
 from zeroc.errors import NotPixelArtError, ZeroCError
-from zeroc.pictures.picture import ARC_PALETTE, Picture, at_centres
-from zeroc.pictures.text import check_side
+from zeroc.pictures.picture import ARC_PALETTE, Picture, TooLargeError, at_centres
 
 Ints = NDArray[np.int64]
 
-_NOT_PIXEL_ART = "use --model objects or 3d for a photograph, or save pixel art without smoothing"
+_NOT_PIXEL_ART = "use --model drawing for a drawing, or --model objects or 3d for a photograph"
 
 
 def pixel_art(image: Image.Image, source: str, background: int | str | None) -> Picture:
@@ -29,7 +28,11 @@ def pixel_art(image: Image.Image, source: str, background: int | str | None) -> 
     )
     rows, columns = _edges(packed)
     packed = at_centres(packed, rows, columns)
-    check_side(packed.shape, source)
+    if max(packed.shape) > limits.GRID_SIDE:
+        (height, width), side = packed.shape, limits.GRID_SIDE
+        raise TooLargeError(
+            f"{source}: {height}×{width} cells; the limit is {side}×{side}; {_NOT_PIXEL_ART}"
+        )
     colors, numbers, counts = np.unique(packed, return_inverse=True, return_counts=True)
     numbers = numbers.reshape(packed.shape)
     palette = colors.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3].copy()

@@ -2,25 +2,49 @@
 
 import io
 import os
-import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, final
+from typing import Any, BinaryIO, final
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from zeroc import limits
-from zeroc.errors import LimitError, ZeroCError, suggest
-from zeroc.files import decode, read_bytes
+from zeroc.errors import NotPixelArtError, ZeroCError
+from zeroc.files import decode, read_whole, reading
+from zeroc.pictures import luminance, names, raster
 from zeroc.pictures.picture import Kind, Picture
 from zeroc.pictures.pixel_art import pixel_art
 from zeroc.pictures.text import json_grids, number_grid, text_rows
 
 TEXT_SUFFIXES = (".json", ".txt", ".csv", ".tsv")
-IMAGE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")
-SUFFIXES = (*TEXT_SUFFIXES, ".npy", *IMAGE_SUFFIXES)
-_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF")
+IMAGE_SUFFIXES = raster.SUFFIXES
+VECTOR_SUFFIXES = (".pdf", ".svg")
+SUFFIXES = (*TEXT_SUFFIXES, ".npy", *IMAGE_SUFFIXES, *VECTOR_SUFFIXES)
+
+_Unread = dict[str, Callable[[], Picture]]
+"""How to read each picture of an image, by name."""
+
+
+def is_drawing(image: Any, name: str = "image") -> bool:
+    """Whether an image, or its first page, is no grid and so belongs to the `drawing` model.
+
+    It costs nothing for a PDF, an SVG, text or a large sheet, and else one reading as a grid.
+    What cannot be read at all is no drawing. `name` is the file name of bytes.
+    """
+    if isinstance(image, Picture):
+        return image.kind == "drawing"
+    path = names.split_name(os.fspath(image) if isinstance(image, str | os.PathLike) else name)[0]
+    if path.lower().endswith((*TEXT_SUFFIXES, *VECTOR_SUFFIXES)):
+        return path.lower().endswith(VECTOR_SUFFIXES)
+    try:
+        next(Reader(quiet=True).each(image, name))
+    except ZeroCError as error:
+        return isinstance(error, NotPixelArtError)
+    return False
 
 
 @final
@@ -31,84 +55,99 @@ class Reader:
     kind: Kind = "grid"
     working_size: int = 512
     background: int | str | None = None
+    quiet: bool = False
+    """Whether to keep from logging what was assumed."""
+
+    def each(self, image: Any, name: str = "image") -> Iterator[Picture]:
+        """The pictures in a file, nested list, array, tensor or PIL image, read one at a time.
+
+        A document has many, and so has an ARC task. Bytes are the content of the file `name`.
+        """
+        with self._opened(image, name) as unread:
+            for read in unread.values():
+                yield read()
 
     def read(self, image: Any) -> list[Picture]:
-        """The pictures in a file, nested list, array, tensor or PIL image. An ARC task has many."""
-        if isinstance(image, Picture):
-            if image.kind != self.kind:
-                raise ZeroCError(f"{image.source}: it was read for another kind of model")
-            return [image]
-        if isinstance(image, str | os.PathLike):
-            return self._read_path(os.fspath(image))
-        if isinstance(image, Image.Image):
-            return [self._from_image(ImageOps.exif_transpose(image), "image")]
-        if hasattr(image, "detach"):
-            image = image.detach().cpu().numpy()
-        return [self._from_array(image, "image")]
-
-    def read_one(self, image: Any) -> Picture:
-        pictures = self.read(image)
-        if len(pictures) > 1:
-            raise ZeroCError(
-                f"{image}: holds {len(pictures)} grids; name one, as in {pictures[0].source}"
-            )
-        return pictures[0]
+        return list(self.each(image))
 
     def decode(self, content: bytes, source: str) -> list[Picture]:
         """The pictures in a file's content. The name's ending tells the format."""
-        suffix = Path(source).suffix.lower()
-        if not content:
-            raise ZeroCError(f"{source}: the file is empty")
-        if suffix == ".npy":
-            return [self._from_array(_npy(content, source), source)]
+        return list(self.each(content, source))
+
+    def read_one(self, image: Any) -> Picture:
+        with self._opened(image, "image") as unread:
+            first, *others = unread
+            if others:
+                what = "pages" if first.lower().endswith(("pdf#1", "tif#1", "tiff#1")) else "grids"
+                raise ZeroCError(f"{image}: holds {len(unread)} {what}; name one, as in {first}")
+            return unread[first]()
+
+    @contextmanager
+    def _opened(self, image: Any, name: str) -> Iterator[_Unread]:
+        if isinstance(image, bytes):
+            yield self._in_file(io.BytesIO(image), *names.split_name(name))
+        elif isinstance(image, str | os.PathLike):
+            path, picked = names.split_name(os.fspath(image))
+            with reading(Path(path), limits.DOCUMENT_BYTES) as file:
+                yield self._in_file(file, path, picked)
+        else:
+            yield {name: partial(self._from_value, image, name)}
+
+    def _in_file(self, file: BinaryIO, path: str, picked: str | None) -> _Unread:
+        suffix = Path(path).suffix.lower()
+        if suffix in VECTOR_SUFFIXES and self.kind != "drawing":
+            raise NotPixelArtError(f"{path}: a PDF or an SVG needs --model drawing")
         if suffix not in TEXT_SUFFIXES:
-            return [self._decode_image(content, source)]
-        if len(content) > limits.TEXT_BYTES:
-            raise LimitError(f"{source}: larger than the limit of {limits.TEXT_BYTES >> 20} MB")
-        text = decode(content, source)
+            pages = names.pages(file, path, picked).items()
+            return {name: partial(self._page, file, suffix, index, name) for name, index in pages}
+        content = read_whole(file, limits.TEXT_BYTES, path)
+        if not content:
+            raise ZeroCError(f"{path}: the file is empty")
+        text = decode(content, path)
         if suffix != ".json" and not text.lstrip().startswith(("[[", "[\n", "[\r", "{")):
-            return [self._from_grid(text_rows(text, source), source)]
-        grids = json_grids(text, source).items()
-        return [
-            self._from_grid(rows, f"{source}#{name}" if name else source) for name, rows in grids
-        ]
+            return {path: partial(self._from_grid, text_rows(text, path), path)}
+        grids = json_grids(text, path)
+        keys = {f"{path}#{k}" if k else path: k for k in names.grids(list(grids), path, picked)}
+        return {name: partial(self._from_grid, grids[key], name) for name, key in keys.items()}
 
-    def _read_path(self, name: str) -> list[Picture]:
-        file, _, grid = name.rpartition("#")
-        if not file.lower().endswith(".json") or Path(name).exists():
-            return self.decode(read_bytes(Path(name), limits.FILE_BYTES), name)
-        pictures = self._read_path(file)
-        chosen = [picture for picture in pictures if picture.source == name]
-        if not chosen:
-            names = [picture.source.rpartition("#")[2] for picture in pictures]
-            raise ZeroCError(f"{file}: it has no grid {grid!r}{suggest(grid, names)}")
-        return chosen
+    def _page(self, file: BinaryIO, suffix: str, index: int, source: str) -> Picture:
+        file.seek(0)
+        if suffix == ".npy":
+            return self._from_array(_npy(file, source), source)
+        if self.kind != "drawing":
+            return self._from_image(raster.load(file, index, source), source)
+        if suffix == ".pdf":
+            from zeroc.pictures import pdf
 
-    def _decode_image(self, content: bytes, source: str) -> Picture:
-        too_large = LimitError(f"{source}: more pixels than the limit of {limits.PIXELS:,}")
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                image = Image.open(io.BytesIO(content), formats=_FORMATS)
-                if image.width * image.height > limits.PIXELS:
-                    raise too_large
-                image.load()
-                ImageOps.exif_transpose(image, in_place=True)
-        except Image.DecompressionBombError as error:
-            raise too_large from error
-        except Image.UnidentifiedImageError as error:
-            endings = ", ".join(SUFFIXES)
-            raise ZeroCError(f"{source}: not a readable picture; ZeroC reads {endings}") from error
-        except LimitError:
-            raise
-        except (OSError, SyntaxError, ValueError) as error:
-            raise ZeroCError(f"{source}: damaged picture: {error}") from error
-        return self._from_image(image, source)
+            gray = pdf.render(file, index, source)
+        elif suffix == ".svg":
+            from zeroc.pictures import svg
+
+            gray = svg.render(read_whole(file, limits.FILE_BYTES, source), source)
+        else:
+            gray = raster.load_gray(file, index, source)
+        return Picture.from_gray(gray, source)
+
+    def _from_value(self, image: Any, source: str) -> Picture:
+        if isinstance(image, Picture):
+            if image.kind != self.kind:
+                raise ZeroCError(f"{image.source}: it was read for another kind of model")
+            return image
+        if isinstance(image, Image.Image):
+            upright = image.getexif().get(0x0112, 1) == 1
+            return self._from_image(image if upright else ImageOps.exif_transpose(image), source)
+        if hasattr(image, "detach"):
+            tensor = image.detach().cpu()  # NumPy has no floats of the smaller kinds.
+            image = (tensor.float() if tensor.is_floating_point() else tensor).numpy()
+        return self._from_array(image, source)
 
     def _from_image(self, image: Image.Image, source: str) -> Picture:
         if not image.width or not image.height:
             raise ZeroCError(f"{source}: the picture has no pixels")
-        if image.mode.startswith("I"):
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        if self.kind == "drawing":
+            return Picture.from_gray(luminance.of_image(image, source), source)
+        if image.mode in luminance.DEEP_MODES:
+            image = Image.fromarray(luminance.of_image(image, source))
         if self.kind == "grid":
             return pixel_art(image, source, self.background)
         given = image.height, image.width
@@ -119,17 +158,22 @@ class Reader:
         return Picture.from_rgb(np.array(image.convert("RGB")), source, given)
 
     def _from_array(self, array: Any, source: str) -> Picture:
-        if not isinstance(array, np.ndarray) or array.ndim != 3 or array.dtype.kind not in "biuf":
+        if not isinstance(array, np.ndarray) or array.dtype.kind not in "biuf" or not array.size:
             return self._from_grid(array, source)
-        if array.shape[2] not in (3, 4) and array.shape[0] in (1, 3, 4):
+        if array.ndim == 3 and array.shape[2] not in (3, 4) and array.shape[0] in (1, 3, 4):
             array = np.moveaxis(array, 0, 2)
-        if array.shape[2] == 1:
-            return self._from_grid(array[..., 0], source)
-        if array.shape[2] not in (3, 4) or not ((array >= 0) & (array <= 255)).all():
+        if array.ndim == 3 and array.shape[2] == 1:
+            array = array[..., 0]
+        if array.ndim == 3 and array.shape[2] not in (3, 4):
             raise ZeroCError(f"{source}: an array of shape {array.shape} is no grid or RGB picture")
-        if array.dtype.kind in "bf" and array.max(initial=0) <= 1:
-            array = array * 255.0
-        return self._from_image(Image.fromarray(array.round().astype(np.uint8)), source)
+        if self.kind == "drawing" and array.ndim in (2, 3):
+            return Picture.from_gray(luminance.of_array(array, source), source)
+        if array.ndim != 3:
+            return self._from_grid(array, source)
+        if array.min() < 0:
+            raise ZeroCError(f"{source}: an RGB picture has no values below 0; undo its scaling")
+        pixels = array if array.dtype == np.uint8 else luminance.eight_bits(array, source)
+        return self._from_image(Image.fromarray(pixels), source)
 
     def _from_grid(self, rows: Any, source: str) -> Picture:
         grid = number_grid(rows, source)
@@ -141,8 +185,8 @@ class Reader:
         return Picture.from_grid(grid, source, int(background))
 
 
-def _npy(content: bytes, source: str) -> Any:
+def _npy(file: BinaryIO, source: str) -> Any:
     try:
-        return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+        return np.lib.format.read_array(file, allow_pickle=False)
     except (EOFError, MemoryError, ValueError) as error:
         raise ZeroCError(f"{source}: not a NumPy array of numbers: {error}") from error

@@ -65,10 +65,4 @@ def _decode(model: "zeroc.Model", file: File) -> list[Picture]:
         raise ZeroCError(f"{file.name}: its content is not base64") from error
     if len(content) > limits.FILE_BYTES:
         raise LimitError(f"{file.name}: larger than the limit of {limits.FILE_BYTES >> 20} MB")
-    task, _, grid = file.name.rpartition("#")
-    if not task.lower().endswith(".json"):
-        return model.read(content, name=file.name)
-    chosen = [picture for picture in model.read(content, name=task) if picture.source == file.name]
-    if not chosen:
-        raise ZeroCError(f"{task}: it has no grid {grid!r}")
-    return chosen
+    return model.read(content, name=file.name)

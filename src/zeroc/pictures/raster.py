@@ -1,0 +1,130 @@
+"""Files of pixels: PNG, JPEG, TIFF with one page or many, GIF, BMP and WebP."""
+
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps, ImageSequence
+
+from zeroc import limits
+from zeroc.errors import LimitError, ZeroCError
+from zeroc.pictures import luminance
+from zeroc.pictures.luminance import Gray
+from zeroc.pictures.picture import TooLargeError
+
+SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")
+_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF")
+_TAG = ExifTags.Base
+
+
+def frames(file: BinaryIO, source: str) -> list[int]:
+    """The frames that are pages: all of a TIFF but its thumbnails and masks, or else the first."""
+    with _opened(file, 0, source) as image:
+        if image.format != "TIFF":
+            return [0]
+        pages = []
+        for frame, page in enumerate(ImageSequence.Iterator(image)):
+            if not page.getexif().get(_TAG.NewSubfileType, 0) & 0b101:
+                pages.append(frame)
+            if frame > limits.PAGES:
+                raise LimitError(f"{source}: more pages than the limit of {limits.PAGES:,}")
+        # Pillow takes the end of a file that is cut short for the end of its pages.
+        if page.tag_v2.next:  # type: ignore[attr-defined]
+            raise ZeroCError(f"{source}: damaged picture: its last pages are missing")
+        return pages or [0]
+
+
+def load(file: BinaryIO, frame: int, source: str) -> Image.Image:
+    """A frame in its own mode, upright."""
+    with _opened(file, frame, source) as image:
+        if image.width * image.height > limits.PIXELS:
+            raise TooLargeError(
+                f"{source}: more pixels than the limit of {limits.PIXELS:,};"
+                " use --model drawing for a large sheet"
+            )
+        image.load()
+        ImageOps.exif_transpose(image, in_place=True)
+        return image
+
+
+def load_gray(file: BinaryIO, frame: int, source: str) -> Gray:
+    """A frame's luminance, upright and with square pixels."""
+    with _opened(file, frame, source) as image:
+        luminance.check_page(image.height, image.width, source)
+        stretch = _stretch(image)
+        image.draft("L", None)
+        large = image.width * image.height > limits.PIXELS
+        if large and image.format in ("PNG", "TIFF") and len(image.getbands()) > 1:
+            gray, orientation = _streamed(file, frame, str(image.format), source)
+        else:
+            image.load()
+            gray = luminance.of_image(image, source)
+            orientation = image.getexif().get(_TAG.Orientation, 1)
+    del image
+    if orientation == 1 and stretch == 1:
+        return gray
+    page = Image.fromarray(gray)
+    page.getexif()[_TAG.Orientation] = orientation
+    ImageOps.exif_transpose(page, in_place=True)
+    width, height = round(page.width / min(stretch, 1)), round(page.height * max(stretch, 1))
+    luminance.check_page(height, width, source)
+    return luminance.of_image(page.resize((width, height), Image.Resampling.BILINEAR), source)
+
+
+def _stretch(image: Image.Image) -> float:
+    """A pixel's height over its width. A fax has 204 pixels an inch across, and 98 down."""
+    across, down = map(float, image.info.get("dpi", (0, 0))) if image.format == "TIFF" else (0, 0)
+    ratio = across / down if min(across, down) > 10 else 1
+    if not 1.1 < max(ratio, 1 / ratio) <= 4.5:
+        return 1
+    return 1 / ratio if image.getexif().get(_TAG.Orientation) in (5, 6, 7, 8) else ratio
+
+
+def _streamed(file: BinaryIO, frame: int, form: str, source: str) -> tuple[Gray, int]:
+    """Luminance and orientation by libvips, since Pillow would hold four bytes for each pixel."""
+    import pyvips
+
+    file.seek(0)
+    stream = pyvips.SourceCustom()
+    stream.on_read(file.read)
+    stream.on_seek(file.seek)
+    options = {"access": "sequential", "fail_on": "truncated"}
+    try:
+        if form == "TIFF":
+            image = pyvips.Image.tiffload_source(stream, page=frame, **options)
+        else:
+            image = pyvips.Image.pngload_source(stream, **options)
+        orientation = image.get("orientation") if image.get_typeof("orientation") else 1
+        image = image.colourspace("srgb")
+        image = image.flatten(background=255) if image.hasalpha() else image
+        image = (image.recomb([[0.299, 0.587, 0.114]]) + 0.5).cast("uchar")
+        pixels = np.frombuffer(image.write_to_memory(), np.uint8)
+    except pyvips.Error as error:
+        raise ZeroCError(f"{source}: damaged picture: its pixels cannot be read") from error
+    return pixels.reshape(image.height, image.width), orientation
+
+
+@contextmanager
+def _opened(file: BinaryIO, frame: int, source: str) -> Iterator[Image.Image]:
+    file.seek(0)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(file, formats=_FORMATS)
+            image.seek(frame)
+            yield image
+    except ZeroCError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise TooLargeError(
+            f"{source}: more pixels than the limit of {limits.PAGE_PIXELS:,} for a page"
+        ) from error
+    except Image.UnidentifiedImageError as error:
+        raise ZeroCError(
+            f"{source}: not a readable picture; ZeroC reads {', '.join(SUFFIXES)},"
+            " .pdf and .svg, and grids as .json, .txt, .csv, .tsv and .npy"
+        ) from error
+    except (OSError, SyntaxError, ValueError, TypeError, EOFError, KeyError, struct.error) as error:
+        raise ZeroCError(f"{source}: damaged picture: {error}") from error
