@@ -4,8 +4,9 @@ import io
 import os
 import shutil
 import uuid
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -53,21 +54,59 @@ def decode(content: bytes, source: object) -> str:
         raise ZeroCError(f"{source}: not UTF-8 text; save it as UTF-8") from error
 
 
+def check_writable(path: Path) -> None:
+    """Refuse a target that `replacing` could not, or should not, write."""
+    with _writing(path):
+        folder = Path(os.path.realpath(path)).parent
+        if path.is_dir():
+            raise OSError("it is a folder")
+        if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise OSError("it is read-only")
+        if _is_stream(path):
+            return
+        if not folder.is_dir():
+            raise OSError("its folder does not exist")
+        if not os.access(folder, os.W_OK):
+            raise OSError("its folder is read-only")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary path that replaces `path` in one step if the block succeeds."""
-    target = path.resolve()
-    temporary = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
+    """Yield a temporary path that replaces `path` in one step if the block succeeds.
+
+    What a killed writer of the same path left behind is removed.
+    """
+    check_writable(path)
+    with _writing(path):
+        if _is_stream(path):
+            yield path
+            return
+        target = Path(os.path.realpath(path))  # `resolve` raises no OSError on a loop.
+        prefix = f".zeroc-{zlib.crc32(os.fsencode(target.name)):08x}-"
+        for stale in target.parent.glob(f"{prefix}*"):
+            with suppress(OSError):
+                stale.unlink()
+        temporary = target.with_name(f"{prefix}{uuid.uuid4().hex}{target.suffix}")
+        try:
+            yield temporary
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """Whether it is a pipe or a device, which is written to and never replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        yield temporary
-        if target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
+        yield
     except OSError as error:
         raise ZeroCError(f"{path}: cannot write: {error.strerror or error}") from error
-    finally:
-        if temporary.exists():
-            temporary.unlink()
 
 
 def write_bytes(path: Path, content: bytes) -> None:
