@@ -4,8 +4,8 @@ from pathlib import Path
 import zeroc
 
 SOURCE = Path(zeroc.__file__).parent
-LAYERS = """errors limits files concepts pictures packs match learn langevin model show batch
-training bench server cli"""
+LAYERS = """errors limits files concepts pictures packs match learn langevin model routing outputs
+show batch counting training bench server cli"""
 
 
 def test_imports_point_one_way():

@@ -9,19 +9,23 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
-from typing import Any, final
+from typing import Any, NamedTuple, final
 
 import torch
 
 from zeroc.errors import ZeroCError
 from zeroc.model import ImageLike, Model
+from zeroc.pictures.names import PAGED_SUFFIXES, page_names, split_name
 from zeroc.pictures.picture import Picture
-from zeroc.pictures.read import SUFFIXES
+from zeroc.pictures.read import SUFFIXES, VECTOR_SUFFIXES
+from zeroc.routing import Router
 
 _CHUNK = 32
 """The most files that a worker is handed at once."""
+_CHUNK_BYTES = 100_000
+"""Files of this size together fill a chunk, so that large pictures go one by one."""
 _BATCH_CELLS = 50_000
 
 
@@ -33,53 +37,83 @@ class Failure:
 
 @final
 @dataclass(frozen=True)
+class Note:
+    """Something that the user should know about the answers that follow."""
+
+    message: str
+
+
+class _Read(NamedTuple):
+    name: ImageLike
+    model: Model
+    pictures: list[Picture] | Failure
+
+
+@final
+@dataclass(frozen=True)
 class Job:
     """What to do with each picture of a file. It is sent to worker processes as it is."""
 
-    model: Model
-    answer: Callable[[ImageLike], Any]
-    background: str | None = None
+    router: Router
+    answer: Callable[..., Any]
+    """It is given the model, and the picture as `image`."""
+    background: int | str | None = None
 
-    def __call__(self, files: Sequence[str]) -> Iterator[list[Any]]:
+    def __call__(self, files: Sequence[ImageLike]) -> Iterator[list[Any]]:
         """For each file, one answer or `Failure` per picture. Small files form one batch."""
-        read: list[list[Picture] | Failure] = []
+        read: list[_Read] = []
         cells = 0
         for file in files:
-            read.append(found := self._read(file))
-            cells += 0 if isinstance(found, Failure) else sum(p.rgb.size // 3 for p in found)
+            read.append(self._read(file))
+            if isinstance(read[-1].pictures, list):
+                cells += sum(picture.rgb.size // 3 for picture in read[-1].pictures)
             if cells > _BATCH_CELLS:
                 yield from self._answers(read)
                 read, cells = [], 0
         yield from self._answers(read)
 
-    def _read(self, file: str) -> list[Picture] | Failure:
+    def _read(self, file: ImageLike) -> _Read:
         try:
-            if Path(file).is_dir():
+            if isinstance(file, str) and Path(file).is_dir():
                 raise ZeroCError(f"{file}: the folder holds no picture")
-            return self.model.read(file, background=self.background)
+            return _Read(file, *self.router.read(file, self.background))
         except OSError as error:
-            return Failure(f"{file}: {error.strerror}")
+            return _Read(file, self.router.model, Failure(f"{file}: {error.strerror}"))
         except ZeroCError as error:
-            return Failure(str(error))
+            return _Read(file, self.router.model, Failure(str(error)))
 
-    def _answers(self, read: Sequence[list[Picture] | Failure]) -> Iterator[list[Any]]:
-        images = self.model.batch(p for found in read if isinstance(found, list) for p in found)
-        for found in read:
-            if isinstance(found, Failure):
-                yield [found]
-            else:
-                yield [self._answer(image) for image in islice(images, len(found))]
+    def _answers(self, read: Sequence[_Read]) -> Iterator[list[Any]]:
+        for model, members in groupby(read, lambda one: one.model):
+            group = list(members)
+            images = model.batch(p for *_, found in group if isinstance(found, list) for p in found)
+            for name, _, found in group:
+                if isinstance(found, Failure):
+                    yield [found]
+                    continue
+                answers = [self._answer(model, image) for image in islice(images, len(found))]
+                note = self.router.note(model, name)
+                answered = not all(isinstance(answer, Failure) for answer in answers)
+                yield [Note(note), *answers] if note and answered else answers
 
-    def _answer(self, image: ImageLike) -> Any:
+    def _answer(self, model: Model, image: ImageLike) -> Any:
         try:
-            return self.answer(image)
+            return self.answer(model, image=image)
         except ZeroCError as error:
             return Failure(str(error))
 
 
-def json_line(answer: Callable[[ImageLike], Any], image: ImageLike) -> str:
+def json_line(answer: Callable[..., Any], model: Model, image: ImageLike) -> str:
     """An answer as text, which is cheaper to hand back from a worker than its masks."""
-    return json.dumps(answer(image).to_dict())
+    return json.dumps(answer(model, image=image).to_dict())
+
+
+def pages_in(paths: Iterable[str]) -> Iterator[str]:
+    """Like `files_in`, with each document replaced by its pages. A bad one fails when read."""
+    for file in files_in(paths):
+        try:
+            yield from page_names(file)
+        except ZeroCError:
+            yield file
 
 
 def files_in(paths: Iterable[str]) -> Iterator[str]:
@@ -96,11 +130,10 @@ def files_in(paths: Iterable[str]) -> Iterator[str]:
             yield path
 
 
-def run(job: Job, files: Iterable[str], count: int, jobs: int = 1) -> Iterator[list[Any]]:
-    """The answers for each of `count` files."""
+def run(job: Job, files: Iterable[ImageLike], count: int, jobs: int = 1) -> Iterator[list[Any]]:
+    """The answers for each of `count` files or pages."""
     size = _CHUNK if jobs == 1 else max(1, min(_CHUNK, count // (8 * jobs)))
-    remaining = iter(files)
-    chunks = iter(lambda: list(islice(remaining, size)), [])
+    chunks = _chunks(files, size)
     if jobs == 1 or count == 1:
         for chunk in chunks:
             yield from job(chunk)
@@ -121,6 +154,30 @@ def run(job: Job, files: Iterable[str], count: int, jobs: int = 1) -> Iterator[l
         workers.shutdown(cancel_futures=True)
 
 
+def _chunks(files: Iterable[ImageLike], size: int) -> Iterator[list[ImageLike]]:
+    chunk, weight = [], 0
+    for file in files:
+        chunk.append(file)
+        weight += _weight(file)
+        if len(chunk) == size or weight >= _CHUNK_BYTES:
+            yield chunk
+            chunk, weight = [], 0
+    if chunk:
+        yield chunk
+
+
+def _weight(file: ImageLike) -> int:
+    if not isinstance(file, str):
+        return int(file.rgb.size)
+    path = split_name(file)[0]
+    if path.lower().endswith((*PAGED_SUFFIXES, *VECTOR_SUFFIXES)):
+        return _CHUNK_BYTES
+    try:
+        return Path(path).stat().st_size
+    except OSError:
+        return 0
+
+
 _job: Job
 
 
@@ -131,5 +188,5 @@ def _start_worker(job: Job) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _work(files: list[str]) -> list[list[Any]]:
+def _work(files: list[ImageLike]) -> list[list[Any]]:
     return list(_job(files))

@@ -4,7 +4,7 @@ import numpy as np
 from drawing import F
 from PIL import Image
 
-from zeroc.show.view import PART_COLORS
+from zeroc.show.patch import PART_COLORS
 
 
 def test_results_show_as_pictures_in_a_notebook(grid_model):

@@ -21,6 +21,7 @@ from zeroc.langevin.pack import SETTINGS
 from zeroc.model import Model, load
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.store import build_pack
+from zeroc.routing import Router
 from zeroc.training.scenes.figures import among_distractors, random_figure, redrawn
 from zeroc.training.scenes.geometry import Grid
 from zeroc.training.scenes.hd import LETTERS, letter
@@ -153,7 +154,7 @@ def _write(folder: Path, grids: Sequence[Grid], count: int) -> list[str]:
 
 def _run(model: Model, files: Sequence[str], jobs: int) -> float:
     """Files a second from file to JSON, timed from the first tenth on, when all workers are up."""
-    job = batch.Job(model, partial(batch.json_line, partial(model.detect, "F")))
+    job = batch.Job(Router(model), partial(batch.json_line, partial(Model.detect, concept="F")))
     stamps = [time.perf_counter() for _ in batch.run(job, files, len(files), jobs)]
     return (len(stamps) - len(stamps) // 10) / (stamps[-1] - stamps[len(stamps) // 10])
 

@@ -2,10 +2,13 @@
 
 import io
 import sys
+from contextlib import redirect_stdout
+from typing import Annotated
 
 import typer
 
 from zeroc.cli import acquire, develop, recognise
+from zeroc.cli.output import GuardedOutput, complain, report_assumptions
 from zeroc.errors import ZeroCError
 
 app = typer.Typer(
@@ -30,13 +33,32 @@ for _command in (
     app.command()(_command)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"zeroc {version('zeroc-vision')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name need not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="replace")
-    try:
-        app(prog_name="zeroc")
-    except ZeroCError as error:
-        from zeroc.cli.output import complain
-
-        complain(str(error))
-        sys.exit(1)
+    report_assumptions()
+    with redirect_stdout(GuardedOutput(sys.stdout)) as output:
+        try:
+            app(prog_name="zeroc")
+        except ZeroCError as error:
+            complain(str(error))
+            sys.exit(1)
+        finally:
+            output.flush()

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from zeroc.cli import options as o
+from zeroc.cli.output import complain
 from zeroc.errors import ZeroCError, printable
 
 
@@ -39,7 +40,8 @@ def learn(
 ) -> None:
     """Learn a concept from pictures and add it to a concept file."""
     from zeroc.batch import files_in
-    from zeroc.model import load
+    from zeroc.outputs import check_outputs
+    from zeroc.routing import Router
 
     if solver is not o.SolverName.SEARCH:
         raise ZeroCError("learn compares many definitions exactly, so it needs --solver search")
@@ -48,11 +50,15 @@ def learn(
 
         figure.check_format(plot)
     *others, target = concepts
-    loaded = load(*model or (), concepts=concepts if target.exists() else others, device=device)
-    definition = loaded.learn(
+    router = Router(model, concepts if target.exists() else others, device)
+    examples, against = list(files_in(images)), list(files_in(counter_examples or ()))
+    read = [file for file in router.files if file != target]
+    check_outputs([target, plot], [*read, *examples, *against])
+    router = router.knowing(o.listed(using)).reading([*examples, *against])
+    definition = router.model.learn(
         name,
-        *files_in(images),
-        counter_examples=list(files_in(counter_examples or ())),
+        *examples,
+        counter_examples=against,
         oriented=oriented,
         box=[_box(text) for text in box or ()],
         using=using,
@@ -60,6 +66,7 @@ def learn(
         background=background,
     )
     definition.save(target, force)
+    _tell(router.note(router.model))
     if json:
         print(dumps(definition.to_dict() | {"file": str(target)}))
     else:
@@ -69,6 +76,11 @@ def learn(
             print(printable(f"It is already known as {', '.join(definition.known_as)}."))
     if plot:
         figure.save_figure(figure.definition_figure(definition), plot)
+
+
+def _tell(note: str | None) -> None:
+    if note:
+        complain(note)
 
 
 def _box(text: str) -> tuple[int, int, int, int]:
@@ -87,9 +99,11 @@ def compare(
     json: o.Json = False,
 ) -> None:
     """Say whether two concepts have the same structure, and how far apart they are."""
-    from zeroc.model import load
+    from zeroc.routing import Router
 
-    result = load(*model or (), concepts=concepts or ()).compare(first, second)
+    router = Router(model, concepts).knowing([first, second])
+    result = router.model.compare(first, second)
+    _tell(router.note(router.model))
     if json:
         print(dumps({"first": first, "second": second} | asdict(result)))
     else:
@@ -107,22 +121,23 @@ def concepts(
     json: o.Json = False,
 ) -> None:
     """List what a model knows, or describe some of it."""
-    from zeroc.cli.output import complain
     from zeroc.concepts.library import spelled
     from zeroc.concepts.syntax import parse_concepts, read_text
-    from zeroc.model import load
+    from zeroc.routing import Router
     from zeroc.show.catalogue import catalogue, show_catalogue
 
-    loaded = load(*model or (), concepts=files or ())
+    own = [name for file in files or () for name in parse_concepts(read_text(file), file)]
+    router = Router(model, files)
+    loaded = router.knowing(names or own).model
+    _tell(router.knowing(names or own).note(loaded))
     entries = catalogue(loaded)
     known = [entry["name"] for entry in entries]
     chosen = [spelled(name, known) or name for name in names or ()]
-    own = [name for file in files or () for name in parse_concepts(read_text(file), file)]
     problems = set()
     for name in chosen or own:
         try:
             if name not in loaded.primitives or name in own:
-                loaded.check(name)
+                router.knowing([name]).model.check(name)
         except ZeroCError as error:
             problems.add(str(error))
     listed = [entry for entry in entries if entry["name"] in (chosen or known)]

@@ -13,14 +13,16 @@ class SolverName(StrEnum):
 
 
 Images = Annotated[
-    list[str], Argument(metavar="IMAGE...", help="Pictures, grids, ARC tasks, or folders of them.")
+    list[str],
+    Argument(metavar="IMAGE...", help="PDFs, pictures, grids, or folders; a.pdf#2 is a page."),
 ]
 Models = Annotated[
     list[str] | None,
     Option(
         "--model",
         metavar="NAME_OR_PATH",
-        help="grid (default), 3d, objects, paper, a pack or a folder of packs. Repeatable.",
+        help="grid, drawing, 3d, objects, paper, a pack or a folder of packs. Repeatable."
+        " By default grid, or drawing for what grid cannot read.",
     ),
 ]
 ConceptFiles = Annotated[
@@ -30,6 +32,11 @@ Solver = Annotated[
     SolverName,
     Option("--solver", case_sensitive=False, help="langevin uses the paper model by default."),
 ]
+MinScore = Annotated[
+    float | None,
+    Option(min=0, max=1, metavar="SCORE", help="The least score of a match, from 0 to 1."),
+]
+Whole = Annotated[bool, Option("--whole", help="Only matches that are whole objects.")]
 Chains = Annotated[int | None, Option(min=1, max=4096, help="Langevin: the size of the ensemble.")]
 Steps = Annotated[int | None, Option(min=1, max=10_000, help="Langevin: the most steps.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The seed of all randomness.")]
@@ -47,3 +54,8 @@ Jobs = Annotated[int, Option("--jobs", "-j", min=1, max=256, help="Worker proces
 Using = Annotated[
     str | None, Option(metavar="NAMES", help="Use only these concepts and relations (a,b,c).")
 ]
+
+
+def listed(names: str | None) -> list[str]:
+    """The names in "a, b,c"."""
+    return [name.strip() for name in (names or "").split(",") if name.strip()]

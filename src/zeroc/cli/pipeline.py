@@ -1,10 +1,12 @@
-"""The way from files to printed answers that `detect`, `classify` and `parse` share."""
+"""The way from files to printed answers that `detect`, `classify`, `parse` and `count` share."""
 
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, final
 
@@ -14,15 +16,26 @@ from rich.console import Console
 from zeroc import batch
 from zeroc.cli.options import SolverName
 from zeroc.cli.output import complain, progress_bar
-from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
 from zeroc.langevin.solver import Langevin
 from zeroc.match.energy import Solver
-from zeroc.match.results import Classification, Parse
+from zeroc.match.results import Classification, Matches, Parse
 from zeroc.match.search import Search
-from zeroc.model import load
+from zeroc.model import Model
+from zeroc.outputs import check_outputs
+from zeroc.routing import Router
 from zeroc.show.terminal import show
 from zeroc.show.view import Result
+
+
+def solver_of(name: SolverName, chains: int | None, steps: int | None, seed: int) -> Solver:
+    if name is SolverName.LANGEVIN:
+        return Langevin(chains or Langevin.chains, steps or Langevin.steps, seed)
+    return Search()
+
+
+def print_json(result: Any, console: Console) -> None:
+    print(result if isinstance(result, str) else json.dumps(result.to_dict()))
 
 
 @final
@@ -32,18 +45,22 @@ class Pipeline:
         models: Sequence[str] | None,
         concepts: Sequence[Path] | None,
         device: str,
-        solver: SolverName,
-        chains: int | None,
-        steps: int | None,
-        seed: int,
+        names: Sequence[str],
+        solver: Solver | None = None,
     ) -> None:
-        self.solver: Solver = Search()
-        if solver is SolverName.LANGEVIN:
-            self.solver = Langevin(chains or Langevin.chains, steps or Langevin.steps, seed)
-        default = "paper" if solver is SolverName.LANGEVIN else "grid"
-        self.model = load(*models or [default], concepts=concepts or (), device=device)
-        self._failed = False
-        self._kept: list[Result] = []
+        """`names` are the concepts and relations that will be asked for."""
+        self.solver = solver or Search()
+        models = models or (["paper"] if isinstance(solver, Langevin) else [])
+        self.router = Router(models, concepts, device).knowing(names)
+        self.failed = False
+
+    @property
+    def model(self) -> Model:
+        return self.router.model
+
+    def check_outputs(self, outputs: Iterable[Path | None], images: Iterable[str]) -> None:
+        """No output may be a picture, a concept file or a pack."""
+        check_outputs(outputs, chain(self.router.files, batch.files_in(images)))
 
     def run(
         self,
@@ -55,19 +72,18 @@ class Pipeline:
         plot: Path | None,
         coco: Path | None = None,
     ) -> None:
-        """Answer for every picture. One that fails does not stop the rest, but sets the status."""
-        for output in filter(None, (plot, coco)):
-            _check_output(output, images)
-        if plot:
-            from zeroc.show import figure
-
-            figure.check_format(plot)
+        """Print the answer of a method of `Model` for every picture."""
+        self.check_outputs([plot, coco], images)
         answer = partial(answer, solver=self.solver)
         text_only = as_json and not plot and not coco
         job = batch.Job(
-            self.model, partial(batch.json_line, answer) if text_only else answer, background
+            self.router, partial(batch.json_line, answer) if text_only else answer, background
         )
-        results = self._stream(job, images, jobs, as_json, figure.MOST_ROWS + 1 if plot else 0)
+        count = sum(1 for _ in batch.pages_in(images))
+        pages = batch.pages_in(images)
+        results = self.stream(job, pages, count, jobs, print_json if as_json else show)
+        if plot:
+            results = self._plotting(results, plot, answer)
         if coco:
             from zeroc.show.coco import to_coco
 
@@ -75,59 +91,77 @@ class Pipeline:
             if exported["images"]:
                 write_bytes(coco, json.dumps(exported).encode())
         else:
-            for _ in results:
-                pass
-        if plot and self._kept:
-            self._plot(plot, answer)
-        if self._failed:
-            raise typer.Exit(1)
+            deque(results, maxlen=0)
+        self.finish()
 
-    def _stream(
-        self, job: batch.Job, images: Sequence[str], jobs: int, as_json: bool, keep: int
+    def stream(
+        self,
+        job: batch.Job,
+        pages: Iterable[str],
+        count: int,
+        jobs: int,
+        tell: Callable[[Any, Console], None] | None,
     ) -> Iterator[Any]:
-        count = sum(1 for _ in batch.files_in(images))
-        with progress_bar(count > 1 and not (as_json and sys.stdout.isatty())) as bar:
+        """The answers, each told as it comes. A picture that fails does not stop the rest."""
+        noted, last_failure = False, None
+        with progress_bar(count > 1 and not (tell is print_json and sys.stdout.isatty())) as bar:
             shared = sys.stdout.isatty() and not bar.disable
             console = bar.console if shared else Console(highlight=False)
-            answers = batch.run(job, batch.files_in(images), count, jobs)
-            for results in bar.track(answers, count, description="Files"):
+            answers = batch.run(job, pages, count, jobs)
+            for results in bar.track(answers, count, description="Pages"):
                 for result in results:
-                    if isinstance(result, batch.Failure):
-                        self._failed = True
-                        complain(result.message)
-                        continue
-                    if as_json:
-                        print(result if isinstance(result, str) else json.dumps(result.to_dict()))
+                    if isinstance(result, batch.Note):
+                        if not noted:
+                            complain(result.message)
+                        noted = True
+                    elif isinstance(result, batch.Failure):
+                        if result != last_failure:  # Each page of a document may fail alike.
+                            complain(result.message)
+                        self.failed, last_failure = True, result
                     else:
-                        show(result, console)
-                    if len(self._kept) < keep:
-                        self._kept.append(result)
-                    yield result
+                        if tell:
+                            tell(result, console)
+                        yield result
                 sys.stdout.flush()
 
-    def _plot(self, path: Path, answer: Callable[..., Result]) -> None:
+    def finish(self) -> None:
+        """Set the exit status."""
+        if self.failed:
+            raise typer.Exit(1)
+
+    def _plotting(
+        self, results: Iterator[Result], path: Path, answer: Callable[..., Result]
+    ) -> Iterator[Result]:
+        """Pass the results on, and plot the first ones after the last."""
         from zeroc.show import figure
 
-        first, most = self._kept[0], figure.MOST_ROWS
-        animated = path.suffix.lower() == ".gif" and not isinstance(first, Parse)
-        if animated and isinstance(self.solver, Langevin):
-            from zeroc.show.animation import save_animation
+        figure.check_format(path)
+        watched = path.suffix.lower() == ".gif" and isinstance(self.solver, Langevin)
+        animated: Matches | Classification | None = None
+        strips, count = [], 0
+        for count, result in enumerate(results, 1):
+            if count == 1 and watched and not isinstance(result, Parse):
+                animated = result
+            if count <= (1 if animated is not None else figure.MOST_ROWS):
+                strips.append(figure.Strip.of(result))
+            yield result
+        if animated is not None:
+            self._animate(animated, path, answer)
+        elif strips:
+            figure.save_figure(figure.figure(strips), path)
+        if count > len(strips):
+            complain(f"{path} shows only the first {len(strips)} of the pictures")
 
-            frames: list[Any] = []
-            watched, most = replace(self.solver, on_step=frames.append), 1
-            if isinstance(first, Classification):
-                self.model.detect(first.label, first.picture, solver=watched)
-            else:
-                answer(first.picture, solver=watched)
-            save_animation(first.picture, frames, path)
+    def _animate(
+        self, result: Matches | Classification, path: Path, answer: Callable[..., Result]
+    ) -> None:
+        from zeroc.show.animation import save_animation
+
+        assert isinstance(self.solver, Langevin)
+        frames: list[Any] = []
+        watched = replace(self.solver, on_step=frames.append)
+        if isinstance(result, Classification):
+            self.model.detect(result.label, result.picture, solver=watched)
         else:
-            figure.save_figure(figure.figure(self._kept[:most]), path)
-        if len(self._kept) > most:
-            complain(f"{path} shows only the first {most} of the pictures")
-
-
-def _check_output(path: Path, images: Sequence[str]) -> None:
-    if not path.resolve().parent.is_dir():
-        raise ZeroCError(f"{path}: cannot write: the folder does not exist")
-    if path.exists() and any(path.resolve() == Path(image).resolve() for image in images):
-        raise ZeroCError(f"{path}: it is one of the inputs; write to another file")
+            answer(self.model, image=result.picture, solver=watched)
+        save_animation(result.picture, frames, path)

@@ -15,7 +15,7 @@ def detect(
     every: Annotated[
         bool, Option("--all", help="Every distinct match, not just the best.")
     ] = False,
-    whole: Annotated[bool, Option("--whole", help="Only matches that are whole objects.")] = False,
+    whole: o.Whole = False,
     concepts: o.ConceptFiles = None,
     model: o.Models = None,
     background: o.Background = None,
@@ -30,11 +30,12 @@ def detect(
     device: o.Device = "cpu",
 ) -> None:
     """Find a concept in pictures, with a mask for each part."""
-    from zeroc.cli.pipeline import Pipeline
+    from zeroc.cli.pipeline import Pipeline, solver_of
+    from zeroc.model import Model
 
-    pipeline = Pipeline(model, concepts, device, solver, chains, steps, seed)
+    pipeline = Pipeline(model, concepts, device, [concept], solver_of(solver, chains, steps, seed))
     pipeline.model.check(concept)
-    answer = partial(pipeline.model.detect, concept, all=every, whole=whole)
+    answer = partial(Model.detect, concept=concept, all=every, whole=whole)
     pipeline.run(answer, images, background, jobs, json, plot, coco)
 
 
@@ -54,15 +55,15 @@ def classify(
     device: o.Device = "cpu",
 ) -> None:
     """Say which of some concepts each picture shows."""
-    from zeroc.cli.pipeline import Pipeline
+    from zeroc.cli.pipeline import Pipeline, solver_of
+    from zeroc.model import Model
 
-    pipeline = Pipeline(model, concepts, device, solver, chains, steps, seed)
-    names = [name.strip() for name in among.split(",") if name.strip()]
+    names = o.listed(among)
+    pipeline = Pipeline(model, concepts, device, names, solver_of(solver, chains, steps, seed))
     for name in names or [among]:
         pipeline.model.check(name)
-    pipeline.run(
-        partial(pipeline.model.classify, among=names), images, background, jobs, json, plot
-    )
+    answer = partial(Model.classify, among=names)
+    pipeline.run(answer, images, background, jobs, json, plot)
 
 
 def parse(
@@ -83,8 +84,10 @@ def parse(
     """Explain pictures as graphs of parts and relations."""
     from PIL import Image
 
-    from zeroc.cli.pipeline import Pipeline
+    from zeroc.cli.pipeline import Pipeline, solver_of
+    from zeroc.model import Model
 
-    pipeline = Pipeline(model, concepts, device, solver, chains, steps, seed)
+    names = o.listed(using)
+    pipeline = Pipeline(model, concepts, device, names, solver_of(solver, chains, steps, seed))
     pipeline.model.parse(Image.new("RGB", (1, 1)), using=using)  # A wrong name is told once.
-    pipeline.run(partial(pipeline.model.parse, using=using), images, background, jobs, json, plot)
+    pipeline.run(partial(Model.parse, using=using), images, background, jobs, json, plot)

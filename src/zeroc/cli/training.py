@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from zeroc.cli.output import progress_bar
 from zeroc.errors import ZeroCError, printable, suggest
 from zeroc.files import make_folder
+from zeroc.outputs import check_outputs
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.store import SUFFIX
 from zeroc.show.figure import check_format, save_figure
@@ -36,6 +37,7 @@ def report_training(
         out = out / (stem + SUFFIX)
     plot = plot or out.with_name(f"{out.stem}-curves.png")
     check_format(plot)
+    check_outputs([out, plot], () if shipped else data)
     with progress_bar(rank() == 0) as bar:
         task = bar.add_task("Preparing", total=None)
 

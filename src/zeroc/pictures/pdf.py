@@ -23,13 +23,13 @@ _SCALE = DPI / 72 * (1 - 1e-9)  # Sizes are rounded up, and 612 points must give
 
 
 def count_pages(file: BinaryIO, source: str) -> int:
-    with _document(file, source) as document:
+    with opened(file, source) as document:
         return len(document)
 
 
 def render(file: BinaryIO, index: int, source: str) -> NDArray[np.uint8]:
     """A page as a viewer shows it: cropped, turned, and with its annotations."""
-    with _document(file, source) as document:
+    with opened(file, source) as document:
         page = document[index]
         width, height = (math.ceil(side * _SCALE) for side in page.get_size())
         check_page(height, width, source)
@@ -45,7 +45,7 @@ def render(file: BinaryIO, index: int, source: str) -> NDArray[np.uint8]:
 
 
 @contextmanager
-def _document(file: BinaryIO, source: str) -> Iterator[pdfium.PdfDocument]:
+def opened(file: BinaryIO, source: str) -> Iterator[pdfium.PdfDocument]:
     file.seek(max(0, file.seek(0, 2) - 4096))
     complete = b"%%EOF" in file.read()
     with _LOCK:

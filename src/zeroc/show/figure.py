@@ -4,51 +4,98 @@ import io
 import textwrap
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple, final
 
 import networkx as nx
 import numpy as np
 from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from numpy.typing import NDArray
 
 from zeroc.errors import ZeroCError, printable
 from zeroc.files import write_bytes
 from zeroc.match.results import Definition, Match, Matches, Parse
-from zeroc.show.view import PART_COLORS, Result, View
+from zeroc.pictures.region import Box
+from zeroc.show.patch import PART_COLORS, Patch
+from zeroc.show.view import Result, View
 
 FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "gif")
 MOST_ROWS = 24
 _MOST_NODES = 40
-_BROKEN = "#c62828"
+_PAGE_SIDE = 700
+_BROKEN, _FOUND = "#c62828", "#d55e00"
 
 Link = tuple[str, str, str, bool]
 """First part, second part, text, and whether it holds."""
 
 
-def figure(results: Sequence[Result]) -> Figure:
+class _Graph(NamedTuple):
+    parts: dict[str, list[str]]
+    links: Sequence[Link]
+    failed: set[str]
+
+
+@final
+@dataclass(frozen=True)
+class Strip:
+    """What a figure shows of one result. It is small enough to keep while pages go by."""
+
+    title: str
+    given: Patch
+    painted: Patch
+    boxes: list[Box]
+    """Of the matches in a drawing, which are too small to see on the whole page."""
+    labels: dict[str, NDArray[np.float64]]
+    graph: _Graph | None
+
+    @classmethod
+    def of(cls, result: Result) -> "Strip":
+        view = View.of(result)
+        title = printable(f"{view.picture.source}: {view.verdict}")
+        given = painted = view.whole(_PAGE_SIDE)
+        if not view.pieces:
+            return cls(title, given, painted, [], {}, None)
+        first, boxes = view.pieces[0], []
+        if view.picture.kind == "drawing" and isinstance(first, Match):
+            painted = view.close(_PAGE_SIDE // 2)
+            boxes = [piece.region.box for piece in view.pieces if piece.region]
+        return cls(title, given, painted, boxes, _labels(first, painted), _graph(first))
+
+
+def figure(results: Sequence[Result | Strip]) -> Figure:
     """One row per result."""
-    with rc_context(_style()):
+    with rc_context(style()):
         drawing = Figure(figsize=(13, 4.4 * len(results)), layout="constrained")
         rows = drawing.subfigures(len(results), 1, squeeze=False)[:, 0]
         for result, row in zip(results, rows, strict=True):
-            view = View.of(result)
-            title = printable(f"{view.picture.source}: {view.verdict}")
-            row.suptitle(textwrap.fill(title, 130), x=0.01, ha="left", fontsize=12)
-            given, painted, graph = row.subplots(1, 3, width_ratios=[1, 1, 1.25])
-            for axes, rgb in ((given, view.picture.rgb), (painted, view.painted())):
-                axes.imshow(rgb, interpolation="nearest")
-                axes.set(xticks=[], yticks=[])
+            strip = result if isinstance(result, Strip) else Strip.of(result)
+            row.suptitle(textwrap.fill(strip.title, 130), x=0.01, ha="left", fontsize=12)
+            ratios = [1.7 if strip.boxes else 1, 1, 1.25]
+            given, painted, graph = row.subplots(1, 3, width_ratios=ratios)
+            _draw_pixels(given, strip.given.rgb, strip.given)
+            for box in strip.boxes:
+                near, far = strip.given.spots([box[:2], box[2:]])
+                outline = Rectangle(tuple(near - 2), *(far - near + 4), fill=False, color=_FOUND)
+                given.add_patch(outline)
+            _draw_parts(painted, strip)
             graph.set_axis_off()
-            if view.pieces:
-                _label_parts(painted, view.pieces[0])
-                _draw_piece(graph, view.pieces[0])
+            if strip.graph:
+                _draw_graph(graph, *strip.graph)
     return drawing
 
 
+def _draw_pixels(axes: Axes, rgb: NDArray[np.uint8], patch: Patch) -> None:
+    axes.imshow(rgb, interpolation=patch.smoothing)
+    axes.set(xticks=[], yticks=[])
+
+
 def definition_figure(definition: Definition) -> Figure:
-    with rc_context(_style()):
+    with rc_context(style()):
         drawing = Figure(figsize=(5.5, 4.4), layout="constrained")
         drawing.suptitle(printable(definition.name))
         words = [relation.split() for relation in definition.relations]
@@ -70,8 +117,6 @@ def check_format(path: Path) -> str:
     suffix = path.suffix.lower().removeprefix(".")
     if suffix not in FORMATS:
         raise ZeroCError(f"{path}: a figure's name ends in .{', .'.join(FORMATS)}")
-    if not path.resolve().parent.is_dir():
-        raise ZeroCError(f"{path}: cannot write: the folder does not exist")
     return suffix
 
 
@@ -88,7 +133,7 @@ def save_figure(drawing: Figure, path: Path) -> None:
 
 
 @cache
-def _style() -> dict:
+def style() -> dict:
     """Names stay plain text, in a font that has their script if the machine has one."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
     wide = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Arial Unicode MS")
@@ -98,26 +143,28 @@ def _style() -> dict:
     }
 
 
-def _label_parts(axes: Axes, piece: Match | Parse) -> None:
+def _labels(piece: Match | Parse, patch: Patch) -> dict[str, NDArray[np.float64]]:
+    """Where to write the first parts' names: on the cell nearest to each one's middle."""
+    labels = {}
     for name, part in list(piece.parts.items())[:12]:
         if part.region:
             cells = part.region.cells()
-            row, column = cells[np.square(cells - cells.mean(axis=0)).sum(axis=1).argmin()]
-            plate = {
-                "boxstyle": "round,pad=0.15",
-                "facecolor": "white",
-                "alpha": 0.8,
-                "linewidth": 0,
-            }
-            axes.text(
-                column, row, printable(name), ha="center", va="center", fontsize=8, bbox=plate
-            )
+            middle = cells[np.square(cells - cells.mean(axis=0)).sum(axis=1).argmin()]
+            labels[printable(name)] = patch.spots([middle])[0]
+    return labels
 
 
-def _draw_piece(axes: Axes, piece: Match | Parse) -> None:
+def _graph(piece: Match | Parse) -> _Graph:
     links = [(*r.between, "not " * r.negated + r.relation, r.energy < 0) for r in piece.relations]
     failed = {name for name, part in piece.parts.items() if max(part.energies.values()) > 0}
-    _draw_graph(axes, {name: part.concepts for name, part in piece.parts.items()}, links, failed)
+    return _Graph({name: part.concepts for name, part in piece.parts.items()}, links, failed)
+
+
+def _draw_parts(axes: Axes, strip: Strip) -> None:
+    _draw_pixels(axes, strip.painted.painted(), strip.painted)
+    plate = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.8, "linewidth": 0}
+    for name, (x, y) in strip.labels.items():
+        axes.text(x, y, name, ha="center", va="center", fontsize=8, bbox=plate)
 
 
 def _draw_graph(

@@ -12,12 +12,14 @@ from rich.text import Text
 
 from zeroc.errors import printable
 from zeroc.match.results import Match, Parse, Part
-from zeroc.show.view import PART_COLORS, Result, View
+from zeroc.show.patch import PART_COLORS
+from zeroc.show.view import Result, View
 
 _ROWS = 60
 """Rows of a table; `--json` has them all."""
 _SIDE = 48
 """Cells shown along each side."""
+_DRAWING_SIDE = 22
 
 
 def show(result: Result, console: Console) -> None:
@@ -38,18 +40,16 @@ def show(result: Result, console: Console) -> None:
 
 
 def _picture(view: View, width: int, colored: bool) -> Text:
-    """A large grid is cut to what was found, and what is still too large is thinned."""
-    rgb, numbers, ink = view.painted(), view.part_numbers(), view.picture.cells != 0
+    """A large grid or a drawing is cut to what was found. What is still too large is thinned."""
     side = max(8, min(_SIDE, width // 2))
-    if view.picture.kind == "rgb":
-        ink = np.zeros(numbers.shape, bool)
-    elif max(numbers.shape) > side and view.pieces[0].region:
-        top, left, bottom, right = view.pieces[0].region.box
-        margin = max(1, (side - max(bottom - top, right - left)) // 2)
-        window = np.s_[
-            max(0, top - margin) : bottom + margin, max(0, left - margin) : right + margin
-        ]
-        rgb, numbers, ink = rgb[window], numbers[window], ink[window]
+    if view.picture.kind == "drawing":
+        side = min(side, _DRAWING_SIDE)
+        patch = view.close(4 * side)
+    elif view.picture.kind == "grid" and max(view.picture.shape) > side:
+        patch = view.close(side, least=side)
+    else:
+        patch = view.whole(side)
+    rgb, numbers, ink = patch.painted(), patch.numbers, patch.ink
     step = -(-max(numbers.shape) // side)
     text = Text(no_wrap=True)
     for top in range(0, numbers.shape[0], step):

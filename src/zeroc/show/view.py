@@ -3,28 +3,12 @@
 from dataclasses import dataclass
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from zeroc.match.results import Classification, Match, Matches, Parse
 from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Region
+from zeroc.show.patch import Patch, around
 
 Result = Matches | Classification | Parse
-
-PART_COLORS = np.array(
-    [
-        (230, 159, 0),
-        (86, 180, 233),
-        (0, 158, 115),
-        (240, 228, 66),
-        (204, 121, 167),
-        (213, 94, 0),
-        (0, 114, 178),
-        (170, 220, 130),
-    ],
-    np.uint8,
-)
-"""Seven colours of Okabe and Ito, which stay apart under colour blindness, and a light green."""
 
 
 @final
@@ -38,9 +22,8 @@ class View:
     @classmethod
     def of(cls, result: Result) -> "View":
         if isinstance(result, Parse):
-            verdict = (
-                f"{_count(len(result.parts), 'part')}, {_count(len(result.relations), 'relation')}"
-            )
+            parts, relations = len(result.parts), len(result.relations)
+            verdict = f"{counted(parts, 'part')}, {counted(relations, 'relation')}"
             return cls(result.picture, verdict, [result] if result.parts else [])
         if isinstance(result, Classification):
             energies = ", ".join(f"{name} {energy:.2f}" for name, energy in result.energies.items())
@@ -48,7 +31,7 @@ class View:
             shown: list[Match | Parse] = [result.match] if result.match.region else []
             return cls(result.picture, f"{label} ({energies})", shown)
         if result:
-            verdict = f"{_count(len(result), 'match', 'matches')} of {result.concept}"
+            verdict = f"{counted(len(result), 'match', 'matches')} of {result.concept}"
             return cls(result.picture, verdict, list(result))
         verdict = f"no match of {result.concept}"
         if result.nearest is None:
@@ -57,28 +40,19 @@ class View:
         reasons = "; ".join(broken[:3]) + ("; …" if len(broken) > 3 else "")
         return cls(result.picture, f"{verdict}; in the nearest, {reasons}", [result.nearest])
 
-    def part_numbers(self) -> NDArray[np.int64]:
-        """For each cell, the position of its part in its piece, or -1."""
-        numbers = np.full(self.picture.shape, -1)
-        for piece in reversed(self.pieces):
-            for number, part in reversed(list(enumerate(piece.parts.values()))):
-                if part.region:
-                    numbers[part.region.window()][part.region.crop] = number
-        return numbers
+    def whole(self, side: int) -> Patch:
+        """All of the picture, with the parts of every piece."""
+        return Patch.of(self.picture, self._parts(), side)
 
-    def painted(self) -> NDArray[np.uint8]:
-        """The picture with its parts coloured and all else muted."""
-        picture, numbers = self.picture, self.part_numbers()
-        if not self.pieces:
-            return picture.rgb
-        colors, inside = PART_COLORS[numbers % len(PART_COLORS)], numbers[..., None] >= 0
-        if picture.kind == "grid":
-            rest = np.where(picture.cells[..., None] != 0, (92, 96, 106), (24, 26, 32))
-            return np.where(inside, colors, rest).astype(np.uint8)
-        return np.where(inside, 0.45 * picture.rgb + 0.55 * colors, 0.7 * picture.rgb).astype(
-            np.uint8
-        )
+    def close(self, side: int, least: int = 0) -> Patch:
+        """The surroundings of the first piece, at least `least` cells of them."""
+        region = self.pieces[0].region if self.pieces else None
+        window = around(region.box, self.picture, least) if region else None
+        return Patch.of(self.picture, self._parts()[: None if least else 1], side, window)
+
+    def _parts(self) -> list[list[Region | None]]:
+        return [[part.region for part in piece.parts.values()] for piece in self.pieces]
 
 
-def _count(number: int, one: str, many: str = "") -> str:
+def counted(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"

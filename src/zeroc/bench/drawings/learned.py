@@ -15,7 +15,7 @@ _NAME = "sought"
 
 def find_with_zeroc(queries: Sequence[Query], model: Model) -> Answers:
     """One page is held at a time, and is read once for all the queries that search it."""
-    taught = {}
+    taught: dict[Query, Model | None] = {}
     for name, asked in by_example(queries):
         (example,) = model.batch([name])
         taught |= {query: _taught(model, example, query.box) for query in asked}
