@@ -39,6 +39,12 @@ __all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("zeroc-vision")
     if name not in _HOMES:
         raise AttributeError(f"module 'zeroc' has no attribute {name!r}")
     return getattr(import_module(f"zeroc.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

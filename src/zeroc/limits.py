@@ -24,6 +24,8 @@ DEPTH = 16
 """Levels of concepts within concepts."""
 PARTS = 40
 """Parts at one level of a concept."""
+FIGURE_PARTS = 200
+"""Parts of a concept with a layout."""
 LEAVES = 1000
 """Primitive parts of a concept, counted through all levels."""
 

@@ -11,9 +11,11 @@ from zeroc.concepts.compare import Comparison, compare
 from zeroc.concepts.library import Library
 from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.errors import LimitError, ZeroCError
+from zeroc.learn.figure import Example, FigureLearner
 from zeroc.learn.learn import Learner
 from zeroc.learn.parse import parse
 from zeroc.learn.terms import choose_terms
+from zeroc.match.classify import classify
 from zeroc.match.energy import Solver
 from zeroc.match.results import Classification, Definition, Matches, Parse, as_match, as_parse
 from zeroc.match.scene import Scene, scenes_together
@@ -21,7 +23,7 @@ from zeroc.match.search import Search
 from zeroc.packs.manifest import Primitive
 from zeroc.packs.pool import Pool, pack_files
 from zeroc.packs.store import load_manifest
-from zeroc.pictures.picture import Picture
+from zeroc.pictures.picture import Kind, Picture
 from zeroc.pictures.read import Reader
 from zeroc.pictures.region import Box
 
@@ -58,6 +60,21 @@ class Model:
         self._pool, self._library = pool, library
 
     @property
+    def kind(self) -> Kind:
+        """What it reads: "grid", "rgb" or "drawing"."""
+        return self._pool.kind
+
+    @property
+    def min_score(self) -> float | None:
+        """The least score of a match by default. None: every term must be satisfied."""
+        return self._pool.min_score
+
+    @property
+    def solvers(self) -> list[str]:
+        """The solvers that can find some of its primitives."""
+        return ["search", "langevin"][: 1 + any(pack.has_gradient for pack in self._pool.packs)]
+
+    @property
     def primitives(self) -> dict[str, Primitive]:
         """The learned concepts (`arity` 1) and relations (`arity` 2), with their `description`."""
         return dict(self._pool.primitives)
@@ -88,7 +105,7 @@ class Model:
         Small grids go through the networks together, and all questions about one stand-in share
         their work. A stand-in belongs to one thread.
         """
-        pictures = (picture for image in images for picture in self.read(image))
+        pictures = (picture for image in images for picture in self._reader(None).each(image))
         while some := list(islice(pictures, _BATCH if self._pool.kind == "grid" else 1)):
             scenes = scenes_together(self._pool, some)[::-1]
             while scenes:
@@ -103,11 +120,19 @@ class Model:
         whole: bool = False,
         solver: str | Solver = "search",
         background: int | str | None = None,
+        min_score: float | None = None,
     ) -> Matches:
-        """The best match of a concept, or `all` distinct ones. `whole` keeps whole objects."""
+        """The best match of a concept, or `all` distinct ones. `whole` keeps whole objects.
+
+        `min_score` replaces the default threshold. With 0, the best match is always returned.
+
+        >>> letter = [[1, 1, 1, 1], [1, 0, 0, 0], [1, 1, 1, 0], [1, 0, 0, 0]]
+        >>> load().detect("F", letter)[0].parts["bar"].box
+        (2, 0, 3, 3)
+        """
         graph = self._library.graph(concept)
         with self._scene(image, background) as scene:
-            found, nearest = _solver(solver).find(graph, scene, all, whole)
+            found, nearest = _solver(solver).find(graph, scene, all, whole, _checked(min_score))
         picture = scene.picture
         closest = as_match(nearest, picture) if nearest and nearest.region else None
         return Matches((as_match(one, picture) for one in found), picture, graph.name, closest)
@@ -119,20 +144,17 @@ class Model:
         *,
         solver: str | Solver = "search",
         background: int | str | None = None,
+        min_score: float | None = None,
     ) -> Classification:
-        """Eq. 2: of the concepts that fit, the one of lowest energy. If none fits, the nearest."""
+        """Eq. 2: of the concepts that fit, the one that explains most, or else the nearest."""
         graphs = [self._library.graph(name) for name in _names(among)]
         if not graphs:
             raise ZeroCError("name at least one concept to classify among")
-        best = {}
         with self._scene(image, background) as scene:
-            for graph in graphs:
-                found, nearest = _solver(solver).find(graph, scene, False, False)
-                best[graph.name] = found[0] if found else nearest or Search().nearest(graph, scene)
-        label = min(best, key=lambda name: (not best[name].fits, best[name].energy))
+            winner, fits, best = classify(graphs, scene, _solver(solver), _checked(min_score))
         energies = {name: placement.energy for name, placement in best.items()}
-        match = as_match(best[label], scene.picture)
-        return Classification(scene.picture, label, match.fits, energies, match)
+        match = as_match(winner, scene.picture)
+        return Classification(scene.picture, match.concept, fits, energies, match)
 
     def parse(
         self,
@@ -160,16 +182,17 @@ class Model:
         *images: ImageLike,
         counter_examples: Sequence[ImageLike] = (),
         oriented: bool = False,
-        box: Box | Sequence[Box] | None = None,
+        box: Box | Sequence[Box | None] | None = None,
         using: Sequence[str] | None = None,
         for_model: PathLike | None = None,
         background: int | str | None = None,
+        counter_boxes: Box | Sequence[Box | None] | None = None,
     ) -> Definition:
         """Define a concept by what the images share and the counter-examples lack.
 
         The model knows the concept from now on; `Definition.save` keeps it. `box` is top, left,
-        bottom and right of the example, for all images or one for each. `for_model` keeps to
-        the primitives that another model has too.
+        bottom and right of the example, for all images or one for each, and `counter_boxes`
+        likewise. `for_model` keeps to the primitives that another model has too.
         """
         self._check_name(name)
         shared = None
@@ -179,20 +202,27 @@ class Model:
         terms = choose_terms(self._pool, self._library, _names(using or ()), shared)
         if not any(one.arity == 1 for one in terms.allowed) and for_model:
             raise ZeroCError(f"models {self._pool.name} and {for_model} share no concept")
-        reader = self._reader(background)
-        pictures = [reader.read_one(image) for image in images]
-        boxes = _boxes(box, pictures)
-        examples = [
-            Scene(self._pool, picture.only(within) if within else picture)
-            for picture, within in zip(pictures, boxes, strict=True)
-        ]
-        others = [Scene(self._pool, p) for image in counter_examples for p in reader.read(image)]
-        learner = Learner(self._library, terms, oriented)
-        with _naming(pictures[0].source):
-            concept = learner.learn(name, examples, others, boxes)
-            known_as = learner.known_as(concept, examples[0])
+        if not images:
+            raise ZeroCError("give at least one picture to learn from")
+        examples, counters = self._examples(
+            images, box, counter_examples, counter_boxes, background
+        )
+        known_as: Iterable[str] = ()
+        warnings: Iterable[str] = ()
+        with _naming(examples[0].scene.picture.source):
+            if self._pool.tracer:
+                tracer = FigureLearner(name, self._library, terms, oriented)
+                concept = tracer.learn(examples, counters)
+                warnings = list(tracer.warnings(concept, examples))
+            else:
+                learner = Learner(self._library, terms, oriented)
+                scenes, others = (
+                    [self._only(one) for one in some] for some in (examples, counters)
+                )
+                concept = learner.learn(name, scenes, others, [one.box for one in examples])
+                known_as = learner.known_as(concept, scenes[0])
         self._library = self._library.extended({name: concept})
-        return Definition(concept, tuple(known_as))
+        return Definition(concept, tuple(known_as), tuple(warnings))
 
     def compare(self, first: str, second: str) -> Comparison:
         """Structural equivalence (Definition 2.2) and edit distance of two concepts."""
@@ -205,13 +235,43 @@ class Model:
 
     @contextmanager
     def _scene(self, image: ImageLike, background: int | str | None) -> Iterator[Scene]:
-        if isinstance(image, Scene) and image.pool is self._pool:
-            scene = image
-        else:
-            reader = self._reader(background)
-            scene = Scene(self._pool, reader.read_one(getattr(image, "picture", image)))
+        scene = self._scenes(image, background, one=True)[0]
         with _naming(scene.picture.source):
             yield scene
+
+    def _scenes(self, image: ImageLike, background: int | str | None, one: bool) -> list[Scene]:
+        if isinstance(image, Scene) and image.pool is self._pool:
+            return [image]
+        reader, image = self._reader(background), getattr(image, "picture", image)
+        return [
+            Scene(self._pool, p) for p in ([reader.read_one(image)] if one else reader.read(image))
+        ]
+
+    def _examples(
+        self,
+        images: Sequence[ImageLike],
+        box: Any,
+        counter_examples: Sequence[ImageLike],
+        counter_boxes: Any,
+        background: int | str | None,
+    ) -> tuple[list[Example], list[Example]]:
+        """Examples and counter-examples with their boxes. An image given twice is read once."""
+        read: dict[object, list[Scene]] = {}
+
+        def boxed(images: Sequence[ImageLike], boxes: Any, one: bool) -> Iterator[Example]:
+            for image, within in zip(images, _boxes(boxes, len(images)), strict=True):
+                key = os.fspath(image) if isinstance(image, str | os.PathLike) else id(image)
+                single = one or within is not None
+                if key not in read or (single and len(read[key]) > 1):
+                    read[key] = self._scenes(image, background, single)
+                for scene in read[key]:
+                    yield Example(scene, within and scene.picture.working_box(within))
+
+        return list(boxed(images, box, True)), list(boxed(counter_examples, counter_boxes, False))
+
+    def _only(self, example: Example) -> Scene:
+        scene, box = example
+        return Scene(self._pool, scene.picture.only(box)) if box else scene
 
     def _reader(self, background: int | str | None) -> Reader:
         return Reader(self._pool.kind, self._pool.working_size, background)
@@ -235,7 +295,7 @@ def _naming(source: str) -> Iterator[None]:
     try:
         yield
     except LimitError as error:
-        if str(error).startswith(f"{source}:"):
+        if str(error).startswith((f"{source}:", f"{source},")):
             raise
         raise LimitError(f"{source}: {error}") from error
 
@@ -257,12 +317,20 @@ def _names(names: Sequence[str]) -> list[str]:
     return [name.strip() for name in listed if name.strip()]
 
 
-def _boxes(box: Any, pictures: Sequence[Picture]) -> list[Box | None]:
-    if not pictures:
-        raise ZeroCError("give at least one picture to learn from")
+def _checked(min_score: float | None) -> float | None:
+    if min_score is not None and not 0 <= min_score <= 1:
+        raise ZeroCError(f"the least score must be from 0 to 1, not {min_score}")
+    return min_score
+
+
+def _boxes(box: Any, count: int) -> list[Box | None]:
     if box is None or not len(box):
-        return [None] * len(pictures)
-    boxes = list(box) if hasattr(box[0], "__len__") else [box]
-    if len(boxes) not in (1, len(pictures)) or any(len(one) != 4 for one in boxes):
+        return [None] * count
+    boxes = list(box) if box[0] is None or hasattr(box[0], "__len__") else [box]
+    if (
+        not count
+        or len(boxes) not in (1, count)
+        or any(b is not None and len(b) != 4 for b in boxes)
+    ):
         raise ZeroCError("give one box (top, left, bottom, right), or one for each picture")
-    return [picture.working_box(boxes[i % len(boxes)]) for i, picture in enumerate(pictures)]
+    return [one if one is None else tuple(one) for one in boxes] * (count // len(boxes))

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from zeroc.concepts.concept import Concept, Edge, Label
-from zeroc.concepts.edit import save_concept
+from zeroc.concepts.edit import save_concept, with_concept
 from zeroc.concepts.syntax import parse_concepts
 from zeroc.errors import ZeroCError
 
@@ -52,3 +52,29 @@ def test_writers_at_once_lose_nothing(tmp_path):
         list(threads.map(lambda name: save_concept(corner(name), path), names))
     assert set(parse_concepts(path.read_text(), path)) == set(names)
     assert list(tmp_path.iterdir()) == [path]
+
+
+SECOND = """[x]
+min_score = 0.25
+any = ["F", { parts = { a = "line", b = "line" }, relations = ["not a angle b = 60 ± 7.5"] }]
+
+[[x.unlike]]
+parts = { a = ["dot", "filled"] }
+frame = [4, 5.5]
+oriented = true
+layout.a = { path = "0,-1.5 2,3", width = 2, weight = 0.3 }
+"""
+
+
+@pytest.mark.parametrize("head", ["", "format = 1  # old\n\n", "format = 2\n\n"])
+def test_the_format_rises_with_what_is_saved(head):
+    plain = '[x]  # mine\ndescription = "a thing"\n# note\nparts = { a = "line" }\n'
+    rest = '\n# about y\n[y]\nparts = { a = "rect" }\n'
+    first, second = (parse_concepts(text, "")["x"] for text in (plain, SECOND))
+    assert with_concept("", second, "") == "format = 2\n\n" + SECOND
+    assert with_concept(head + rest, first, "").startswith(head + rest)
+    raised = with_concept(head + plain + rest, second, "", force=True)
+    assert raised.startswith("format = 2")
+    back = with_concept(raised, first, "", force=True)
+    assert parse_concepts(back, "") == parse_concepts(plain + rest, "")
+    assert all(kept in back for kept in ("# mine", "# note", "a thing", rest))

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zeroc.concepts.concept import Concept, Edge, Label
-from zeroc.concepts.syntax import format_concept, parse_concepts
+from zeroc.concepts.syntax import parse_concepts
+from zeroc.concepts.write import format_concept
 from zeroc.errors import ZeroCError
 
 names = st.text("abXY-_土\"'#=[\\<", min_size=1, max_size=12)
@@ -32,10 +33,18 @@ def test_loose_typing_means_the_same():
     ("text", "cause"),
     [
         ("[x", "not valid TOML"),
-        ("format = 2", "format 2 is unknown"),
+        ("format = 3", "format 3 is unknown"),
         ('parts = { a = "line" }', "unknown key 'a'"),
         ("x = 3", "name in brackets"),
         ("[x]", "needs parts"),
+        ("[x]\nany = []", "at least one concept"),
+        ("[x]\nany = [3]", "any, entry 1: it must be the name"),
+        ('[x]\nany = ["F"]\nmin_score = 2', "min_score must be a number from 0 to 1"),
+        ('[x]\nparts.a = "line"\nlayout.b = {}', "'a' has no place"),
+        ('[x]\nparts.a = "line"\nlayout.a = {}', "needs frame"),
+        ('[x]\nparts.a = "line"\nframe = [1, 1]\nlayout.a.path = "1 2"', "ROW,COLUMN"),
+        ('[x]\nparts.a = "line"\nframe = [1, 1]\nlayout.a.path = "1,nan"', "must be a number"),
+        ('[x]\nparts.a = "line"\nrelations = "a angle b = 1 ± 0"', "the tolerance must be"),
         ('[x]\nparts = { a = "line" }\nrelation = []', "did you mean 'relations'"),
         ("[x]\nparts = { a = 3 }", "must name a concept"),
         ('[x]\nparts = { "a b" = "line" }', "cannot name a part"),

@@ -9,6 +9,7 @@ from zeroc.concepts.syntax import parse_concepts
 from zeroc.errors import ZeroCError
 from zeroc.langevin.solver import Langevin
 from zeroc.match.scene import Scene
+from zeroc.match.scores import Scorer
 from zeroc.match.search import Search
 from zeroc.packs.pack import Pack, Reading
 from zeroc.packs.pool import Pool
@@ -66,7 +67,7 @@ def test_both_solvers_find_the_concept_at_the_same_energy(pool, graph, label):
 
 
 def test_chains_use_no_proposals(pool, graph, monkeypatch):
-    monkeypatch.delattr(Scene, "proposals")
+    monkeypatch.delattr(Scorer, "proposals")
     assert Langevin().find(graph("A"), scene_of(pool, letter("A", 2, 2))).matches
 
 
@@ -101,9 +102,12 @@ def test_a_relation_takes_a_composed_part_and_may_be_negated(pool, graph, name, 
 def test_a_relation_judges_a_piece_as_itself(pool):
     box, small = Region(1, 1, outline(12, 12)), Region(4, 4, outline(4, 4))
     scene = scene_of(pool, box, small)
-    side = scene.number(Region(1, 1, np.ones((1, 12), bool)))
-    first, second = np.array([scene.number(small)] * 2), np.array([scene.number(box), side])
-    assert (scene.relation("inside", False, first, second) < 0).tolist() == [True, False]
+    side = scene.masks.number(Region(1, 1, np.ones((1, 12), bool)))
+    first, second = (
+        np.array([scene.masks.number(small)] * 2),
+        np.array([scene.masks.number(box), side]),
+    )
+    assert (scene.scorer.relation("inside", False, first, second) < 0).tolist() == [True, False]
 
 
 def test_a_dotted_path_reaches_into_a_part(pool, graph):
@@ -121,7 +125,9 @@ def test_a_part_that_is_only_negated_is_some_other_concept(pool, graph):
 def test_candidates_are_the_lines(pool):
     scene = scene_of(pool, letter("E", 1, 1), letter("A", 9, 9))
     found = Langevin().candidates(scene, ["line"])
-    energies = scene.concept(Label("line"), np.array([scene.number(region) for region in found]))
+    energies = scene.scorer.concept(
+        Label("line"), np.array([scene.masks.number(region) for region in found])
+    )
     assert set(compress(found, energies < 0)) == set(geometry.lines(scene.picture.cells))
 
 

@@ -11,6 +11,7 @@ from zeroc.concepts.library import Library
 from zeroc.errors import LimitError
 from zeroc.match import search
 from zeroc.match.boxes import gaps, near_pairs
+from zeroc.match.candidates import Candidates
 from zeroc.match.energy import place
 from zeroc.match.scene import Scene
 from zeroc.packs.pool import Pool
@@ -36,7 +37,7 @@ def brute_force(graph, seed):
     """Every way to give the leaves a line or nothing, scored one at a time."""
     figure = random_figure(np.random.default_rng(seed), 4)
     scene = Scene(POOL, Picture.from_grid(beside(figure.astype(int), grid("222"))))
-    lines = [scene.regions[mask] for mask in scene.instances("line")]
+    lines = [scene.masks.regions[mask] for mask in scene.scorer.instances("line")]
     choices = set(permutations(lines + [None] * 3, 3))
     return scene, [place(graph, scene, dict(zip(graph.leaves, c, strict=True))) for c in choices]
 
@@ -58,7 +59,7 @@ def test_search_equals_brute_force(seed, relations):
     graph = Library(POOL.vocabulary, {"x": concept}).graph("x")
     scene, placements = brute_force(graph, seed)
     check_matches(graph, scene, placements)
-    lowest = min(placement.energy for placement in placements if not placement.overlap)
+    lowest = min(placement.energy for placement in placements if not placement.terms)
     assert search.Search().nearest(graph, scene).energy == pytest.approx(lowest, abs=0.4)
 
 
@@ -156,9 +157,9 @@ def test_a_corner_of_two_colours_is_no_whole_object(grid_model):
 
 
 def test_a_shared_sub_concept_is_solved_once(grid_model, monkeypatch):
-    solved, problem = [], search._problem
+    solved, problem = [], Candidates.problem
     monkeypatch.setattr(
-        search, "_problem", lambda g, *a, **k: solved.append(g.name) or problem(g, *a, **k)
+        Candidates, "problem", lambda c, g, *a: solved.append(g.name) or problem(c, g, *a)
     )
     grid_model.with_concepts(TEXT).classify(framed(beside(F, F)), ["two-Fs", "boxed-F"])
     assert solved.count("F") == 1

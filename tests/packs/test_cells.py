@@ -41,9 +41,9 @@ def test_line_relations_in_figures(seed):
     grid = redrawn(rng, random_figure(rng, 9)).astype(np.int32)
     scene = Scene(Pool.load(["grid"]), Picture.from_grid(grid))
     pairs = list(permutations(geometry.lines(grid), 2))
-    first, second = np.array([[scene.number(line) for line in pair] for pair in pairs]).T
+    first, second = np.array([[scene.masks.number(line) for line in pair] for pair in pairs]).T
     for name in ("parallel", "facing", "perp-mid", "perp-edge", "cross", "near-corner"):
-        said = scene.relation(name, False, first, second) < 0
+        said = scene.scorer.relation(name, False, first, second) < 0
         assert said.tolist() == [name in geometry.line_relations(*pair) for pair in pairs]
 
 

@@ -11,7 +11,7 @@ from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.concepts.graph import Graph, Node
 from zeroc.concepts.library import Library
 from zeroc.langevin.solver import Langevin
-from zeroc.match.energy import Placement
+from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.packs.pool import Pool
 from zeroc.pictures.picture import Picture

@@ -26,7 +26,7 @@ class Comparison:
 
 def compare(first: Graph, second: Graph, symmetric: Collection[str]) -> Comparison:
     """Names of parts and of composed concepts do not count. `symmetric` lists relations."""
-    classes: list[nx.DiGraph] = []
+    classes: dict[Graph, nx.DiGraph] = {}
     a, b = _unfolded(first, symmetric, classes), _unfolded(second, symmetric, classes)
     if _isomorphic(a, b):
         return Comparison(equivalent=True, distance=0, exact=True)
@@ -46,7 +46,7 @@ def compare(first: Graph, second: Graph, symmetric: Collection[str]) -> Comparis
 
 
 def equivalent(first: Graph, second: Graph, symmetric: Collection[str]) -> bool:
-    classes: list[nx.DiGraph] = []
+    classes: dict[Graph, nx.DiGraph] = {}
     return _isomorphic(_unfolded(first, symmetric, classes), _unfolded(second, symmetric, classes))
 
 
@@ -60,7 +60,9 @@ def _isomorphic(a: nx.DiGraph, b: nx.DiGraph) -> bool:
     return fingerprint(a) == fingerprint(b) and nx.is_isomorphic(a, b, node_match=eq, edge_match=eq)
 
 
-def _unfolded(graph: Graph, symmetric: Collection[str], classes: list[nx.DiGraph]) -> nx.DiGraph:
+def _unfolded(
+    graph: Graph, symmetric: Collection[str], classes: dict[Graph, nx.DiGraph]
+) -> nx.DiGraph:
     """One node per part at every level, and both directions of one edge per related pair.
 
     `classes` numbers the equivalence classes of the concepts that parts are checked against.
@@ -74,16 +76,24 @@ def _unfolded(graph: Graph, symmetric: Collection[str], classes: list[nx.DiGraph
             terms.add(term if mutual else f"{term} {way}")
 
     def class_of(other: Graph) -> int:
-        classes.append(_unfolded(other, symmetric, classes))
-        return next(i for i, known in enumerate(classes) if _isomorphic(known, classes[-1]))
+        if other not in classes:
+            classes[other] = _unfolded(other, symmetric, classes)
+        return next(i for i, one in enumerate(classes.values()) if _isomorphic(one, classes[other]))
 
+    if graph.alternatives or graph.rivals or graph.figure:
+        lists = [sorted(set(map(class_of, some))) for some in (graph.alternatives, graph.rivals)]
+        figure = graph.figure
+        layout = figure and (sorted(map(repr, figure.strokes.values())), figure.oriented)
+        unfolded.add_node(".", kind=(lists, layout, graph.whole))
     for prefix, inner in graph.walk():
         for name, node in inner.nodes.items():
             checks = sorted((label.negated, class_of(other)) for label, other in node.checks)
+            checks += [(False, class_of(node.sealed))] if node.sealed else []
             unfolded.add_node(prefix + name, kind=(sorted(node.labels), checks, inner.whole))
             if prefix:
                 connect(prefix[:-1], prefix + name, "has part", mutual=False)
         for edge in inner.edges:
-            term = f"{edge.negated} {edge.relation}"
-            connect(prefix + edge.first, prefix + edge.second, term, edge.relation in symmetric)
+            term = f"{edge.negated} {edge.relation} {edge.value} {edge.tolerance}"
+            (a, in_a), (b, in_b) = (graph.split(prefix + end) for end in (edge.first, edge.second))
+            connect(a, b, f"{term} {in_a} {in_b}", edge.relation in symmetric and in_a == in_b)
     return unfolded

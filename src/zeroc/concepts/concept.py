@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, final
 
+from zeroc.concepts.figure import Figure
+
 
 class Label(NamedTuple):
     """A concept that a part must be, or must not be."""
@@ -22,9 +24,15 @@ class Edge(NamedTuple):
     relation: str
     second: str
     negated: bool = False
+    value: float | None = None
+    """What a measure should be."""
+    tolerance: float | None = None
+    """How far it may be off. None: as far as the model says."""
 
     def __str__(self) -> str:
-        return f"{'not ' if self.negated else ''}{self.first} {self.relation} {self.second}"
+        text = f"{'not ' * self.negated}{self.first} {self.relation} {self.second}"
+        text += "" if self.value is None else f" = {self.value:.15g}"
+        return text + ("" if self.tolerance is None else f" ± {self.tolerance:.15g}")
 
 
 @final
@@ -34,6 +42,22 @@ class Concept:
 
     name: str
     parts: Mapping[str, tuple[Label, ...]]
+    """Empty if the concept is one of its `alternatives`."""
     relations: tuple[Edge, ...] = ()
     whole: bool = False
     """Whether only whole objects match, and no piece of a larger one."""
+    figure: Figure | None = None
+    """Where the parts lay in the example."""
+    alternatives: "tuple[str | Concept, ...]" = ()
+    """`any` in a file: concepts by name, or written in place."""
+    rivals: "tuple[str | Concept, ...]" = ()
+    """`unlike` in a file: look-alikes, which take away the places that they explain better."""
+    min_score: float | None = None
+    """The least score of a match by default. None: as the model says."""
+
+    @property
+    def format(self) -> int:
+        """The oldest format of concept file that can hold it."""
+        measured = any(edge.value is not None for edge in self.relations)
+        newer = self.figure or self.alternatives or self.rivals or self.min_score is not None
+        return 2 if measured or newer else 1

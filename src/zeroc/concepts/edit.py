@@ -1,9 +1,11 @@
 """Changing a user's concept file without losing anything in it."""
 
 import hashlib
+import re
 import tempfile
+import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,11 @@ import tomlkit
 from filelock import FileLock, Timeout
 from tomlkit.items import InlineTable
 
+from zeroc import limits
 from zeroc.concepts.concept import Concept
-from zeroc.concepts.syntax import FORMAT, format_concept, parse_concepts, read_text
-from zeroc.errors import ZeroCError
+from zeroc.concepts.syntax import parse_concepts, read_text
+from zeroc.concepts.write import format_concept
+from zeroc.errors import LimitError, ZeroCError
 from zeroc.files import write_bytes
 
 
@@ -47,15 +51,27 @@ def with_concept(text: str, concept: Concept, source: object, force: bool = Fals
     """A concept file's text with a definition added or replaced, and its comments kept."""
     known = parse_concepts(text, source)
     if concept.name not in known:
-        before = text if text.strip() else f"format = {FORMAT}\n"
+        before = text if text.strip() else "format = 1\n"
         changed = before + ("\n" if before.endswith("\n") else "\n\n") + format_concept(concept)
     elif force:
-        changed = _replaced(text, concept)
+        plain = concept.format == known[concept.name].format == 1
+        changed = _replaced(text, concept) if plain else _rewritten(text, concept)
     else:
         raise ZeroCError(f"{source}: {concept.name!r} is already defined; --force replaces it")
+    if concept.format > 1:
+        with suppress(tomllib.TOMLDecodeError):  # The check below refuses such a text.
+            changed = _raised(changed, concept.format)
     if "\r\n" in text:
         changed = changed.replace("\r\n", "\n").replace("\n", "\r\n")
-    if parse_concepts(changed, source) != known | {concept.name: concept}:
+    if len(changed.encode()) > limits.CONCEPT_FILE_BYTES:
+        raise LimitError(
+            f"{source}: {concept.name!r} would take it past the limit of"
+            f" {limits.CONCEPT_FILE_BYTES:,} bytes; save it in another file"
+        )
+    safe = False
+    with suppress(ZeroCError):
+        safe = parse_concepts(changed, source) == known | {concept.name: concept}
+    if not safe:
         raise ZeroCError(f"{source}: cannot rewrite {concept.name!r} safely; delete it there first")
     return changed
 
@@ -84,3 +100,35 @@ def _replaced(text: str, concept: Concept) -> str:
         elif key in keys:
             del table[keys[key]]
     return document.as_string()
+
+
+def _rewritten(text: str, concept: Concept) -> str:
+    """Write a definition over its tables. Its description and lines of comment stay."""
+    old = {key.lower(): value for key, value in tomllib.loads(text)[concept.name].items()}
+    header, body = format_concept(concept).split("\n", 1)
+    if "description" in old:
+        body = tomlkit.dumps({"description": old["description"]}) + body
+    lines: list[str] = []
+    inside = False
+    for line in text.splitlines(keepends=True):
+        if line.lstrip().startswith("["):
+            with suppress(tomllib.TOMLDecodeError):
+                inside = concept.name in tomllib.loads(line)
+        if inside and body:
+            own = tomllib.loads(line) == {concept.name: {}}
+            lines += [line if own else header + "\n", body]
+            body = ""
+        elif (
+            not inside or line.lstrip().startswith("#") or (not line.strip() and lines[-1].strip())
+        ):
+            lines.append(line)
+    return "".join(lines)
+
+
+def _raised(text: str, version: int) -> str:
+    """The text with its format at least `version`."""
+    stated = tomllib.loads(text).get("format")
+    if stated is None:
+        return f"format = {version}\n\n{text}"
+    line = r"""(?m)^([ \t]*["']?format["']?[ \t]*=[ \t]*)["']?1(\.0)?["']?"""
+    return re.sub(line, rf"\g<1>{version}", text, count=1)

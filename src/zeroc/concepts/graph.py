@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import final
 
 from zeroc.concepts.concept import Edge, Label
+from zeroc.concepts.figure import Figure
 
 
 @final
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Node:
     """One part of a graph."""
 
@@ -19,6 +20,8 @@ class Node:
     """The composed concept whose parts make up this one. Without it the part is a leaf."""
     checks: tuple[tuple[Label, "Graph"], ...] = ()
     """Further composed concepts, one term each: the part's mask is a match of it, or is not."""
+    sealed: "Graph | None" = None
+    """In place of `inner`, a concept that is matched by itself. Its match is one leaf."""
 
 
 @final
@@ -30,6 +33,21 @@ class Graph:
     nodes: Mapping[str, Node]
     edges: tuple[Edge, ...] = ()
     whole: bool = False
+    figure: Figure | None = None
+    alternatives: "tuple[Graph, ...]" = ()
+    rivals: "tuple[Graph, ...]" = ()
+    min_score: float | None = None
+
+    @property
+    def plain(self) -> bool:
+        """Whether parts and relations alone say where it is."""
+        return not (self.figure or self.alternatives or self.rivals) and self.min_score is None
+
+    def uses(self) -> Iterator["Graph"]:
+        """The concepts that this one names, or holds in place."""
+        yield from self.alternatives + self.rivals
+        for node in self.nodes.values():
+            yield from filter(None, [node.inner, node.sealed, *(one for _, one in node.checks)])
 
     def walk(self, prefix: str = "") -> Iterator[tuple[str, "Graph"]]:
         """This graph and every graph inside it, each with the prefix of its parts' paths."""
@@ -50,6 +68,13 @@ class Graph:
         """The indices into `leaves` of the part at a dotted path, or of all for ""."""
         return self._columns[path]
 
+    def split(self, path: str) -> tuple[str, str]:
+        """A path up to a sealed part, and the rest, which lies within that part's match."""
+        outer = path
+        while outer not in self._columns:
+            outer = outer.rpartition(".")[0]
+        return outer, path[len(outer) + 1 :]
+
     @cached_property
     def _columns(self) -> dict[str, list[int]]:
         columns: dict[str, list[int]] = {}
@@ -63,8 +88,14 @@ class Graph:
     def primitives(self) -> frozenset[str]:
         """The names of the primitive concepts and relations at every level."""
         names = {edge.relation for edge in self.edges}
-        for node in self.nodes.values():
-            names.update(label.name for label in node.labels)
-            names.update(*(graph.primitives for _, graph in node.checks))
-            names.update(node.inner.primitives if node.inner else ())
-        return frozenset(names)
+        names.update(label.name for node in self.nodes.values() for label in node.labels)
+        return frozenset(names.union(*(graph.primitives for graph in self.uses())))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Its own name, and those of the composed concepts at every level."""
+        return frozenset([self.name]).union(*(graph.names for graph in self.uses()))
+
+    @cached_property
+    def depth(self) -> int:
+        return 1 + max((graph.depth for graph in self.uses()), default=0)

@@ -1,7 +1,7 @@
 """Resolves the names in definitions against each other and against a model's primitives."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,11 +19,15 @@ from zeroc.errors import LimitError, ZeroCError, suggest
 class Vocabulary:
     """The names of a model's primitives."""
 
-    concepts: Collection[str]
+    concepts: Sequence[str]
     relations: Collection[str]
     symmetric: Collection[str]
     elsewhere: Callable[[str], str] = lambda name: ""
     """Says which other model has a primitive that this one lacks, if any does."""
+    measures: Collection[str] = ()
+    """The relations that have a value."""
+    traces: bool = False
+    """Whether the model can fit a layout. If not, layouts are ignored."""
 
 
 @cache
@@ -60,7 +64,6 @@ class Library:
             dict(sources or {}),
         )
         self._graphs: dict[tuple[str, bool], Graph] = {}
-        self._depths: dict[Graph, int] = {}
 
     def extended(self, concepts: Mapping[str, Concept], source: str = "") -> "Library":
         """A library with further definitions, which replace those of the same name."""
@@ -86,7 +89,7 @@ class Library:
         """The graph of a primitive or composed concept."""
         found, graph = self._lookup(name, own=True, path=(), where="")
         if graph is None and (found, False) not in self._graphs:
-            self._graphs[found, False] = Graph(found, {found: Node((Label(found),))})
+            self._graphs[found, False] = _primitive(found)
         return graph or self._graphs[found, False]
 
     def _lookup(
@@ -115,30 +118,56 @@ class Library:
         too_deep = LimitError(f"{where}nested deeper than the limit of {limits.DEPTH} levels")
         if len(path) > limits.DEPTH:
             raise too_deep
-        nodes, depth = {}, 1
-        for part, written in concept.parts.items():
-            labels, inner, checks = [], None, []
-            for label in dict.fromkeys(written):
-                name, graph = self._lookup(label.name, own, path, where)
-                depth = max(depth, self._depths[graph] + 1 if graph else 1)
-                if graph is None:
-                    labels.append(Label(name, label.negated))
-                elif inner is None and not label.negated:
-                    inner = graph
-                else:
-                    checks.append((Label(name, label.negated), graph))
-            nodes[part] = Node(tuple(labels), inner, tuple(checks))
+        nodes = {
+            part: self._node(labels, own, path, where) for part, labels in concept.parts.items()
+        }
         edges: dict[Edge, Edge] = {}
         for written_edge in concept.relations:
             edge = self._edge(written_edge, nodes, where)
             edges.setdefault(canonical(edge, self.vocabulary.symmetric), edge)
-        graph = Graph(concept.name, nodes, tuple(edges.values()), concept.whole)
-        self._depths[graph] = depth
-        if depth > limits.DEPTH:
+
+        def other(one: str | Concept) -> Graph:
+            if isinstance(one, Concept):
+                return self._resolve(one, own, (*path, concept.name))
+            name, graph = self._lookup(one, own, path, where)
+            return graph or _primitive(name)
+
+        graph = Graph(
+            concept.name,
+            nodes,
+            tuple(edges.values()),
+            concept.whole,
+            concept.figure if self.vocabulary.traces else None,
+            tuple(map(other, concept.alternatives)),
+            tuple(map(other, concept.rivals)),
+            concept.min_score,
+        )
+        if graph.depth > limits.DEPTH:
             raise too_deep
         if len(graph.leaves) > limits.LEAVES:
             raise LimitError(f"{where}more primitive parts than the limit of {limits.LEAVES}")
+        if not graph.figure and len(nodes) > limits.PARTS:
+            raise LimitError(
+                f"{where}{len(nodes)} parts; the limit is {limits.PARTS} in a model that cannot"
+                " fit a layout, so use --model drawing"
+            )
+        if graph.figure and any(node.inner or node.sealed for node in nodes.values()):
+            raise ZeroCError(f"{where}the parts of a layout must be primitives")
         return graph
+
+    def _node(self, written: Iterable[Label], own: bool, path: tuple[str, ...], where: str) -> Node:
+        labels, inner, checks = [], None, []
+        for label in dict.fromkeys(written):
+            name, graph = self._lookup(label.name, own, path, where)
+            if graph is None:
+                labels.append(Label(name, label.negated))
+            elif inner is None and not label.negated:
+                inner = graph
+            else:
+                checks.append((Label(name, label.negated), graph))
+        if inner and not inner.plain:
+            return Node(tuple(labels), None, tuple(checks), sealed=inner)
+        return Node(tuple(labels), inner, tuple(checks))
 
     def _edge(self, edge: Edge, nodes: Mapping[str, Node], where: str) -> Edge:
         relation = spelled(edge.relation, self.vocabulary.relations)
@@ -149,7 +178,11 @@ class Library:
         )
         if first == second:
             raise ZeroCError(f"{where}'{edge}' relates a part to itself")
-        return Edge(first, relation, second, edge.negated)
+        if edge.value is None and relation in self.vocabulary.measures:
+            raise ZeroCError(f"{where}'{edge}' is a measure and needs a value: '{edge} = NUMBER'")
+        if edge.value is not None and relation not in self.vocabulary.measures:
+            raise ZeroCError(f"{where}'{edge}': {relation!r} is no measure, and takes no value")
+        return edge._replace(first=first, relation=relation, second=second)
 
     def _unknown(self, where: str, kind: str, name: str, known: Iterable[str]) -> ZeroCError:
         other = self.vocabulary.concepts if kind == "relation" else self.vocabulary.relations
@@ -157,6 +190,10 @@ class Library:
             return ZeroCError(f"{where}{name!r} is not a {kind}; see `zeroc concepts`")
         hint = self.vocabulary.elsewhere(name) or suggest(name, known) or "; see `zeroc concepts`"
         return ZeroCError(f"{where}unknown {kind} {name!r}{hint}")
+
+
+def _primitive(name: str) -> Graph:
+    return Graph(name, {name: Node((Label(name),))})
 
 
 def canonical(edge: Edge, symmetric: Collection[str]) -> Edge:
@@ -174,6 +211,6 @@ def _path(written: str, nodes: Mapping[str, Node], where: str) -> str:
             within = f" in {'.'.join(steps)!r}" if steps else ""
             raise ZeroCError(f"{where}no part {step!r}{within}{suggest(step, nodes)}")
         steps.append(found)
-        inner = nodes[found].inner
+        inner = nodes[found].inner or nodes[found].sealed
         nodes = inner.nodes if inner else {}
     return ".".join(steps)

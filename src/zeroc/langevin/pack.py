@@ -34,6 +34,8 @@ _PROPOSERS = 256
 class EbmPack(Pack):
     """Its outputs are negated energies."""
 
+    has_gradient = True
+
     def __init__(self, manifest: Manifest) -> None:
         super().__init__(manifest)
         name, width = str(manifest.settings["network"]), int(str(manifest.settings["width"]))

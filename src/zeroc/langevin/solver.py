@@ -15,9 +15,10 @@ from zeroc.errors import LimitError, ZeroCError
 from zeroc.langevin.ensemble import Round, anneal
 from zeroc.langevin.pack import EbmReading
 from zeroc.langevin.soft import SoftEnergy, Source
-from zeroc.match.energy import Outcome, Placement, place
+from zeroc.match.energy import place
+from zeroc.match.placement import Outcome, Placement
 from zeroc.match.scene import Scene
-from zeroc.match.search import recognise
+from zeroc.match.search import candidates, threshold
 from zeroc.pictures.region import Region
 
 Frame = dict[str, NDArray[np.float32]]
@@ -55,15 +56,28 @@ class Langevin:
         if self.chains < 1 or self.steps < 1:
             raise ZeroCError("the langevin solver needs at least one chain and one step")
 
-    def find(self, graph: Graph, scene: Scene, every: bool = False, whole: bool = False) -> Outcome:
+    def find(
+        self,
+        graph: Graph,
+        scene: Scene,
+        every: bool = False,
+        whole: bool = False,
+        min_score: float | None = None,
+    ) -> Outcome:
         """The best match, or `every` distinct one; with `whole`, only whole objects."""
         if len(graph.leaves) > MAX_LEAVES:
             raise LimitError(
                 f"{graph.name!r} has more parts than the langevin solver's limit of {MAX_LEAVES}"
             )
+        inner = [node for _, one in graph.walk() for node in one.nodes.values()]
+        if graph.alternatives or graph.rivals or any(node.sealed for node in inner):
+            raise ZeroCError(
+                f"{graph.name!r} uses any or unlike, which have no gradient; use --solver search"
+            )
+        least = threshold(graph, scene, min_score)
         energy = _soft_energy(graph, scene)
         cells = energy.reading.cells
-        recognise(graph, scene)
+        candidates(scene).recognise(graph)
         if not len(cells):
             return Outcome([], place(graph, scene, dict.fromkeys(graph.leaves)))
         found: dict[Region | None, _Found] = {}
@@ -82,7 +96,12 @@ class Langevin:
             if stalled or (not every and any(placement.whole for placement in fitting)):
                 break
         ranked = sorted(found.values(), key=_order)
-        matches = [x for x in ranked if x.placement.fits and (x.placement.whole or not whole)]
+        matches = [x for x in ranked if x.placement.region and (x.placement.whole or not whole)]
+        matches = [
+            x
+            for x in matches
+            if (x.placement.fits if least is None else x.placement.score >= least)
+        ]
         if self.on_step:
             for soft in _lineage(rounds, (matches or ranked)[0]):
                 self.on_step(dict(zip(graph.leaves, cells.painted(soft), strict=True)))
@@ -123,7 +142,7 @@ class Langevin:
 
 def _source(scene: Scene, name: str) -> Source:
     pack, column = scene.pool.owner(name)
-    reading, primitive = scene.reading(pack), scene.pool.primitives[name]
+    reading, primitive = scene.scorer.reading(pack), scene.pool.primitives[name]
     if not isinstance(reading, EbmReading):
         raise ZeroCError(
             f"pack {pack.manifest.name!r} has no gradient in the mask, which the langevin solver"

@@ -29,7 +29,7 @@ def describe(
     parts = _named(found)
     masks = {part: one.mask for part, one in parts.items()}
     structure = terms.having(2, "structure")
-    local = holding(scene, masks, [r for r in structure if r.reach is not None])
+    local = holding(scene, masks, [r for r in structure if r.local])
     joined = joined_pairs(scene, local)
     edges = [e for e in local if scene.pool.primitives[e.relation].joins or ends(e) not in joined]
     around = {part: {other for pair in joined if part in pair for other in pair} for part in parts}
@@ -77,7 +77,7 @@ def _strongest(
     around: Mapping[str, set[str]],
 ) -> list[Edge]:
     """The distant relations of siblings. A finer one, such as `facing`, is affirmed or denied."""
-    relations = [r for r in terms.having(2, "structure") if r.reach is None]
+    relations = [r for r in terms.having(2, "structure") if not r.local]
     held = holding(scene, masks, relations, siblings)
     edges = []
     for edge in held:
@@ -93,7 +93,7 @@ def _posed(scene: Scene, terms: Terms, mask: int, labels: tuple[Label, ...]) -> 
     poses = {
         pose.implies: Label(pose.name)
         for pose in terms.having(1, "pose")
-        if pose.role == "pose" and scene.concept(Label(pose.name), np.array([mask]))[0] < 0
+        if pose.role == "pose" and scene.scorer.concept(Label(pose.name), np.array([mask]))[0] < 0
     }
     return tuple(poses.get(label.name, label) for label in labels)
 

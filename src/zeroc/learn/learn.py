@@ -16,7 +16,7 @@ from zeroc.errors import LimitError, ZeroCError
 from zeroc.learn.describe import describe
 from zeroc.learn.parts import find_parts
 from zeroc.learn.terms import ANYTHING, Terms
-from zeroc.match.energy import Placement
+from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
 from zeroc.packs.manifest import Role
@@ -100,12 +100,8 @@ class Learner:
 
     def _may_use(self, graph: Graph, name: str) -> bool:
         """A part must not contain the new concept, nor be stricter or looser about direction."""
-        inner = [one for _, one in graph.walk()]
-        inner += [other for one in inner for node in one.nodes.values() for _, other in node.checks]
         asked = graph.name in self.terms.named
-        return all(one.name != name for one in inner) and (
-            asked or self._is_oriented(graph) == self.oriented
-        )
+        return name not in graph.names and (asked or self._is_oriented(graph) == self.oriented)
 
     def _generalise(self, concept: Concept, examples: Sequence[Scene]) -> Concept:
         """Drop the terms and parts that some example lacks."""
@@ -151,17 +147,19 @@ class Learner:
         paths += [leaf for leaf in right.graph.leaves if leaf.count(".") == 1][:12]
         pairs = np.array(list(permutations(range(len(paths)), 2)), int).reshape(-1, 2)
         sides = [
-            (scene, np.array([scene.number(match.at(path)) for path in paths]))
+            (scene, np.array([scene.masks.number(match.at(path)) for path in paths]))
             for match, scene in ((right, example), (wrong, counter))
         ]
         facts: list[tuple[tuple[object, ...], Fact]] = []
         for one in self.terms.allowed:
             if one.arity == 1:
                 mine, theirs = (
-                    s.concept(Label(one.name), m[: len(right.parts)]) < 0 for s, m in sides
+                    s.scorer.concept(Label(one.name), m[: len(right.parts)]) < 0 for s, m in sides
                 )
             else:
-                mine, theirs = (s.relation(one.name, False, *m[pairs].T) < 0 for s, m in sides)
+                mine, theirs = (
+                    s.scorer.relation(one.name, False, *m[pairs].T) < 0 for s, m in sides
+                )
             # Structure is the safest guess, then what survives a quarter turn, and colour last.
             role = get_args(Role).index(one.role)
             narrow = (one.name in ("above", "left-of"), one.arity == 1)
@@ -203,7 +201,7 @@ def _satisfied(concept: Concept, placement: Placement, scene: Scene) -> Concept:
             edges.append(edge._replace(relation=relation))
 
     def held(relations: Sequence[Edge]) -> set[str]:
-        local = [edge for edge in relations if primitives[edge.relation].reach is not None]
+        local = [edge for edge in relations if primitives[edge.relation].local]
         return {end for edge in local for end in (edge.first, edge.second)}
 
     adrift = held(concept.relations) - held(edges)  # They matched some stroke elsewhere.

@@ -11,9 +11,9 @@ from zeroc.concepts.graph import Graph, Node
 from zeroc.learn.parts import Found, find_parts
 from zeroc.learn.terms import Terms
 from zeroc.match.boxes import near_pairs, too_many_pairs
-from zeroc.match.energy import PlacedPart, Placement, Solver
+from zeroc.match.energy import Solver
+from zeroc.match.placement import PlacedPart, Placement
 from zeroc.match.scene import Scene
-from zeroc.match.wholes import Wholes
 from zeroc.packs.manifest import Primitive
 
 
@@ -26,7 +26,7 @@ def parse(scene: Scene, solver: Solver, terms: Terms) -> Placement:
     parts = {f"p{i}": part for i, part in enumerate(find_parts(scene, solver, terms))}
     masks = {name: part.mask for name, part in parts.items()}
     relations = [r for r in terms.having(2, "structure") if not r.implies or r.name in terms.named]
-    local = holding(scene, masks, [r for r in relations if r.reach is not None])
+    local = holding(scene, masks, [r for r in relations if r.local])
     joined = joined_pairs(scene, local)
     edges = {
         edge: energy
@@ -35,7 +35,7 @@ def parse(scene: Scene, solver: Solver, terms: Terms) -> Placement:
         or scene.pool.primitives[edge.relation].joins
         or ends(edge) not in joined
     }
-    distant = [relation for relation in relations if relation.reach is None]
+    distant = [relation for relation in relations if not relation.local]
     if any(relation.name in terms.named for relation in distant):
         edges |= holding(scene, masks, distant)
     else:
@@ -66,17 +66,19 @@ def holding(
     for relation in relations if names else ():
         if pairs is not None:
             first, second = np.array([(index[a], index[b]) for a, b in pairs], int).reshape(-1, 2).T
-        elif relation.reach is None:
+        elif not relation.local:
             if len(names) ** 2 > 2 * limits.PAIRS:
                 raise too_many_pairs()
             first, second = np.triu_indices(len(names), 1)
         else:
-            boxes = scene.table()[numbers, :4]
-            first, second = near_pairs(boxes, boxes, relation.reach)
+            boxes = scene.masks.boxes(numbers)
+            first, second = near_pairs(
+                boxes, boxes, relation.reach or 0, relation.relative_reach or 0
+            )
             first, second = first[first < second], second[first < second]
         if not relation.symmetric:
             first, second = np.append(first, second), np.append(second, first)
-        energies = scene.relation(relation.name, False, numbers[first], numbers[second])
+        energies = scene.scorer.relation(relation.name, False, numbers[first], numbers[second])
         for i in (energies < 0).nonzero()[0].tolist():
             edges[Edge(names[first[i]], relation.name, names[second[i]])] = float(energies[i])
     return edges
@@ -88,7 +90,7 @@ def _grouped_pairs(
     attached = frozenset().union(*joined)
     groups: dict[int, list[str]] = {}
     for name, mask in masks.items():
-        number = min(Wholes.of(scene).touched(mask), default=0) if name in attached else 0
+        number = min(scene.wholes.touched(mask), default=0) if name in attached else 0
         groups.setdefault(number, []).append(name)
     small = [group for group in groups.values() if len(group) <= limits.PARTS]
     return [pair for group in small for pair in combinations(group, 2)]
@@ -101,10 +103,17 @@ def _placement(
     placed, nodes = {}, {}
     for name, part in parts.items():
         labels = () if part.placement else tuple(map(Label, part.concepts))
-        terms = [(label, float(scene.concept(label, np.array([part.mask]))[0])) for label in labels]
-        placed[name] = PlacedPart(scene.regions[part.mask], terms, part.placement)
+        terms = [
+            (label, float(scene.scorer.concept(label, np.array([part.mask]))[0]))
+            for label in labels
+        ]
+        placed[name] = PlacedPart(scene.masks.regions[part.mask], terms, part.placement)
         nodes[name] = Node(labels, part.placement.graph if part.placement else None)
-    region = scene.regions[scene.union([part.mask for part in parts.values()])] if parts else None
+    region = (
+        scene.masks.regions[scene.masks.union([part.mask for part in parts.values()])]
+        if parts
+        else None
+    )
     energy = sum(energy for _, energy in edges) + sum(
         part.inner.energy if part.inner else sum(e for _, e in part.labels)
         for part in placed.values()

@@ -13,10 +13,10 @@ from zeroc.concepts.concept import Label
 from zeroc.concepts.graph import Graph
 from zeroc.errors import LimitError
 from zeroc.learn.terms import ANYTHING, Terms
-from zeroc.match.energy import Placement, Solver
+from zeroc.match.energy import Solver
+from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
-from zeroc.match.wholes import Wholes
 from zeroc.pictures.region import Box, Region
 
 _EXPLAINED = 0.9
@@ -45,16 +45,16 @@ def find_parts(
     candidates = _candidates(scene, solver, terms, box)
     if not candidates:
         return []
-    everything = scene.union([one.mask for one in candidates])
+    everything = scene.masks.union([one.mask for one in candidates])
     parts = _cover(scene, candidates, strokes_first)
     if len(parts) == 1:
         opened = _cover(scene, [one for one in candidates if one.mask != parts[0].mask], True)
-        if len(opened) > 1 and scene.union([one.mask for one in opened]) == parts[0].mask:
+        if len(opened) > 1 and scene.masks.union([one.mask for one in opened]) == parts[0].mask:
             parts = opened
     if len(parts) > limits.PARSE_PARTS:
         raise LimitError(f"{len(parts):,} parts; the limit for a parse is {limits.PARSE_PARTS:,}")
     parts = _compose(scene, parts, terms.composed, everything)
-    return sorted(parts, key=lambda part: scene.regions[part.mask])
+    return sorted(parts, key=lambda part: scene.masks.regions[part.mask])
 
 
 def _candidates(scene: Scene, solver: Solver, terms: Terms, box: Box | None) -> list[Found]:
@@ -64,8 +64,10 @@ def _candidates(scene: Scene, solver: Solver, terms: Terms, box: Box | None) -> 
     if box:
         frame = Region(box[0], box[1], np.ones((box[2] - box[0], box[3] - box[1]), bool))
         regions = [region for region in regions if region.shared(frame) > 0.7 * region.area]
-    masks = np.array([scene.number(region) for region in regions], int)
-    energies = {concept.name: scene.concept(Label(concept.name), masks) for concept in concepts}
+    masks = np.array([scene.masks.number(region) for region in regions], int)
+    energies = {
+        concept.name: scene.scorer.concept(Label(concept.name), masks) for concept in concepts
+    }
     ranked = []
     for row, mask in enumerate(masks.tolist()):
         held = [concept for concept in concepts if energies[concept.name][row] < 0]
@@ -79,7 +81,7 @@ def _candidates(scene: Scene, solver: Solver, terms: Terms, box: Box | None) -> 
 
 def _cover(scene: Scene, candidates: Sequence[Found], strokes_first: bool) -> list[Found]:
     """Take whole shapes, then strokes, then whatever explains further cells."""
-    wholes = Wholes.of(scene)
+    wholes = scene.wholes
 
     def rank(found: Found) -> int:
         if found.concepts == (ANYTHING,):
@@ -93,16 +95,17 @@ def _cover(scene: Scene, candidates: Sequence[Found], strokes_first: bool) -> li
     chosen: dict[int, Found] = {}
     within: dict[int, list[int]] = {}
     for tier, found in sorted(((rank(one), one) for one in candidates), key=lambda pair: pair[0]):
-        region = scene.regions[found.mask]
+        region = scene.masks.regions[found.mask]
         shared = int(covered[region.window()][region.crop].sum())
-        touched = wholes.touched(found.mask) if scene.objects is not None else {0}
+        touched = wholes.touched(found.mask) if scene.wholes.labels is not None else {0}
         others = list({mask for number in touched for mask in within.get(number, ())})
-        if tier == 3 and scene.objects is not None:
+        if tier == 3 and scene.wholes.labels is not None:
             if shared >= _EXPLAINED * region.area:
                 continue
             chosen = {m: one for m, one in chosen.items() if m not in others} if others else chosen
         elif (tier != 1 and shared == region.area) or (
-            shared and scene.clash(np.array(others, int), np.full(len(others), found.mask)).any()
+            shared
+            and scene.masks.clash(np.array(others, int), np.full(len(others), found.mask)).any()
         ):
             continue
         chosen[found.mask] = found
@@ -118,7 +121,7 @@ def _compose(
     scene: Scene, parts: list[Found], graphs: Sequence[Graph], everything: int
 ) -> list[Found]:
     """Replace parts by the whole matches of known concepts that save the most (set packing)."""
-    wholes = Wholes.of(scene)
+    wholes = scene.wholes
     objects = {part.mask: wholes.touched(part.mask) for part in parts}
     present = frozenset().union(*objects.values())
     if len(present) < 2:
@@ -131,13 +134,15 @@ def _compose(
         except LimitError:  # A concept that matches everywhere is no help.
             continue
         for match in matches:
-            mask = scene.number(match.region)
+            mask = scene.masks.number(match.region)
             used = frozenset().union(
-                *(wholes.touched(scene.number(r)) for r in match.leaves().values())
+                *(wholes.touched(scene.masks.number(r)) for r in match.leaves().values())
             )
             if mask != everything and used < present:
                 # Among equal savings the tighter group wins, and then the one with more terms.
-                spread = scene.regions[mask].crop.size / scene.regions[everything].crop.size
+                spread = (
+                    scene.masks.regions[mask].crop.size / scene.masks.regions[everything].crop.size
+                )
                 saving = sum(sizes[n] for n in used) - 0.9 - 0.05 * spread - 1e-6 * match.energy
                 if len(graph.leaves) > 1 and saving > options.get(used, (0, None))[0]:
                     options[used] = saving, Found(mask, (graph.name,), match)

@@ -44,6 +44,7 @@ def choose_terms(
     """
     allowed = [p for p in pool.primitives.values() if shared_with is None or p.name in shared_with]
     names = {one.name for one in allowed}
+    allowed = [one for one in allowed if one.tolerance is None]
     joins = {one.name for one in allowed if one.joins}
     graphs = [graph for graph in library.usable() if graph.primitives <= names]
     known = [*names, *(graph.name for graph in graphs)]

@@ -1,7 +1,6 @@
 """Assigning options to a graph's parts: branch and bound over blocks of partial assignments."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple, final
 
 import numpy as np
@@ -10,37 +9,17 @@ from zeroc import limits
 from zeroc.concepts.graph import Graph
 from zeroc.errors import LimitError
 from zeroc.match.boxes import Ints, near_pairs, spread
-from zeroc.match.energy import part_masks
+from zeroc.match.degrees import DEAREST, Reals
+from zeroc.match.energy import relation_cost
+from zeroc.match.placement import EXACT, Budget, Options
 from zeroc.match.plan import Step, head, tail
 from zeroc.match.scene import Scene
-from zeroc.match.scores import Reals
 
 _BLOCK = 4096
 """Partial assignments that are scored in one batch."""
 _BEAM = 256
 _FAR = 64
-"""With up to this many options for a part, the beam also tries those that are out of reach."""
-
-
-@final
-@dataclass
-class Options:
-    """The ways to place one part, or a whole graph."""
-
-    masks: Ints
-    """(options, leaves)"""
-    energies: Reals
-    graph: Graph | None = None
-    """The part's composed concept, if it has one."""
-    _at: dict[str, Ints] = field(default_factory=dict)
-
-    def at(self, scene: Scene, path: str) -> Ints:
-        """Each option's mask for a path within the part."""
-        if path not in self._at:
-            self._at[path] = (
-                part_masks(self.graph, scene, self.masks, path) if self.graph else self.masks[:, 0]
-            )
-        return self._at[path]
+"""With up to this many options for a part, those out of reach are tried if the budget allows."""
 
 
 class _Partial(NamedTuple):
@@ -48,10 +27,10 @@ class _Partial(NamedTuple):
     """(assignments, steps so far): indices into each step's options."""
     masks: Ints
     """(assignments, leaves so far), in the order of the steps."""
-    energies: Reals
+    sums: Reals
 
     def take(self, rows: np.ndarray | slice) -> "_Partial":
-        return _Partial(self.choices[rows], self.masks[rows], self.energies[rows])
+        return _Partial(self.choices[rows], self.masks[rows], self.sums[rows])
 
 
 _START = _Partial(np.zeros((1, 0), int), np.zeros((1, 0), int), np.zeros(1))
@@ -59,134 +38,143 @@ _START = _Partial(np.zeros((1, 0), int), np.zeros((1, 0), int), np.zeros(1))
 
 @final
 class Assignment:
-    """One graph's assignment problem on one scene."""
+    """One graph's assignment problem on one scene. A part that may be missing has that last."""
 
     def __init__(
-        self, graph: Graph, scene: Scene, steps: Sequence[Step], options: Sequence[Options]
+        self,
+        graph: Graph,
+        scene: Scene,
+        steps: Sequence[Step],
+        options: Sequence[Options],
+        budget: Budget,
     ) -> None:
         self._graph, self._scene, self._steps, self._options = graph, scene, steps, options
+        self._budget = budget
         self._index = {step.part: index for index, step in enumerate(steps)}
         self._order = np.argsort([column for s in steps for column in graph.columns(s.part)])
+        self._optional = [bool(len(o.masks)) and not o.masks[-1].any() for o in options]
         self._near: dict[int, tuple[int, Ints, Ints]] = {}
         self._looked_at = 0
-        self.bound = np.inf
-        """Assignments that cannot end below this energy are dropped. The caller may lower it."""
+        self.bound = budget.most + 1e-5 if budget.graded else np.inf
+        """Assignments that cannot end below this sum are dropped. The caller may lower it."""
         least = [
-            o.energies.min(initial=0) - len(s.edges) for s, o in zip(steps, options, strict=True)
+            o.sums.min(initial=0) - len(s.edges) * (not budget.graded)
+            for s, o in zip(steps, options, strict=True)
         ]
         self.floors = np.cumsum([0, *least[::-1]])[::-1]
-        """The least energy that each step and those after it can add."""
+        """The least that each step and those after it can add."""
 
-    def fitting(self) -> Iterator[Options]:
-        """Blocks of all complete assignments that satisfy every term, each symmetry once."""
-        needed = [sum(other is one for other in self._options) for one in self._options]
-        if any(len(o.masks) < count for o, count in zip(self._options, needed, strict=True)):
-            return
-        self._announce()
+    def within(self) -> Iterator[Options]:
+        """Blocks of all complete assignments within the budget, each symmetry once."""
+        for options, optional in zip(self._options, self._optional, strict=True):
+            if not optional and len(options.masks) < sum(o is options for o in self._options):
+                return
         stack = [_START]
         while stack:
             partial = stack.pop()
             depth = partial.choices.shape[1]
             if self.bound < np.inf:
-                partial = partial.take(partial.energies + self.floors[depth] < self.bound - 1e-6)
-            if not len(partial.energies):
+                partial = partial.take(partial.sums + self.floors[depth] < self.bound - 1e-6)
+            if not len(partial.sums):
                 continue
             if depth == len(self._steps):
                 yield self._complete(partial)
                 continue
+            if self._budget.graded:  # The cheapest first, so that the bound falls soon.
+                partial = partial.take(partial.sums.argsort(kind="stable"))
             starts, counts, listed = self._reachable(partial)
             fit = max(1, int(np.cumsum(counts).searchsorted(_BLOCK, "right")))
             if fit < len(counts):
                 stack.append(partial.take(slice(fit, None)))
-            rows, within = spread(counts[:fit])
-            stack.append(self._extend(partial, rows, listed[starts[rows] + within], strict=True))
+            if self._looked_at > limits.STEPS:
+                raise LimitError(
+                    f"too many ways to place {self._graph.name!r}:"
+                    f" the limit is {limits.STEPS:,} steps"
+                )
+            stack.append(self._extend(partial, starts[:fit], counts[:fit], listed))
 
     def closest(self) -> Options:
-        """The lowest assignments when terms may be violated, by beam search.
-
-        Every part's last option must be the empty mask.
-        """
-        self._announce()
+        """The lowest assignments of an unlimited budget, within a beam."""
         partial = _START
-        width = max(_BEAM, len(self._options[0].masks))
+        width = min(max(_BEAM, len(self._options[0].masks)), _BLOCK)
         for step, options in zip(self._steps, self._options, strict=True):
-            count, size = len(partial.energies), len(options.masks)
-            if step.anchor and size > _FAR:
+            count = len(partial.sums)
+            if step.anchor and len(options.masks) > _FAR:
                 starts, counts, listed = self._reachable(partial)
-                rows, within = spread(counts.clip(max=_FAR))
-                choices = np.append(listed[starts[rows] + within], np.full(count, size - 1))
-                rows = np.append(rows, np.arange(count))
+                counts = counts.clip(max=_FAR)
             else:
-                best = np.argsort(options.energies[:-1], kind="stable")
-                tried = np.append(best[: max(_FAR, 16 * _BLOCK // count)], size - 1)
-                rows, choices = np.arange(count).repeat(len(tried)), np.tile(tried, count)
-            partial = self._extend(partial, rows, choices, strict=False)
-            partial = partial.take(np.argsort(partial.energies.round(2), kind="stable")[:width])
+                listed = options.sums[:-1].argsort(kind="stable")[: max(_FAR, 16 * _BLOCK // count)]
+                starts, counts = np.zeros(count, int), np.full(count, len(listed))
+            partial = self._extend(partial, starts, counts, listed)
+            partial = partial.take(partial.sums.round(2).argsort(kind="stable")[:width])
         return self._complete(partial)
 
     def _complete(self, partial: _Partial) -> Options:
-        return Options(partial.masks[:, self._order], partial.energies, self._graph)
+        return Options(partial.masks[:, self._order], partial.sums)
 
     def _ends(self, path: str) -> Ints:
-        return self._options[self._index[head(path)]].at(self._scene, tail(path))
-
-    def _announce(self) -> None:
-        for edge in self._graph.edges:
-            for path in (edge.first, edge.second):
-                self._scene.expect(edge.relation, self._ends(path).tolist())
+        return self._options[self._index[head(path)]].ends[tail(path)]
 
     def _reachable(self, partial: _Partial) -> tuple[Ints, Ints, Ints]:
         """The next part's options for assignment i are `listed[starts[i]:][:counts[i]]`."""
         count, depth = partial.choices.shape
-        step, size = self._steps[depth], len(self._options[depth].masks)
-        if not step.anchor or size <= 16:
+        step, size = self._steps[depth], len(self._options[depth].masks) - self._optional[depth]
+        if not step.anchor or size <= (_FAR if self._budget.most >= DEAREST else 16):
             return np.zeros(count, int), np.full(count, size), np.arange(size)
         if depth not in self._near:
             ends = (step.anchor.first, step.anchor.second)
             earlier, new = ends if head(ends[1]) == step.part else ends[::-1]
-            placed, wanted = self._ends(earlier), self._ends(new)
-            boxes = self._scene.table()[:, :4]
-            reach = self._scene.pool.primitives[step.anchor.relation].reach or 0
-            rows, listed = near_pairs(boxes[placed], boxes[wanted], reach)
+            placed, wanted = map(self._scene.masks.boxes, (self._ends(earlier), self._ends(new)))
+            relation = self._scene.pool.primitives[step.anchor.relation]
+            rows, listed = near_pairs(
+                placed, wanted[:size], relation.reach or 0, relation.relative_reach or 0
+            )
             bounds = rows.searchsorted(np.arange(len(placed) + 1))
-            self._near[depth] = self._index[head(earlier)], bounds, listed
+            column = self._index[head(earlier)]
+            if self._optional[column] and (depth == 1 or size <= _BEAM):
+                # A missing part says nothing about where the next one is.
+                listed = np.append(listed[: bounds[-2]], np.arange(size))
+                bounds[-1] = len(listed)
+            self._near[depth] = column, bounds, listed
         column, bounds, listed = self._near[depth]
         chosen = partial.choices[:, column]
         return bounds[chosen], bounds[chosen + 1] - bounds[chosen], listed
 
-    def _extend(self, partial: _Partial, rows: Ints, choices: Ints, strict: bool) -> _Partial:
-        """Give assignment `rows[i]` the option `choices[i]`. `strict` drops violations."""
+    def _extend(self, partial: _Partial, starts: Ints, counts: Ints, listed: Ints) -> _Partial:
+        """Give the first assignments each of their options, and drop what the budget forbids."""
         depth = partial.choices.shape[1]
         step, options, scene = self._steps[depth], self._options[depth], self._scene
+        rows, within = spread(counts)
+        choices, missing = listed[starts[rows] + within], -1
+        if self._optional[depth]:
+            missing = len(options.masks) - 1
+            rows = np.append(rows, np.arange(len(counts)))
+            order = rows.argsort(kind="stable")
+            rows, choices = rows[order], np.append(choices, np.full(len(counts), missing))[order]
         self._looked_at += len(rows) * (1 + partial.masks.shape[1] * options.masks.shape[1])
-        if strict and self._looked_at > limits.STEPS:
-            raise LimitError(
-                f"too many ways to place {self._graph.name!r}: the limit is {limits.STEPS:,} steps"
-            )
         for earlier in step.after:
-            keep = partial.choices[rows, earlier] < choices
-            if not strict:
-                keep |= choices == len(options.masks) - 1
+            keep = (partial.choices[rows, earlier] < choices) | (choices == missing)
             rows, choices = rows[keep], choices[keep]
         chosen = np.column_stack([partial.choices[rows], choices])
-        energies = partial.energies[rows] + options.energies[choices]
-        for edge in step.edges:
+        sums = partial.sums[rows] + options.sums[choices]
+        if self._budget.graded:
+            keep = sums < self.bound
+            rows, chosen, sums = rows[keep], chosen[keep], sums[keep]
+        for edge in sorted(step.edges, key=lambda edge: edge != step.anchor):
             first, second = (
                 self._ends(path)[chosen[:, self._index[head(path)]]]
                 for path in (edge.first, edge.second)
             )
-            term = scene.relation(edge.relation, edge.negated, first, second)
-            energies = energies + term
-            if strict:
-                keep = term < 0
-                rows, chosen, energies = rows[keep], chosen[keep], energies[keep]
+            term = scene.scorer.edge(edge, first, second)
+            sums = sums + (relation_cost(term, first, second) if self._budget.graded else term)
+            keep = term < 0 if self._budget == EXACT else sums < self.bound
+            rows, chosen, sums = rows[keep], chosen[keep], sums[keep]
         old, new = partial.masks[rows], options.masks[chosen[:, -1]]
-        extended = _Partial(chosen, np.hstack([old, new]), energies)
+        extended = _Partial(chosen, np.hstack([old, new]), sums)
         if not old.size:
             return extended
         free = np.ones(len(rows), bool)
         for leaf in new.T:
-            free &= ~scene.clash(old.ravel(), leaf.repeat(old.shape[1])).reshape(old.shape).any(
-                axis=1
-            )
+            clashes = scene.masks.clash(old.ravel(), leaf.repeat(old.shape[1]))
+            free &= ~clashes.reshape(old.shape).any(axis=1)
         return extended.take(free)

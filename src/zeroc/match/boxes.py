@@ -2,14 +2,15 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from zeroc import limits
 from zeroc.errors import LimitError
 
 Ints = NDArray[np.int64]
 
-_TILE = 8
+_FEW = 100_000
+"""Up to this many pairs, comparing them all is quicker than an index."""
+_QUERIES = 256
 
 
 def gaps(a: Ints, b: Ints) -> Ints:
@@ -19,38 +20,41 @@ def gaps(a: Ints, b: Ints) -> Ints:
     return widest
 
 
-def near_pairs(a: Ints, b: Ints, reach: int) -> tuple[Ints, Ints]:
-    """The indices into `a` and `b` of the boxes at most `reach` apart, sorted.
+def near(a: Ints, b: Ints, reach: int, relative: float = 0) -> NDArray[np.bool_]:
+    """Whether boxes are within `reach`, plus a share of the larger one's longer side."""
+    return gaps(a, b) <= (reach + relative * np.maximum(_side(a), _side(b)) if relative else reach)
 
-    Many boxes are first sorted into tiles, so that the cost follows the number of near pairs.
+
+def near_pairs(a: Ints, b: Ints, reach: int, relative: float = 0) -> tuple[Ints, Ints]:
+    """The indices into `a` and `b` of the boxes that are `near`, sorted.
+
+    Many boxes go through an R-tree, so that the cost follows the number of near pairs.
     """
-    if len(a) * len(b) <= 100_000:
-        rows, columns = (gaps(a[:, None], b) <= reach).nonzero()
+    if len(a) * len(b) <= _FEW:
+        rows, columns = near(a[:, None], b, reach, relative).nonzero()
         return rows, columns
-    grown = (a + np.array([-1, -1, 1, 1]) * (reach + 1)).clip(min=0)
-    side = int(max(grown.max(), b.max())) // _TILE + 1
-    first, second = _tiles(grown, side), _tiles(b, side)
-    if first.sum(axis=0) @ second.sum(axis=0) > 20 * limits.PAIRS:
-        raise too_many_pairs()
-    sharing = first @ second.T
-    sharing.sort_indices()
-    rows, columns = (indices.astype(np.int64) for indices in sharing.nonzero())
-    near = gaps(a[rows], b[columns]) <= reach
-    return rows[near], columns[near]
+    import shapely  # Slow to import, and small pictures never need it.
+
+    def grown(boxes: Ints, margin: int) -> np.ndarray:
+        by = (margin + relative * _side(boxes))[:, None] * np.array([-1, -1, 1, 1])
+        return np.asarray(shapely.box(*(boxes + by).T))
+
+    tree, queries, found, count = shapely.STRtree(grown(b, 0)), grown(a, max(reach, 0)), [], 0
+    for start in range(0, len(a), _QUERIES):
+        rows, columns = tree.query(queries[start : start + _QUERIES])
+        rows += start
+        found.append(np.sort((rows * len(b) + columns)[near(a[rows], b[columns], reach, relative)]))
+        if (count := count + len(found[-1])) > 20 * limits.PAIRS:
+            raise too_many_pairs()
+    return np.divmod(np.concatenate(found), len(b))
 
 
 def too_many_pairs() -> LimitError:
     return LimitError(f"too dense: more pairs of parts than the limit of {limits.PAIRS:,}")
 
 
-def _tiles(boxes: Ints, side: int) -> csr_array:
-    """(boxes, tiles): 1 where a box reaches into a tile."""
-    low = boxes[:, :2] // _TILE
-    extent = (boxes[:, 2:] - 1).clip(min=0) // _TILE - low + 1
-    owner, within = spread(extent[:, 0] * extent[:, 1])
-    row, column = np.divmod(within, extent[owner, 1])
-    tile = (low[owner, 0] + row) * side + low[owner, 1] + column
-    return csr_array((np.ones(len(tile), np.int64), (owner, tile)), shape=(len(boxes), side * side))
+def _side(boxes: Ints) -> Ints:
+    return np.maximum(boxes[..., 2] - boxes[..., 0], boxes[..., 3] - boxes[..., 1])
 
 
 def spread(counts: Ints) -> tuple[Ints, Ints]:

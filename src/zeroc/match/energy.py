@@ -1,64 +1,27 @@
 """The composed energy of Eq. 3: the one definition of a match, whichever solver found it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol, final
+from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
-from zeroc.concepts.concept import Edge, Label
-from zeroc.concepts.graph import Graph
+from zeroc.concepts.concept import Label
+from zeroc.concepts.graph import Graph, Node
 from zeroc.match.boxes import Ints
-from zeroc.match.scene import MISSING, VIOLATED, Scene
-from zeroc.match.scores import Reals
-from zeroc.match.wholes import Wholes
+from zeroc.match.degrees import DEAREST, ORPHANED, VIOLATED, Reals, term_cost
+from zeroc.match.masks import MISSING
+from zeroc.match.placement import Outcome, PlacedPart, Placement
+from zeroc.match.scene import Scene
 from zeroc.pictures.region import Region
 
-
-@final
-@dataclass(frozen=True)
-class PlacedPart:
-    region: Region | None
-    """None if the part was not found."""
-    labels: Sequence[tuple[Label, float]]
-    inner: "Placement | None"
-
-
-@final
-@dataclass(frozen=True)
-class Placement:
-    """A mask for every part of a graph, and every term's energy."""
-
-    graph: Graph
-    region: Region | None
-    parts: Mapping[str, PlacedPart]
-    relations: Sequence[tuple[Edge, float]]
-    energy: float
-    fits: bool
-    """Whether every term is satisfied."""
-    whole: bool = False
-    overlap: float = 0.0
-    """The penalty for parts that take the same stroke or object."""
-
-    def at(self, path: str) -> Region | None:
-        """The mask of the part at a dotted path."""
-        name, _, rest = path.partition(".")
-        part = self.parts[name]
-        return part.inner.at(rest) if rest and part.inner else part.region
-
-    def leaves(self) -> dict[str, Region | None]:
-        return {path: self.at(path) for path in self.graph.leaves}
-
-
-class Outcome(NamedTuple):
-    """What a solver found: matches, the best first, or else the closest failure."""
-
-    matches: list[Placement]
-    nearest: Placement | None = None
+OVERLAP = "two parts take the same cells"
 
 
 class Solver(Protocol):
-    def find(self, graph: Graph, scene: Scene, every: bool, whole: bool) -> Outcome:
+    def find(
+        self, graph: Graph, scene: Scene, every: bool, whole: bool, min_score: float | None = None
+    ) -> Outcome:
         """The best match, or `every` distinct one; with `whole`, only whole objects."""
 
     def candidates(self, scene: Scene, concepts: Sequence[str]) -> list[Region]:
@@ -70,80 +33,109 @@ class Solver(Protocol):
 
 def place(graph: Graph, scene: Scene, leaves: Mapping[str, Region | None]) -> Placement:
     """Eq. 3 for one mask per leaf path, with the overlap and whole-object terms."""
-    masks = np.array([[scene.number(leaves[path]) for path in graph.leaves]])
+    masks = scene.masks.numbers(leaves[path] for path in graph.leaves)
     first, second = np.triu_indices(len(graph.leaves), 1)
-    overlap = VIOLATED * int(scene.clash(masks[0, first], masks[0, second]).sum())
-    placement = place_all(graph, scene, masks)[0]
-    if overlap:
-        return replace(placement, energy=placement.energy + overlap, fits=False, overlap=overlap)
-    return placement
+    clashes = int(scene.masks.clash(masks[first], masks[second]).sum())
+    placement = place_all(graph, scene, masks[None])[0]
+    if not clashes:
+        return placement
+    return charged(placement, OVERLAP, VIOLATED * clashes, placement.cost + DEAREST * clashes)
+
+
+def charged(placement: Placement, term: str, energy: float, cost: float) -> Placement:
+    """A placement that fails by one further term, and then has this cost."""
+    terms, total = {**placement.terms, term: energy}, round(placement.energy + energy, 2)
+    return replace(placement, energy=total, fits=False, cost=cost, terms=terms)
 
 
 def place_all(graph: Graph, scene: Scene, masks: Ints) -> list[Placement]:
     """Eq. 3 and the whole-object term for (placements, leaves) masks that do not clash."""
-    wholes = Wholes.of(scene)
-    pieces = [wholes.energy(graph, row) for row in masks.tolist()]
+    pieces = [scene.wholes.energy(graph, row) for row in masks.tolist()]
     return [
-        replace(placement, energy=round(placement.energy + piece, 2), whole=not piece)
-        for placement, piece in zip(_sum_terms(graph, scene, masks), pieces, strict=True)
+        replace(one, energy=round(one.energy + piece, 2), cost=one.cost + piece, whole=not piece)
+        for one, piece in zip(_sum_terms(graph, scene, masks), pieces, strict=True)
     ]
 
 
 def part_masks(graph: Graph, scene: Scene, masks: Ints, path: str) -> Ints:
     """The mask of the part at `path`, or of all for "": the union of its leaves' masks."""
-    columns = graph.columns(path)
+    outer, within = graph.split(path)
+    columns = graph.columns(outer)
+    if within:
+        prefix, _, name = outer.rpartition(".")
+        owner = next(one for start, one in graph.walk() if start[:-1] == prefix)
+        return sealed_masks(owner.nodes[name], scene, masks[:, columns[0]], within)
     if len(columns) == 1:
         return masks[:, columns[0]]
-    return np.array([scene.union(row) for row in masks[:, columns].tolist()], int)
+    return np.array([scene.masks.union(row) for row in masks[:, columns].tolist()], int)
 
 
-def check_energy(label: Label, graph: Graph, scene: Scene, masks: Ints) -> Reals:
-    """The term that says a mask is, or is not, a match of a further composed concept."""
-    known = scene.recognised[graph]
-    holds = [m != MISSING and (scene.regions[m] in known) != label.negated for m in masks.tolist()]
-    return np.where(holds, -1.0, VIOLATED)
+def sealed_masks(node: Node, scene: Scene, masks: Ints, path: str) -> Ints:
+    """The masks at a path within the matches that a sealed part's masks stand for."""
+    return scene.masks.numbers(one and one.at(path) for one in _sealed(node, scene, masks))
+
+
+def label_terms(node: Node, scene: Scene, masks: Ints) -> list[tuple[Label, Reals]]:
+    """The energy of each concept that a part must be or not be, besides its inner one."""
+    terms = [(label, scene.scorer.concept(label, masks)) for label in node.labels]
+    for label, graph in node.checks:
+        known, regions = scene.recognised[graph], scene.masks.regions
+        holds = [m != MISSING and (regions[m] in known) != label.negated for m in masks.tolist()]
+        terms.append((label, np.where(holds, -1.0, VIOLATED)))
+    return terms
+
+
+def relation_cost(energies: Reals, first: Ints, second: Ints) -> Reals:
+    return np.where(first * second == MISSING, ORPHANED, term_cost(energies))
+
+
+def _sealed(node: Node, scene: Scene, masks: Ints) -> list[Placement | None]:
+    assert node.sealed
+    return [scene.sealed.get((node.sealed, mask)) for mask in masks.tolist()]
 
 
 def _sum_terms(graph: Graph, scene: Scene, masks: Ints) -> list[Placement]:
-    paths = {"", *graph.nodes, *(end for edge in graph.edges for end in (edge.first, edge.second))}
+    paths = {*graph.nodes, *(end for edge in graph.edges for end in (edge.first, edge.second))}
     at = {path: part_masks(graph, scene, masks, path) for path in sorted(paths)}
-    regions = {
-        path: [scene.regions[mask] if mask != MISSING else None for mask in found.tolist()]
-        for path, found in at.items()
-    }
-    inner = {
-        name: _sum_terms(node.inner, scene, masks[:, graph.columns(name)])
-        for name, node in graph.nodes.items()
-        if node.inner
-    }
-    labels = {
-        name: [(label, scene.concept(label, at[name]).tolist()) for label in node.labels]
-        + [(lab, check_energy(lab, g, scene, at[name]).tolist()) for lab, g in node.checks]
-        for name, node in graph.nodes.items()
-    }
-    edges = [
-        (
-            edge,
-            scene.relation(edge.relation, edge.negated, at[edge.first], at[edge.second]).tolist(),
-        )
-        for edge in graph.edges
-    ]
+    inner: dict[str, Sequence[Placement | None]] = {}
+    labels = {name: label_terms(node, scene, at[name]) for name, node in graph.nodes.items()}
+    for name, node in graph.nodes.items():
+        if node.inner:
+            inner[name] = _sum_terms(node.inner, scene, masks[:, graph.columns(name)])
+        elif node.sealed:
+            inner[name] = _sealed(node, scene, at[name])
+    edges = [scene.scorer.edge(edge, at[edge.first], at[edge.second]) for edge in graph.edges]
+    own = [energies for terms in labels.values() for _, energies in terms]
+    own += [np.where(at[n] == MISSING, VIOLATED, -1.0) for n in inner if graph.nodes[n].sealed]
+    if graph.whole:
+        pieces = [scene.wholes.energy(graph, row) > 0 for row in masks.tolist()]
+        own.append(np.where(pieces, VIOLATED, np.nan))
+    terms = np.array(own + edges).reshape(-1, len(masks))
+    costs = term_cost(terms)
+    for row, edge in enumerate(graph.edges, len(own)):
+        costs[row, at[edge.first] * at[edge.second] == MISSING] = ORPHANED
+    sums = np.column_stack([np.nansum(terms, 0), np.nansum(costs, 0), (terms >= 0).any(axis=0)])
     placements = []
-    for row in range(len(masks)):
-        parts = {
-            name: PlacedPart(
-                regions[name][row],
-                [(label, energies[row]) for label, energies in terms],
-                inner[name][row] if name in inner else None,
+    for row, (energy, cost, violated) in enumerate(sums.tolist()):
+        parts = {}
+        for name, found in labels.items():
+            mask, below = int(at[name][row]), inner[name][row] if name in inner else None
+            region = scene.masks.regions[mask] if mask != MISSING else None
+            flaw = ""
+            if below:
+                region, violated = below.region, violated or not below.fits
+                energy, cost = energy + below.energy, cost + below.cost
+            elif completion := scene.scorer.completed.get(mask):
+                region, flaw, violated = completion.ink, completion.flaw, True
+                energy, cost = energy + completion.cost, cost + completion.cost
+            energies = [(label, float(values[row])) for label, values in found]
+            parts[name] = PlacedPart(region, energies, below, flaw)
+        present = [part.region for part in parts.values() if part.region]
+        region = Region.union(present) if present else None
+        relations = [(edge, float(e[row])) for edge, e in zip(graph.edges, edges, strict=True)]
+        placements.append(
+            Placement(
+                graph, region, parts, relations, round(energy, 2), not violated, cost, ink=region
             )
-            for name, terms in labels.items()
-        }
-        relations = [(edge, energies[row]) for edge, energies in edges]
-        own = [e for part in parts.values() for _, e in part.labels] + [e for _, e in relations]
-        below = [part.inner for part in parts.values() if part.inner]
-        if graph.whole and Wholes.of(scene).energy(graph, masks[row].tolist()):
-            own.append(VIOLATED)
-        energy = round(sum(own) + sum(one.energy for one in below), 2)
-        fits = all(term < 0 for term in own) and all(one.fits for one in below)
-        placements.append(Placement(graph, regions[""][row], parts, relations, energy, fits))
+        )
     return placements

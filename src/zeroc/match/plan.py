@@ -19,8 +19,6 @@ class Step:
     """The assignment of one part."""
 
     part: str
-    reached: frozenset[str]
-    """The paths within the part that some relation refers to."""
     edges: tuple[Edge, ...]
     """The relations that can be scored once this part has a mask."""
     anchor: Edge | None
@@ -38,13 +36,30 @@ def tail(path: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def plan(graph: Graph, pool: Pool, reached: frozenset[str]) -> tuple[Step, ...]:
-    """`reached` holds the paths that an outer concept refers to. Those parts cannot be swapped."""
+def paths_within(graph: Graph, reached: frozenset[str]) -> dict[str, frozenset[str]]:
+    """The paths within each part that a relation refers to, here or in an outer concept."""
+    paths = reached | {end for edge in graph.edges for end in (edge.first, edge.second)}
+    return {
+        part: frozenset(tail(path) for path in paths if head(path) == part and tail(path))
+        for part in graph.nodes
+    }
+
+
+@lru_cache(maxsize=1024)
+def plan(
+    graph: Graph, pool: Pool, reached: frozenset[str], plenty: tuple[int, ...]
+) -> tuple[Step, ...]:
+    """Start from the rarest part, and go on to those that are most tied to the parts so far.
+
+    `reached` holds the paths that an outer concept refers to. Those parts cannot be swapped.
+    `plenty` grows with each part's number of options.
+    """
+    common = dict(zip(graph.nodes, plenty, strict=True))
     local = [
         edge
         for edge in graph.edges
         if not edge.negated
-        and pool.primitives[edge.relation].reach is not None
+        and pool.primitives[edge.relation].local
         and head(edge.first) != head(edge.second)
     ]
     order: list[str] = []
@@ -61,15 +76,12 @@ def plan(graph: Graph, pool: Pool, reached: frozenset[str]) -> tuple[Step, ...]:
                 key=lambda part: (
                     ties(part, local, order),
                     ties(part, graph.edges, order),
+                    -common[part],
                     ties(part, local, left),
                 ),
             )
         )
-    paths = reached | {end for edge in graph.edges for end in (edge.first, edge.second)}
-    inside = {
-        part: frozenset(tail(path) for path in paths if head(path) == part and tail(path))
-        for part in order
-    }
+    inside = paths_within(graph, reached)
     shape = _shape(graph, pool, inside, {head(path) for path in reached})
     after: list[list[int]] = [[] for _ in order]
     for i, part in enumerate(order):  # Grochow and Kellis (2007): order each orbit, then fix it.
@@ -85,7 +97,7 @@ def plan(graph: Graph, pool: Pool, reached: frozenset[str]) -> tuple[Step, ...]:
             if max(order.index(head(edge.first)), order.index(head(edge.second))) == index
         )
         anchor = next((edge for edge in edges if edge in local), None)
-        steps.append(Step(part, inside[part], edges, anchor, tuple(after[index])))
+        steps.append(Step(part, edges, anchor, tuple(after[index])))
     return tuple(steps)
 
 
@@ -94,7 +106,7 @@ def _shape(
 ) -> nx.DiGraph:
     shape = nx.DiGraph()
     for part, node in graph.nodes.items():
-        kind = (node.labels, node.inner, node.checks, inside[part])
+        kind = (node, inside[part])
         shape.add_node(part, kind=part if part in fixed else kind)
     for edge in graph.edges:
         ways = [(edge.first, edge.second)]
@@ -103,7 +115,7 @@ def _shape(
         for a, b in ways:
             shape.add_edge(head(a), head(b))
             terms = shape.edges[head(a), head(b)].setdefault("terms", set())
-            terms.add((tail(a), edge.relation, edge.negated, tail(b)))
+            terms.add(str(edge._replace(first=tail(a), second=tail(b))))
     return shape
 
 

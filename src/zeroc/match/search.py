@@ -1,189 +1,258 @@
-"""The `search` solver: the exact minimum of Eq. 3 over the masks that the packs propose."""
+"""The `search` solver: the minimum of Eq. 3 over the masks that the packs propose or complete."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import final, get_args
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import inf, log
+from typing import NamedTuple, final, get_args
 
 import numpy as np
 
-from zeroc import limits
 from zeroc.concepts.concept import Label
-from zeroc.concepts.graph import Graph, Node
+from zeroc.concepts.graph import Graph
 from zeroc.errors import LimitError
-from zeroc.match.assignment import Assignment, Options
-from zeroc.match.energy import Outcome, Placement, check_energy, part_masks, place_all
-from zeroc.match.plan import plan
-from zeroc.match.scene import MISSING, VIOLATED, Scene
-from zeroc.match.wholes import Wholes
+from zeroc.match.boxes import near_pairs
+from zeroc.match.candidates import Candidates, check_count
+from zeroc.match.compete import beats, distinct, rank, settle, share_place
+from zeroc.match.degrees import DEAREST, VIOLATED
+from zeroc.match.energy import charged, place_all
+from zeroc.match.fitted import fitted
+from zeroc.match.masks import MISSING
+from zeroc.match.placement import EXACT, NEAREST, Budget, Outcome, Placement
+from zeroc.match.scene import Scene
 from zeroc.packs.manifest import Primitive, Role
 from zeroc.pictures.region import Region
 
+RIVALLED = "a look-alike explains it better"
+
 _TIES = 5000
 """Once no term can be improved, this many more matches are compared for wholeness."""
-_NO_PATHS: frozenset[str] = frozenset()
+_LADDER = (0.5, 0.03)
+"""The scores that are tried in turn when any will do. Below the last, only the best is sought."""
+
+
+class _Claim(NamedTuple):
+    """An assignment, before its placement is built."""
+
+    ink: Region
+    cost: float
+    energy: float
+    fits: bool
+    leaves: list[int]
 
 
 @final
 @dataclass(frozen=True)
 class Search:
-    """Repeatable and exact for matches. The nearest failure comes from a beam search."""
+    """Repeatable, and exact within a budget. The nearest failure comes from a beam."""
 
-    def find(self, graph: Graph, scene: Scene, every: bool = False, whole: bool = False) -> Outcome:
+    def find(
+        self,
+        graph: Graph,
+        scene: Scene,
+        every: bool = False,
+        whole: bool = False,
+        min_score: float | None = None,
+    ) -> Outcome:
         """The best match, or `every` distinct one; with `whole`, only whole objects."""
-        matches = self.matches(graph, scene, every, whole)
+        matches = self.matches(graph, scene, every, whole, min_score)
         if matches:
             return Outcome(matches)
-        pieces = self.matches(graph, scene) if whole else []
-        return Outcome([], pieces[0] if pieces else self.nearest(graph, scene))
+        pieces = self.matches(graph, scene, min_score=min_score) if whole else []
+        nearest = (
+            replace(pieces[0], whole=False) if pieces else self.nearest(graph, scene, min_score)
+        )
+        return Outcome([], nearest)
 
     def matches(
-        self, graph: Graph, scene: Scene, every: bool = False, whole: bool = False
+        self,
+        graph: Graph,
+        scene: Scene,
+        every: bool = False,
+        whole: bool = False,
+        min_score: float | None = None,
     ) -> list[Placement]:
-        """Matches are distinct if they cover different cells."""
-        recognise(graph, scene)
-        problem, wholes = _problem(graph, scene, _NO_PATHS, strict=True), Wholes.of(scene)
-        found: dict[int, tuple[float, list[int]]] = {}
-        seen, patience, whole = 0, _TIES, whole or graph.whole
-        for block in problem.fitting():
-            for leaves, terms in zip(block.masks.tolist(), block.energies.tolist(), strict=True):
-                if terms > problem.bound - 1e-6:
-                    continue
-                seen += 1
-                piece = wholes.energy(graph, leaves)
-                if whole and piece:
-                    continue
-                energy = round(terms + piece, 2)
-                if energy < problem.bound:
-                    cells = scene.union(leaves)
-                    found[cells] = min(found.get(cells, (np.inf, [])), (energy, leaves))
-                if not every:
-                    problem.bound = min(problem.bound, energy)
-                    patience -= terms < problem.floors[0] + 1e-6
-            if patience < 0:
-                break
-            _check_count(graph, seen // 4 if whole else seen)
-        ranked = sorted(found, key=lambda cells: (found[cells][0], scene.regions[cells]))
-        masks = [found[cells][1] for cells in (ranked if every else ranked[:1])]
-        return place_all(graph, scene, np.array(masks)) if masks else []
+        """Those with at least `min_score`, or those that fit, the best first."""
+        least, whole = threshold(graph, scene, min_score), whole or graph.whole
+        candidates(scene).recognise(graph)
+        traced_whole = whole and scene.pool.tracer
+        if not (graph.alternatives or graph.rivals or traced_whole):
+            return _own(graph, scene, every, whole, least)
+        if (graph, whole, least) not in scene.matches:
+            if graph.alternatives:
+                found = self._alternatives(graph, scene, whole, min_score)
+            else:
+                found = _own(graph, scene, True, whole, least)
+            if traced_whole:
+                found = [m for m in found if m.region and scene.wholes.stands_alone(m.region)]
+            if graph.rivals and found:
+                found = self._rivalled(graph, scene, found)
+                found = [m for m in found if m.fits or (least is not None and m.score >= least)]
+            scene.matches[graph, whole, least] = found
+        return scene.matches[graph, whole, least][: None if every else 1]
 
-    def nearest(self, graph: Graph, scene: Scene) -> Placement:
-        """The lowest placement when terms may be violated and parts may be missing."""
-        recognise(graph, scene)
-        closest = _problem(graph, scene, _NO_PATHS, strict=False).closest()
-        tied = closest.masks[closest.energies < closest.energies[0] + 0.4]
-        # Of equal failures, the most compact is the likeliest to be a damaged instance.
-        boxes = np.where(tied[..., None] == MISSING, np.nan, scene.table()[tied, :4])
-        spans = np.fmax.reduce(boxes[..., 2:], axis=1) - np.fmin.reduce(boxes[..., :2], axis=1)
-        tied = tied[np.argsort(spans.sum(axis=1), kind="stable")[:4]]
-        return min(place_all(graph, scene, tied), key=lambda placement: placement.energy)
+    def nearest(self, graph: Graph, scene: Scene, min_score: float | None = None) -> Placement:
+        """The best placement when terms may be violated and parts may be missing."""
+        candidates(scene).recognise(graph)
+        graded = threshold(graph, scene, min_score) is not None
+        if graph.alternatives:
+            each = (self.nearest(one, scene, 0 if graded else None) for one in graph.alternatives)
+            best = min(each, key=rank)
+            best = _judged(graph, scene, replace(best, graph=replace(best.graph, name=graph.name)))
+        elif graph.figure:
+            empty = Placement(graph, None, {}, (), VIOLATED * len(graph.nodes), False, inf)
+            best = (_own(graph, scene, False, False, 0) or [empty])[0]
+        else:
+            budget = Budget(True, inf) if graded else NEAREST
+            best = _judged(graph, scene, _closest(graph, scene, budget))
+        return self._rivalled(graph, scene, [best])[0] if graph.rivals and best.ink else best
 
     def candidates(self, scene: Scene, concepts: Sequence[str]) -> list[Region]:
         """The proposals that are one of these concepts."""
-        masks = dict.fromkeys(mask for name in concepts for mask in scene.instances(name))
-        return [scene.regions[mask] for mask in masks]
+        masks = dict.fromkeys(mask for name in concepts for mask in scene.scorer.instances(name))
+        return [scene.masks.regions[mask] for mask in masks]
 
     def label(self, scene: Scene, *regions: Region) -> str:
         """Scores every label. Of those that hold, junctions and other structure come first."""
-        masks = [np.array([scene.number(region)]) for region in regions]
+        masks = [scene.masks.numbers([region]) for region in regions]
 
-        def rank(one: Primitive) -> tuple[float, int, bool, float]:
+        def order(one: Primitive) -> tuple[float, int, bool, float]:
             energy = (
-                scene.concept(Label(one.name), *masks)
+                scene.scorer.concept(Label(one.name), *masks)
                 if one.arity == 1
-                else scene.relation(one.name, False, *masks)
+                else scene.scorer.relation(one.name, False, *masks)
             )[0]
             return max(energy, 0), get_args(Role).index(one.role), not one.joins, energy
 
-        known = (one for one in scene.pool.primitives.values() if one.arity == len(masks))
-        return min(known, key=rank).name
+        known = (
+            p for p in scene.pool.primitives.values() if p.arity == len(masks) and not p.tolerance
+        )
+        return min(known, key=order).name
+
+    def _alternatives(
+        self, graph: Graph, scene: Scene, whole: bool, min_score: float | None
+    ) -> list[Placement]:
+        least = graph.min_score if min_score is None else min_score
+        found = []
+        for one in graph.alternatives:
+            named: dict[Graph, Graph] = {}
+            for match in self.matches(one, scene, True, whole, least):
+                named.setdefault(match.graph, replace(match.graph, name=graph.name))
+                match = replace(match, graph=named[match.graph])
+                found.append(match if graph.min_score is None else _judged(graph, scene, match))
+        return settle(found)
+
+    def _rivalled(self, graph: Graph, scene: Scene, found: list[Placement]) -> list[Placement]:
+        """The matches, with a price on those whose place a rival would take."""
+        rivals = [m for one in graph.rivals for m in self.matches(one, scene, every=True)]
+        mine, theirs = (
+            np.array([m.ink.box for m in some if m.ink], int).reshape(-1, 4)
+            for some in (found, rivals)
+        )
+        pairs = zip(*near_pairs(mine, theirs, -1), strict=True)
+        lost = {int(own) for own, rival in pairs if beats(rivals[rival], found[own])}
+        found = [
+            charged(m, RIVALLED, VIOLATED + max(0, -m.energy), m.cost + DEAREST) if i in lost else m
+            for i, m in enumerate(found)
+        ]
+        return sorted(found, key=rank)
 
 
-def recognise(graph: Graph, scene: Scene) -> None:
-    """Find the composed concepts that a graph's parts must also be, or must not be."""
-    for _, inner in graph.walk():
-        for _, other in (check for node in inner.nodes.values() for check in node.checks):
-            if other not in scene.recognised:
-                recognise(other, scene)
-                masks = _all_fits(other, scene, _NO_PATHS).at(scene, "").tolist()
-                scene.recognised[other] = frozenset(scene.regions[mask] for mask in masks)
+def threshold(graph: Graph, scene: Scene, min_score: float | None = None) -> float | None:
+    """The least score: as asked, or the concept's, or the model's. None: an exact match."""
+    scores = (min_score, graph.min_score, scene.pool.min_score, 0.5 if graph.figure else None)
+    return next((score for score in scores if score is not None), None)
 
 
-def _problem(graph: Graph, scene: Scene, reached: frozenset[str], strict: bool) -> Assignment:
-    steps, options = plan(graph, scene.pool, reached), []
-    for step in steps:
-        node = graph.nodes[step.part]
-        key = (node.labels, node.inner, node.checks, step.reached, strict)
-        if key not in scene.solved:
-            scene.solved[key] = _part_options(node, scene, step.reached, strict)
-        options.append(scene.solved[key])
-    return Assignment(graph, scene, steps, options)
+def candidates(scene: Scene) -> Candidates:
+    return Candidates(
+        scene, lambda graph, least: Search().matches(graph, scene, True, False, least)
+    )
 
 
-def _all_fits(graph: Graph, scene: Scene, reached: frozenset[str]) -> Options:
-    """Every match of a sub-concept, solved once per picture."""
-    if (graph, reached) not in scene.solved:
-        blocks = [Options(np.zeros((0, len(graph.leaves)), int), np.zeros(0))]
-        for block in _problem(graph, scene, reached, strict=True).fitting():
-            if graph.whole:
-                keep = [not Wholes.of(scene).energy(graph, row) for row in block.masks.tolist()]
-                block = Options(block.masks[keep], block.energies[keep])
-            blocks.append(block)
-            _check_count(graph, sum(len(one.masks) for one in blocks))
-        energies = np.concatenate([block.energies for block in blocks])
-        order = np.argsort(energies.round(2), kind="stable")
-        masks = np.vstack([block.masks for block in blocks])[order]
-        # Matches of the same masks differ only if an outer relation can tell them apart.
-        marks = [part_masks(graph, scene, masks, path) for path in sorted(reached)]
-        keys = np.column_stack([np.sort(masks, axis=1), *marks])
-        first = np.sort(np.unique(keys, axis=0, return_index=True)[1])
-        scene.solved[graph, reached] = Options(masks[first], energies[order][first], graph)
-    fits: Options = scene.solved[graph, reached]
-    return fits
+def _judged(graph: Graph, scene: Scene, placement: Placement) -> Placement:
+    """Where a score decides by default, it says whether a placement fits."""
+    least = threshold(graph, scene)
+    if least is None or not placement.region:
+        return placement
+    return replace(placement, fits=placement.score >= least)
 
 
-def _part_options(node: Node, scene: Scene, reached: frozenset[str], strict: bool) -> Options:
-    """What may take a part. Unless `strict`, near misses too, and last the empty mask."""
-    if node.inner:
-        fits = _all_fits(node.inner, scene, reached)
-        options = Options(fits.masks, fits.energies, node.inner)
-        if not strict:
-            misses = _problem(node.inner, scene, reached, strict=False).closest()
-            kept = (misses.masks != MISSING).any(axis=1).nonzero()[0][: len(fits.masks) + 16]
-            empty = np.full((1, len(node.inner.leaves)), MISSING)
-            absent = place_all(node.inner, scene, empty)[0].energy
-            options = Options(
-                np.vstack([fits.masks, misses.masks[kept], empty]),
-                np.concatenate([fits.energies, misses.energies[kept], [absent]]),
-                node.inner,
-            )
+def _own(
+    graph: Graph, scene: Scene, every: bool, whole: bool, least: float | None
+) -> list[Placement]:
+    """The matches of a graph's own parts and relations."""
+    if least is None:
+        return _assigned(graph, scene, every, whole, EXACT)
+    if graph.figure:
+        found = fitted(graph, scene, least, every)
+    elif least > 0:
+        found = _assigned(graph, scene, every, whole, Budget(True, -log(least)))
     else:
-        masks = _leaf_masks(node, scene, strict)
-        options = Options(np.array(masks, int).reshape(-1, 1), np.zeros(len(masks)))
-    if not node.labels and not node.checks:
-        return options
-    own = options.at(scene, "")
-    terms = [scene.concept(label, own) for label in node.labels]
-    terms += [check_energy(label, graph, scene, own) for label, graph in node.checks]
-    keep = (np.max(terms, axis=0) < (0 if strict else 2 * VIOLATED)).nonzero()[0]
-    return Options(options.masks[keep], (options.energies + sum(terms))[keep], node.inner)
+        found = []
+        with suppress(LimitError):  # The beam always has an answer.
+            for rung in _LADDER:
+                if every or not found:
+                    found = _assigned(graph, scene, every, whole, Budget(True, -log(rung)))
+        if not found:
+            best = _closest(graph, scene, Budget(True, inf))
+            found = [best] if best.region and (best.whole or not whole) else []
+    return [_judged(graph, scene, one) for one in found]
 
 
-def _leaf_masks(node: Node, scene: Scene, strict: bool) -> list[int]:
-    """The proposals for a leaf's concepts. A part that only says what it is not is an object."""
-    known = list(scene.pool.vocabulary.concepts)
-    names = [label.name for label in node.labels if not label.negated]
-    names = names or (["object"] if "object" in known else known)
-    if strict:
-        return list(dict.fromkeys(mask for name in names for mask in scene.proposals(name)))
-    masks = list(dict.fromkeys(mask for name in names for mask in scene.instances(name)))
-    if not masks and scene.objects is not None:  # Show the objects that failed to be one.
-        largest = np.argsort(Wholes.of(scene).areas[1:])[::-1][:16] + 1
-        masks = [scene.number(Region.from_mask(scene.objects == number)) for number in largest]
-    elif not masks:
-        masks = list(dict.fromkeys(mask for name in names for mask in scene.proposals(name)))
-    return [*masks, MISSING]
+def _assigned(
+    graph: Graph, scene: Scene, every: bool, whole: bool, budget: Budget
+) -> list[Placement]:
+    """The matches within a budget. They are distinct if they cover different cells."""
+    problem, scorer = candidates(scene).problem(graph, budget), scene.scorer
+    stretches = bool(scene.pool.tracer)  # Its proposals overlap, so that only all tell the best.
+    found: dict[int, tuple[float, list[int]]] = {}
+    seen, patience = 0, _TIES
+    for block in problem.within():
+        for leaves, terms in zip(block.masks.tolist(), block.sums.tolist(), strict=True):
+            if terms > problem.bound - 1e-6 or not any(leaves):
+                continue
+            seen += 1
+            piece = scene.wholes.energy(graph, leaves)
+            if whole and piece:
+                continue
+            total = round(terms + piece, 6 if budget.graded else 2)
+            if total < problem.bound:
+                cells = scene.masks.union([scorer.shown(leaf) for leaf in leaves])
+                found[cells] = min(found.get(cells, (inf, [])), (total, leaves))
+            if not every:
+                problem.bound = min(problem.bound, total + 0.1 * stretches)
+                patience -= terms < problem.floors[0] + 1e-6
+        if patience < 0 or (not every and seen > _TIES and budget.graded):
+            break
+        check_count(graph, seen // 4 if whole or budget.graded else seen)
+    claims = [
+        _Claim(scene.masks.regions[cells], total, total, False, leaves)
+        for cells, (total, leaves) in found.items()
+    ]
+    claims.sort(key=lambda claim: (claim.cost, claim.ink))
+    if stretches:
+        claims = settle(claims)
+    elif every and budget.graded:  # Exact matches stay distinct, as they are by default.
+        exact = [m for m in _assigned(graph, scene, True, whole, EXACT) if m.cost <= budget.most]
+        inks, flawed = {m.ink for m in exact}, distinct(claims)
+        flawed = [c for c in flawed if c.ink not in inks]
+        flawed = [c for c in flawed if not any(share_place(c, m) for m in exact)]
+        return sorted(exact + _built(graph, scene, flawed), key=lambda m: round(m.cost, 6))
+    return _built(graph, scene, claims if every else claims[:1])
 
 
-def _check_count(graph: Graph, count: int) -> None:
-    if count > limits.MATCHES:
-        raise LimitError(f"more matches of {graph.name!r} than the limit of {limits.MATCHES:,}")
+def _built(graph: Graph, scene: Scene, claims: Sequence[_Claim]) -> list[Placement]:
+    return place_all(graph, scene, np.array([claim.leaves for claim in claims])) if claims else []
+
+
+def _closest(graph: Graph, scene: Scene, budget: Budget) -> Placement:
+    closest = candidates(scene).problem(graph, budget).closest()
+    found = closest.masks.any(axis=1) | (not closest.masks.any())
+    masks, sums = closest.masks[found], closest.sums[found]
+    tied = masks[sums < sums[0] + 0.4]
+    # Of equal failures, the most compact is the likeliest to be a damaged instance.
+    boxes = np.where(tied[..., None] == MISSING, np.nan, scene.masks.boxes(tied))
+    spans = np.fmax.reduce(boxes[..., 2:], axis=1) - np.fmin.reduce(boxes[..., :2], axis=1)
+    tied = tied[np.argsort(spans.sum(axis=1), kind="stable")[: 32 if budget.graded else 4]]
+    return min(place_all(graph, scene, tied), key=lambda m: m.cost if budget.graded else m.energy)

@@ -40,6 +40,8 @@ class Primitive(BaseModel):
     """A relation that assembles its two masks into one object, as a corner does."""
     implies: str | None = None
     """A weaker primitive that holds whenever this one does."""
+    computed: bool = False
+    """Whether a program decides it, and no network."""
     scale: float = Field(default=1.0, gt=0, allow_inf_nan=False)
     shift: float = Field(default=0.0, allow_inf_nan=False)
     """Calibration: the log-odds that the primitive holds are `scale * output + shift`."""

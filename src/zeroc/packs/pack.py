@@ -42,6 +42,18 @@ class Fit:
     mirrored: bool
 
 
+@final
+@dataclass(frozen=True)
+class Completion:
+    """A part that the picture shows only with a flaw."""
+
+    ink: Region
+    """What the picture shows of it."""
+    flaw: str
+    """In words that follow the part's name, such as "has a gap"."""
+    cost: float
+
+
 class Reading(ABC):
     """One pack's view of one picture. It computes the picture's features at most once.
 
@@ -53,6 +65,10 @@ class Reading(ABC):
     @abstractmethod
     def propose(self) -> list[Region]:
         """Masks that may be instances of the pack's concepts, without near duplicates."""
+
+    def complete(self) -> Mapping[Region, Completion]:
+        """Further masks for a forgiving search. From now on they are scored as if flawless."""
+        return {}
 
     @abstractmethod
     def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
@@ -87,6 +103,9 @@ class Tracing(Reading):
 class Pack(nn.Module, ABC):
     """Primitives that were trained together. The manifest alone decides the layers."""
 
+    has_gradient = False
+    """Whether its energies have a gradient in the mask, which a sampler needs."""
+
     def __init__(self, manifest: Manifest) -> None:
         super().__init__()
         self.manifest = manifest
@@ -94,6 +113,11 @@ class Pack(nn.Module, ABC):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+    @property
+    def traces(self) -> bool:
+        """Whether its readings are `Tracing`s, as those of drawings must be."""
+        return self.manifest.input == "drawing"
 
     @abstractmethod
     def read(self, picture: Picture) -> Reading:

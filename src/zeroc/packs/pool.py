@@ -34,6 +34,10 @@ class Pool:
                     f" {other.name!r} reads {other.input} pictures; they cannot form one model"
                 )
         self.working_size = max(manifest.working_size or 512 for manifest in manifests)
+        self.min_score = next((m.min_score for m in manifests if m.min_score is not None), None)
+        """The least score of a match by default. None: every term must be satisfied."""
+        self.tracer = next((pack for pack in self.packs if pack.traces), None)
+        """The pack that fits layouts."""
         self.primitives: dict[str, Primitive] = {}
         self._owners: dict[str, tuple[Pack, int]] = {}
         for pack in self.packs:
@@ -41,11 +45,15 @@ class Pool:
                 for column, primitive in enumerate(group):
                     self.primitives.setdefault(primitive.name, primitive)
                     self._owners.setdefault(primitive.name, (pack, column))
+        self.anything = [name for name in self.primitives if name == "object"]
+        """The concepts that say nothing about a part."""
         self.vocabulary = Vocabulary(
             [name for name, primitive in self.primitives.items() if primitive.arity == 1],
             [name for name, primitive in self.primitives.items() if primitive.arity == 2],
             {name for name, primitive in self.primitives.items() if primitive.symmetric},
             self._elsewhere,
+            {name for name, one in self.primitives.items() if one.tolerance is not None},
+            self.tracer is not None,
         )
 
     @classmethod

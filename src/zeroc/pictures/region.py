@@ -113,6 +113,11 @@ class Region:
     def runs(self) -> runs.Runs:
         return runs.of_mask(self.crop, *self.box[:2])
 
+    @property
+    def least_area(self) -> int:
+        """A lower bound on the area that takes no time."""
+        return self.area
+
     def widened(self) -> "Region":
         """The cells that another tracing of the same ink may take. Cells are exact already."""
         return self
@@ -198,7 +203,18 @@ class _Sparse(Region):
         mask[tuple(self.cells().T)] = True
         return mask
 
+    @property
+    def least_area(self) -> int:
+        return max(
+            max(bottom - top, right - left) * runs.nib(width) // 3
+            for _, width, _, (top, left, bottom, right) in self.pens
+        )
+
     def widened(self) -> Region:
+        return self._widened
+
+    @cached_property
+    def _widened(self) -> Region:
         pens = [_pen(pen.path, 2 * pen.width + 2, pen.filled, self.shape) for pen in self.pens]
         return _Sparse(pens, self.patches, self.shape)
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from zeroc.concepts.concept import Concept
 from zeroc.concepts.edit import locked, with_concept
-from zeroc.concepts.syntax import format_concept, parse_concepts, read_text
+from zeroc.concepts.syntax import parse_concepts, read_text
+from zeroc.concepts.write import format_concept
 from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
 from zeroc.server.schemas import Definition

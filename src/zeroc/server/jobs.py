@@ -60,14 +60,13 @@ def describe(setup: Setup, _: None) -> bytes:
     models = []
     for name, sources in setup.offered().items():
         model = _load(sources, setup.device)
-        blank = model.read(np.zeros((32, 32, 3), np.uint8))[0]
         fields = set(schemas.Primitive.model_fields)
         texts = [definition.to_toml() for definition in model.concepts.values()]
         models.append(
             {
                 "name": name,
-                "input": blank.kind,
-                "solvers": ["search", "langevin"] if _samples(model, blank) else ["search"],
+                "input": model.kind,
+                "solvers": model.solvers,
                 "primitives": [one.model_dump(include=fields) for one in model.primitives.values()],
                 "concepts": definitions("".join(texts)),
             }
@@ -125,7 +124,9 @@ def learn(setup: Setup, body: schemas.LearnRequest) -> bytes:
         for_model=_only(setup.sources(body.for_model)) if body.for_model else None,
     )
     learned = definitions(definition.to_toml())[0]
-    return to_json(learned.model_dump() | {"known_as": definition.known_as})
+    return to_json(
+        learned.model_dump() | {"known_as": definition.known_as, "warnings": definition.warnings}
+    )
 
 
 def _only(sources: tuple[str, ...]) -> str:
@@ -139,18 +140,14 @@ def _matches(
 ) -> "zeroc.Matches":
     model = setup.model(body.model, body.concepts)
     picture = picture_in(model, body.image)
-    return model.detect(body.concept, picture, all=body.all, whole=body.whole, solver=solver)
-
-
-def _samples(model: "zeroc.Model", blank: Any) -> bool:
-    """Whether the Langevin solver can find any of a model's primitives."""
-    for name in (name for name, one in model.primitives.items() if one.arity == 1):
-        try:
-            model.detect(name, blank, solver=zeroc.Langevin(chains=1, steps=1))
-        except ZeroCError:
-            continue
-        return True
-    return False
+    return model.detect(
+        body.concept,
+        picture,
+        all=body.all,
+        whole=body.whole,
+        solver=solver,
+        min_score=body.min_score,
+    )
 
 
 def _settling(frames: Sequence[dict[str, np.ndarray]]) -> dict[str, Any] | None:

@@ -44,6 +44,7 @@ class _MatchRequest(_SolverRequest):
     image: Image
     all: bool = False
     whole: bool = False
+    min_score: float | None = Field(default=None, ge=0, le=1)
     solver: Literal["search", "langevin"] = "search"
 
 
@@ -89,6 +90,7 @@ class Definition(Schema):
 class Learned(Definition):
     known_as: list[str]
     """The concepts that already describe the example in the same way."""
+    warnings: list[str] = []
 
 
 class Definitions(Schema):
@@ -109,7 +111,7 @@ class Primitive(Schema):
 
 class Model(Definitions):
     name: str
-    input: Literal["grid", "rgb"]
+    input: Literal["grid", "rgb", "drawing"]
     solvers: list[str]
     primitives: list[Primitive]
 
@@ -133,10 +135,14 @@ class Relation(Schema):
     between: tuple[str, str]
     energy: float
     negated: bool = False
+    value: float | None = None
+    tolerance: float | None = None
 
 
 class _Piece(Schema):
-    pixels: Pixels
+    pixels: Pixels = []
+    paths: list[list[tuple[float, float]]] = []
+    """In a drawing, in place of pixels."""
     box: Box | None
     parts: dict[str, "Part"] = {}
     relations: list[Relation] = []
@@ -150,6 +156,11 @@ class Part(_Piece):
 class Match(_Piece):
     energy: float
     whole: bool
+    score: float
+    turn: float | None = None
+    size: float | None = None
+    mirrored: bool | None = None
+    terms: dict[str, float] = {}
     broken: list[str] = []
 
 

@@ -69,7 +69,7 @@ class _CellsReading(Reading):
 
     def __init__(self, pack: CellsPack, sheet: Sheet) -> None:
         self._pack, self._sheet = pack, sheet
-        self._regions: list[Region] = []
+        self._rows: dict[Region, int] = {}
         self._masks: Masks
         self._embeddings: Tensor
         self._outputs: Tensor
@@ -79,11 +79,11 @@ class _CellsReading(Reading):
         return self._pack.proposer.propose(self._sheet) if len(self._sheet.ink) else []
 
     def concepts(self, regions: Sequence[Region]) -> Floats:
-        self._embed(regions)
-        return self._outputs.cpu().numpy()
+        rows = self._embed(regions)
+        return self._outputs.cpu().numpy()[rows]
 
     def relations(self, regions: Sequence[Region], pairs: Ints) -> Floats:
-        self._embed(regions)
+        pairs = self._embed(regions)[pairs]
         if self._measures is None:
             self._measures = self._masks.measures()
         net, outputs = self._pack.pair_net, []
@@ -95,9 +95,13 @@ class _CellsReading(Reading):
             outputs.append(net(a, b, compared, contacts).cpu().numpy())
         return np.concatenate(outputs)[:, : len(self._pack.manifest.relations)]
 
-    def _embed(self, regions: Sequence[Region]) -> None:
-        if list(regions) != self._regions:
-            self._regions, self._measures = list(regions), None
-            self._masks = masks = Masks(self._sheet, self._regions)
-            embedded = self._pack.mask_net(masks.bags(), self._pack.scalars(masks))
-            self._embeddings, self._outputs = embedded
+    def _embed(self, regions: Sequence[Region]) -> Ints:
+        """The rows of the regions' embeddings."""
+        rows = [self._rows.get(region, -1) for region in regions]
+        if -1 not in rows:
+            return np.array(rows, int)
+        self._rows, self._measures = {region: row for row, region in enumerate(regions)}, None
+        self._masks = masks = Masks(self._sheet, regions)
+        embedded = self._pack.mask_net(masks.bags(), self._pack.scalars(masks))
+        self._embeddings, self._outputs = embedded
+        return np.arange(len(regions))

@@ -1,0 +1,30 @@
+"""Eq. 2: the best of several concepts for one picture."""
+
+from collections.abc import Sequence
+
+from zeroc.concepts.graph import Graph
+from zeroc.match.compete import settle
+from zeroc.match.energy import Solver
+from zeroc.match.placement import Placement
+from zeroc.match.scene import Scene
+from zeroc.match.search import Search, threshold
+
+
+def classify(
+    graphs: Sequence[Graph], scene: Scene, solver: Solver, min_score: float | None
+) -> tuple[Placement, bool, dict[str, Placement]]:
+    """The winner, whether it is a match, and each concept's best match or nearest failure.
+
+    Among exact matches the lowest energy wins, since more parts bring more satisfied terms. A
+    score does not grow with the parts, so matches by score compete for their places.
+    """
+    graded = any(threshold(graph, scene, min_score) is not None for graph in graphs)
+    best, matches = {}, []
+    for graph in graphs:
+        every = bool(scene.pool.tracer and min_score != 0)
+        found, nearest = solver.find(graph, scene, every, False, min_score)
+        best[graph.name] = found[0] if found else nearest or Search().nearest(graph, scene)
+        matches += found
+    pool = matches or list(best.values())
+    winner = settle(pool)[0] if graded else min(pool, key=lambda one: one.energy)
+    return winner, bool(matches), best

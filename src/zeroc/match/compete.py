@@ -1,0 +1,97 @@
+"""Matches that claim the same place, and which of them keeps it."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from zeroc.match.boxes import gaps
+from zeroc.match.degrees import EVEN
+from zeroc.pictures.region import Region
+
+_MORE = 0.08
+"""The share of its ink that a match must explain beyond another, to explain more."""
+
+
+class Claim(Protocol):
+    """A match of any concept."""
+
+    @property
+    def ink(self) -> Region | None: ...
+    @property
+    def cost(self) -> float: ...
+    @property
+    def energy(self) -> float: ...
+    @property
+    def fits(self) -> bool: ...
+
+
+C = TypeVar("C", bound=Claim)
+
+
+def settle(claims: Sequence[C]) -> list[C]:
+    """The matches that keep their places on one picture, the best first.
+
+    Of two that share a place and fit, the one that explains more ink wins: an E is not an F.
+    Otherwise the one of lower energy does.
+    """
+    return _contest(claims, lambda new, kept: _holds(new) and explains_more(new, kept))
+
+
+def distinct(claims: Sequence[C]) -> list[C]:
+    """The best match of each place, whatever ink it explains."""
+    return _contest(claims, lambda new, kept: False)
+
+
+def beats(first: Claim, second: Claim) -> bool:
+    """Whether the first would take the second's place."""
+    return share_place(first, second) and settle([second, first])[0] is first
+
+
+def rank(claim: Claim) -> tuple[bool, float, float]:
+    """Sorts the best first. Between equal scores, more satisfied terms give a lower energy."""
+    return not _holds(claim), round(claim.cost, 2), claim.energy
+
+
+def share_place(first: Claim, second: Claim) -> bool:
+    """Whether most of the ink of one is also the other's."""
+    a, b = first.ink, second.ink
+    if not a or not b or a.box[0] >= b.box[2] or b.box[0] >= a.box[2]:
+        return False
+    if a.box[1] >= b.box[3] or b.box[1] >= a.box[3]:
+        return False
+    smaller, larger = (a, b) if a.area <= b.area else (b, a)
+    return 2 * _beyond(smaller, larger) < smaller.area
+
+
+def explains_more(first: Claim, second: Claim) -> bool:
+    a, b = first.ink, second.ink
+    return bool(a and b and _beyond(a, b) - _beyond(b, a) > _MORE * a.area)
+
+
+def _holds(claim: Claim) -> bool:
+    return claim.fits or claim.cost <= EVEN
+
+
+def _beyond(region: Region, other: Region) -> int:
+    return region.area - region.shared(other.widened())
+
+
+def _contest(claims: Sequence[C], displaces: Callable[[C, C], bool]) -> list[C]:
+    """From the best down, a claim stays if it displaces all that have its place so far."""
+    kept: list[C | None] = []
+    boxes = np.zeros((len(claims), 4), int)
+    for claim in sorted(claims, key=rank):
+        box = np.array(claim.ink.box if claim.ink else (0, 0, 0, 0))
+        displaced = []
+        for index in (gaps(boxes[: len(kept)], box) < 0).nonzero()[0].tolist():
+            if (holder := kept[index]) and share_place(claim, holder):
+                if not displaces(claim, holder):
+                    break
+                displaced.append(index)
+        else:
+            for index in displaced:
+                kept[index] = None
+            boxes[len(kept)] = box
+            kept.append(claim)
+    return [claim for claim in kept if claim]

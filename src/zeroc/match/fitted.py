@@ -1,0 +1,115 @@
+"""The placements of a graph with a layout, whose parts the reading completes from the top down."""
+
+from dataclasses import replace
+from math import inf, log
+
+import numpy as np
+
+from zeroc.concepts.graph import Graph
+from zeroc.match.degrees import EVEN, term_cost
+from zeroc.match.energy import label_terms
+from zeroc.match.masks import MISSING
+from zeroc.match.placement import PlacedPart, Placement
+from zeroc.match.scene import Scene
+from zeroc.packs.pack import Fit
+from zeroc.pictures.region import Region
+
+FILLED = "filled"
+"""The label of a layout's part whose path is the outline of a patch of ink."""
+
+_TELLING = 0.5
+"""A part of less weight, such as a wire, is no ink to compete for."""
+
+
+def fitted(graph: Graph, scene: Scene, least: float, every: bool) -> list[Placement]:
+    """The placements whose score is at least `least`, or only the best, the best first.
+
+    The energy is the sum of the fit's costs and of what the violated written terms add. The
+    score is sigmoid(-energy). No term lowers it, so fits beyond the budget are never scored.
+    """
+    most = inf if least <= 0 else -inf if least >= 1 else log((1 - least) / least)
+    fits = [fit for fit in _fits(graph, scene) if _total(fit) <= most]
+    if fits and not every:
+        bound = _placed(graph, scene, fits[:1])[0].energy
+        fits = fits[:1] + [fit for fit in fits[1:] if _total(fit) < bound]
+    found = _placed(graph, scene, fits) if fits else []
+    found = sorted((one for one in found if one.score >= least), key=lambda one: one.cost)
+    return found if every else found[:1]
+
+
+def _total(fit: Fit) -> float:
+    return float(sum(fit.costs.values()) + sum(fit.terms.values()))
+
+
+def _fits(graph: Graph, scene: Scene) -> list[Fit]:
+    figure = graph.figure
+    assert figure
+    kinds = {
+        name: tuple(label.name for label in node.labels if not label.negated)
+        for name, node in graph.nodes.items()
+    }
+    key = (tuple(figure.strokes.items()), figure.size, figure.oriented, tuple(kinds.items()))
+    if key not in scene.fits:
+        fits = scene.tracing.fit(figure, kinds)
+        shown = [fit for fit in fits if any(path is not None for path in fit.paths.values())]
+        scene.fits[key] = sorted(shown, key=_total)
+    return scene.fits[key]
+
+
+def _placed(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
+    assert graph.figure
+    masks, further = {}, {}
+    for name, node in graph.nodes.items():
+        filled = any(label.name == FILLED and not label.negated for label in node.labels)
+        masks[name] = scene.masks.numbers(
+            None
+            if (path := fit.paths[name]) is None
+            else Region.from_paths([path], fit.widths[name], filled, scene.picture.shape)
+            for fit in fits
+        )
+        denied = replace(node, labels=tuple(label for label in node.labels if label.negated))
+        terms = label_terms(denied, scene, masks[name])
+        further[name] = [(label, _added(energies, masks[name])) for label, energies in terms]
+    edges = []
+    for edge in graph.edges:
+        first, second = masks[edge.first], masks[edge.second]
+        edges.append((edge, _added(scene.scorer.edge(edge, first, second), first * second)))
+    placements = []
+    for row, fit in enumerate(fits):
+        parts, shown, energy = {}, [], _total(fit)
+        for name, node in graph.nodes.items():
+            region = scene.masks.regions[masks[name][row]] if masks[name][row] else None
+            kinds = [label for label in node.labels if not label.negated]
+            labels = [(label, round(float(fit.costs[name]) / len(kinds), 2)) for label in kinds]
+            labels += [(label, added[row]) for label, added in further[name]]
+            energy += sum(added[row] for _, added in further[name])
+            parts[name] = PlacedPart(region, labels, None)
+            if region and fit.costs[name] <= 0 and graph.figure.strokes[name].weight >= _TELLING:
+                shown.append(region)
+        relations = [(edge, added[row]) for edge, added in edges]
+        energy += sum(added for _, added in relations)
+        region = Region.union(part.region for part in parts.values() if part.region)
+        placements.append(
+            Placement(
+                graph,
+                region,
+                parts,
+                relations,
+                round(energy, 2),
+                fits=False,
+                cost=float(np.logaddexp(0, energy)),
+                whole=True,
+                terms={name: round(float(cost), 2) for name, cost in fit.terms.items()},
+                ink=Region.union(shown) if 0 < len(shown) < len(parts) else region,
+                fit=fit,
+            )
+        )
+    return placements
+
+
+def _added(energies: np.ndarray, masks: np.ndarray) -> list[float]:
+    """What a written term adds: nothing if it holds, or if its part is paid for as missing."""
+    added: list[float] = (
+        (term_cost(energies) - EVEN).clip(0).round(2) * (masks != MISSING)
+    ).tolist()
+    return added
