@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from zeroc.concepts.compare import Comparison as Comparison
+    from zeroc.counting.counts import Counts as Counts
     from zeroc.errors import ZeroCError as ZeroCError
     from zeroc.langevin.solver import Langevin as Langevin
     from zeroc.match.results import Classification as Classification
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Classification": "match.results",
     "Comparison": "concepts.compare",
+    "Counts": "counting.counts",
     "Definition": "match.results",
     "Labelled": "training.datasets.labelled",
     "Langevin": "langevin.solver",

@@ -1,11 +1,11 @@
 """The Python interface."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, final
+from typing import TYPE_CHECKING, Any, final
 
 from zeroc.concepts.compare import Comparison, compare
 from zeroc.concepts.library import Library
@@ -26,6 +26,9 @@ from zeroc.packs.store import load_manifest
 from zeroc.pictures.picture import Kind, Picture
 from zeroc.pictures.read import Reader
 from zeroc.pictures.region import Box
+
+if TYPE_CHECKING:
+    from zeroc.counting.counts import Counts
 
 ImageLike = Any
 """A path, nested list, array, tensor, PIL image, or a picture from `Model.read`."""
@@ -136,6 +139,29 @@ class Model:
         picture = scene.picture
         closest = as_match(nearest, picture) if nearest and nearest.region else None
         return Matches((as_match(one, picture) for one in found), picture, graph.name, closest)
+
+    def count(
+        self,
+        concepts: Sequence[str],
+        *images: ImageLike,
+        min_score: float | None = None,
+        whole: bool = False,
+        background: int | str | None = None,
+        jobs: int = 1,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> "Counts":
+        """Count concepts on every page. Each place goes to the concept that explains it best.
+
+        An image may be a folder. `progress` is told the pages done and their number.
+
+        >>> letter = [[1, 1, 1, 1], [1, 0, 0, 0], [1, 1, 1, 0], [1, 0, 0, 0], [1, 1, 1, 1]]
+        >>> load().count(["E", "F"], letter).totals
+        {'E': 1, 'F': 0}
+        """
+        from zeroc.counting.tally import count
+
+        names, least = _names(concepts), _checked(min_score)
+        return count(self, names, images, least, whole, background, jobs, progress)
 
     def classify(
         self,

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from zeroc.cli import acquire, develop, recognise
+import zeroc
+from zeroc.cli import acquire, develop, recognise, tally
 from zeroc.cli.output import GuardedOutput, complain, report_assumptions
 from zeroc.errors import ZeroCError
 
@@ -20,6 +21,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _command in (
+    tally.count,
     recognise.detect,
     recognise.classify,
     recognise.parse,
@@ -35,9 +37,7 @@ for _command in (
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"zeroc {version('zeroc-vision')}")
+        print(f"zeroc {zeroc.__version__}")
         raise typer.Exit
 
 

@@ -3,13 +3,18 @@
 from dataclasses import asdict
 from json import dumps
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from zeroc.cli import options as o
 from zeroc.cli.output import complain
 from zeroc.errors import ZeroCError, printable
+
+if TYPE_CHECKING:
+    from zeroc.model import Model
+    from zeroc.pictures.region import Box
+    from zeroc.show.figure import Strip
 
 
 def learn(
@@ -25,6 +30,13 @@ def learn(
     box: Annotated[
         list[str] | None,
         Option(metavar="TOP,LEFT,BOTTOM,RIGHT", help="Where the example is; once, or per image."),
+    ] = None,
+    not_box: Annotated[
+        list[str] | None,
+        Option(
+            metavar="TOP,LEFT,BOTTOM,RIGHT",
+            help="Where a counter-example is: in each --not image, or else in the first example's.",
+        ),
     ] = None,
     using: o.Using = None,
     for_model: Annotated[
@@ -55,12 +67,17 @@ def learn(
     read = [file for file in router.files if file != target]
     check_outputs([target, plot], [*read, *examples, *against])
     router = router.knowing(o.listed(using)).reading([*examples, *against])
+    boxes = [_box("--box", text) for text in box or ()]
+    counter_boxes = [_box("--not-box", text) for text in not_box or ()]
+    if counter_boxes and len(against) <= 1:
+        against = (against or examples[:1]) * len(counter_boxes)
     definition = router.model.learn(
         name,
         *examples,
         counter_examples=against,
         oriented=oriented,
-        box=[_box(text) for text in box or ()],
+        box=boxes,
+        counter_boxes=counter_boxes,
         using=using,
         for_model=for_model,
         background=background,
@@ -74,8 +91,36 @@ def learn(
         print(printable(f"Saved {name} in {target}."))
         if definition.known_as:
             print(printable(f"It is already known as {', '.join(definition.known_as)}."))
+    for warning in definition.warnings:
+        complain(f"warning: {warning}")
     if plot:
-        figure.save_figure(figure.definition_figure(definition), plot)
+        strips = _traced(router.model, name, examples, boxes)
+        drawing = figure.figure(strips) if strips else figure.definition_figure(definition)
+        figure.save_figure(drawing, plot)
+
+
+def _traced(model: "Model", name: str, examples: list[str], boxes: list["Box"]) -> list["Strip"]:
+    """In a drawing, the new concept as it is found in each example, with its parts."""
+    from zeroc.match.results import Matches
+    from zeroc.show.figure import MOST_ROWS, Strip
+
+    strips = []
+    for index, image in enumerate(examples[:MOST_ROWS] if model.kind == "drawing" else ()):
+        found = model.detect(name, image, all=True)
+        top, left, bottom, right = (
+            boxes[index % len(boxes)] if boxes else (0, 0, *found.picture.shape)
+        )
+        within = (
+            match
+            for match in found
+            if match.box
+            and 2 * top <= match.box[0] + match.box[2] <= 2 * bottom
+            and 2 * left <= match.box[1] + match.box[3] <= 2 * right
+        )
+        if own := next(within, None):
+            others = [match for match in found if match is not own]
+            strips.append(Strip.of(Matches([own, *others], found.picture, name, None)))
+    return strips
 
 
 def _tell(note: str | None) -> None:
@@ -83,11 +128,13 @@ def _tell(note: str | None) -> None:
         complain(note)
 
 
-def _box(text: str) -> tuple[int, int, int, int]:
+def _box(option: str, text: str) -> "Box":
     try:
         top, left, bottom, right = map(int, text.strip("[]() ").replace(",", " ").split())
     except ValueError as error:
-        raise ZeroCError(f"--box {text}: give four whole numbers: top,left,bottom,right") from error
+        raise ZeroCError(
+            f"{option} {text}: give four whole numbers: top,left,bottom,right"
+        ) from error
     return top, left, bottom, right
 
 

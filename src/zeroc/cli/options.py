@@ -6,10 +6,18 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from zeroc.errors import ZeroCError
+
 
 class SolverName(StrEnum):
     SEARCH = "search"
     LANGEVIN = "langevin"
+
+
+def _score(value: float | None) -> float | None:
+    if value is not None and not 0 <= value <= 1:
+        raise ZeroCError(f"--min-score {value:g}: a score is from 0 to 1")
+    return value
 
 
 Images = Annotated[
@@ -34,7 +42,7 @@ Solver = Annotated[
 ]
 MinScore = Annotated[
     float | None,
-    Option(min=0, max=1, metavar="SCORE", help="The least score of a match, from 0 to 1."),
+    Option(callback=_score, metavar="SCORE", help="The least score of a match, from 0 to 1."),
 ]
 Whole = Annotated[bool, Option("--whole", help="Only matches that are whole objects.")]
 Chains = Annotated[int | None, Option(min=1, max=4096, help="Langevin: the size of the ensemble.")]

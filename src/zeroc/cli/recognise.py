@@ -16,6 +16,7 @@ def detect(
         bool, Option("--all", help="Every distinct match, not just the best.")
     ] = False,
     whole: o.Whole = False,
+    min_score: o.MinScore = None,
     concepts: o.ConceptFiles = None,
     model: o.Models = None,
     background: o.Background = None,
@@ -35,13 +36,14 @@ def detect(
 
     pipeline = Pipeline(model, concepts, device, [concept], solver_of(solver, chains, steps, seed))
     pipeline.model.check(concept)
-    answer = partial(Model.detect, concept=concept, all=every, whole=whole)
+    answer = partial(Model.detect, concept=concept, all=every, whole=whole, min_score=min_score)
     pipeline.run(answer, images, background, jobs, json, plot, coco)
 
 
 def classify(
     images: o.Images,
     among: Annotated[str, Option(metavar="NAMES", help="The concepts to choose from, as E,F,A.")],
+    min_score: o.MinScore = None,
     concepts: o.ConceptFiles = None,
     model: o.Models = None,
     background: o.Background = None,
@@ -62,7 +64,7 @@ def classify(
     pipeline = Pipeline(model, concepts, device, names, solver_of(solver, chains, steps, seed))
     for name in names or [among]:
         pipeline.model.check(name)
-    answer = partial(Model.classify, among=names)
+    answer = partial(Model.classify, among=names, min_score=min_score)
     pipeline.run(answer, images, background, jobs, json, plot)
 
 

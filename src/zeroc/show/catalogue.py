@@ -1,6 +1,7 @@
 """What a model knows, as a list."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from rich.console import Console
@@ -10,7 +11,8 @@ from rich.text import Text
 from zeroc.errors import printable
 from zeroc.model import Model
 
-_HEADINGS = {"concept": "Learned concepts", "relation": "Learned relations", "composed": "Composed"}
+_KINDS = ("concept", "relation", "measure")
+_MOST_RELATIONS = 8
 
 
 def catalogue(model: Model) -> list[dict[str, Any]]:
@@ -18,13 +20,22 @@ def catalogue(model: Model) -> list[dict[str, Any]]:
     entries: list[dict[str, Any]] = []
     composed = model.concepts
     for name, primitive in model.primitives.items():
-        entry = {"name": name, "kind": "concept", "description": primitive.description}
-        if primitive.arity == 2:
+        entry: dict[str, Any] = {
+            "name": name,
+            "kind": "concept",
+            "description": primitive.description,
+        }
+        entry["computed"] = primitive.computed
+        if primitive.tolerance:
+            measure = {"symmetric": primitive.symmetric, "tolerance": primitive.tolerance}
+            entries.append({**entry, "kind": "measure", **measure})
+        elif primitive.arity == 2:
             entries.append({**entry, "kind": "relation", "symmetric": primitive.symmetric})
         elif name not in composed:
             entries.append(entry)
     for name, definition in composed.items():
-        described = {"parts": definition.parts, "relations": definition.relations}
+        described: dict[str, Any] = {"parts": definition.parts, "relations": definition.relations}
+        described |= {k: v for k, v in definition.to_dict().items() if k in ("any", "unlike")}
         entries.append({"name": name, "kind": "composed", **described})
     return entries
 
@@ -32,21 +43,37 @@ def catalogue(model: Model) -> list[dict[str, Any]]:
 def show_catalogue(model: Model, entries: Sequence[dict[str, Any]], in_full: bool) -> None:
     """`in_full` prints composed concepts as their definitions."""
     console = Console(highlight=False)
-    for kind, heading in _HEADINGS.items():
-        table = Table(heading, "", box=None, pad_edge=False)
-        for entry in (entry for entry in entries if entry["kind"] == kind):
-            if kind != "composed":
-                about = entry["description"] + " (symmetric)" * entry.get("symmetric", False)
-            elif in_full:
-                print(
-                    *map(printable, model.concepts[entry["name"]].to_toml().splitlines()),
-                    "",
-                    sep="\n",
-                )
-                continue
-            else:
-                parts = ", ".join(f"{part}: {' '.join(of)}" for part, of in entry["parts"].items())
-                about = "; ".join([parts, *entry["relations"]])
-            table.add_row(Text(printable(entry["name"]), "cyan"), Text(printable(about)))
-        if table.rows:
-            console.print(table, "")
+    for kind, computed in product(_KINDS, (False, True)):
+        group = [e for e in entries if e["kind"] == kind and e["computed"] == computed]
+        heading = f"{'Computed' if computed else 'Learned'} {kind}s"
+        _print(console, heading, {entry["name"]: _about_primitive(entry) for entry in group})
+    composed = [entry for entry in entries if entry["kind"] == "composed"]
+    if not in_full:
+        _print(console, "Composed", {entry["name"]: _about_composed(entry) for entry in composed})
+        return
+    definitions = model.concepts
+    for entry in composed:
+        print(*map(printable, definitions[entry["name"]].to_toml().splitlines()), "", sep="\n")
+
+
+def _print(console: Console, heading: str, rows: dict[str, str]) -> None:
+    table = Table(heading, "", box=None, pad_edge=False)
+    for name, about in rows.items():
+        table.add_row(Text(printable(name), "cyan"), Text(printable(about)))
+    if rows:
+        console.print(table, "")
+
+
+def _about_primitive(entry: dict[str, Any]) -> str:
+    tolerance = f" (± {entry['tolerance']:g} by default)" if "tolerance" in entry else ""
+    return f"{entry['description']}{' (symmetric)' * entry.get('symmetric', False)}{tolerance}"
+
+
+def _about_composed(entry: dict[str, Any]) -> str:
+    """`zeroc concepts NAME` gives what is left out."""
+    if choices := entry.get("any"):
+        return " or ".join(c if isinstance(c, str) else f"({_about_composed(c)})" for c in choices)
+    parts = ", ".join(f"{part}: {' '.join(of)}" for part, of in entry["parts"].items())
+    relations = entry["relations"]
+    many = len(relations) > _MOST_RELATIONS
+    return "; ".join([parts, *([f"{len(relations)} relations"] if many else relations)])

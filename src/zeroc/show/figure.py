@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
+from zeroc.concepts.figure import Figure as Layout
 from zeroc.errors import ZeroCError, printable
 from zeroc.files import write_bytes
 from zeroc.match.results import Definition, Match, Matches, Parse
@@ -95,12 +96,21 @@ def _draw_pixels(axes: Axes, rgb: NDArray[np.uint8], patch: Patch) -> None:
 
 
 def definition_figure(definition: Definition) -> Figure:
+    """A row for the concept, or for each of its alternatives: its layout if any, and its graph."""
+    inline = [one for one in definition.alternatives if isinstance(one, Definition)]
+    shown = inline[:MOST_ROWS] or [definition]
+    columns = 1 + any(one.figure for one in shown)
+    named = " or ".join(one for one in definition.alternatives if isinstance(one, str))
     with rc_context(style()):
-        drawing = Figure(figsize=(5.5, 4.4), layout="constrained")
-        drawing.suptitle(printable(definition.name))
-        words = [relation.split() for relation in definition.relations]
-        links = [(w[-3], w[-1], " ".join([*w[:-3], w[-2]]), True) for w in words]
-        _draw_graph(drawing.subplots(), definition.parts, links, set())
+        drawing = Figure(figsize=(5.5 * columns, 4.4 * len(shown)), layout="constrained")
+        drawing.suptitle(printable(f"{definition.name}: {named}" if named else definition.name))
+        for one, row in zip(
+            shown, drawing.subplots(len(shown), columns, squeeze=False), strict=True
+        ):
+            row[0].set_axis_off()
+            if one.figure:
+                _draw_layout(row[0], one.figure, list(one.parts))
+            _draw_graph(row[-1], one.parts, [_link(text, True) for text in one.relations], set())
     return drawing
 
 
@@ -155,9 +165,26 @@ def _labels(piece: Match | Parse, patch: Patch) -> dict[str, NDArray[np.float64]
 
 
 def _graph(piece: Match | Parse) -> _Graph:
-    links = [(*r.between, "not " * r.negated + r.relation, r.energy < 0) for r in piece.relations]
-    failed = {name for name, part in piece.parts.items() if max(part.energies.values()) > 0}
+    links = [_link(str(relation), relation.energy <= 0) for relation in piece.relations]
+    failed = {
+        name for name, part in piece.parts.items() if max(part.energies.values(), default=0) > 0
+    }
     return _Graph({name: part.concepts for name, part in piece.parts.items()}, links, failed)
+
+
+def _link(relation: str, holds: bool) -> Link:
+    words, equals, value = relation.partition(" = ")
+    *negation, first, name, second = words.split()
+    return first, second, " ".join([*negation, name]) + equals + value, holds
+
+
+def _draw_layout(axes: Axes, layout: Layout, parts: Sequence[str]) -> None:
+    for name, stroke in layout.strokes.items():
+        rows, columns = np.transpose(stroke.path)
+        color = PART_COLORS[parts.index(name) % len(PART_COLORS)] / 255
+        axes.plot(columns, rows, color=color, lw=4, marker="o", markersize=3)
+    axes.set_aspect("equal")
+    axes.invert_yaxis()
 
 
 def _draw_parts(axes: Axes, strip: Strip) -> None:

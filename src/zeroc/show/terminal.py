@@ -1,6 +1,6 @@
 """A result in the terminal: the picture with its parts coloured, beside a table of terms."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from string import ascii_lowercase
 
@@ -13,7 +13,7 @@ from rich.text import Text
 from zeroc.errors import printable
 from zeroc.match.results import Match, Parse, Part
 from zeroc.show.patch import PART_COLORS
-from zeroc.show.view import Result, View
+from zeroc.show.view import Result, View, is_graded, turn_of
 
 _ROWS = 60
 """Rows of a table; `--json` has them all."""
@@ -87,7 +87,7 @@ def _terms(piece: Match | Parse) -> Table:
 
 
 def _rows(piece: Match | Parse | Part, prefix: str) -> Iterator[tuple[Text, str, float]]:
-    """Inner terms are listed only where a composed part failed."""
+    """Inner terms, and the many relations of a layout, are listed only where they failed."""
     for number, (name, part) in enumerate(piece.parts.items()):
         color = _rgb(PART_COLORS[number % len(PART_COLORS)])
         mark = Text() if prefix else Text(f"{_letter(number)} ", f"black on {color}")
@@ -96,18 +96,29 @@ def _rows(piece: Match | Parse | Part, prefix: str) -> Iterator[tuple[Text, str,
             mark = Text()
         if part.region:
             yield from (row for row in _rows(part, f"{prefix}{name}.") if row[2] > 0)
-    for relation in piece.relations:
+    laid_out = isinstance(piece, Match) and piece.size is not None
+    for relation in (one for one in piece.relations if one.energy or not laid_out):
         yield Text(), f"{prefix[:-1]}: {relation}" if prefix else str(relation), relation.energy
+    if isinstance(piece, Match):
+        yield from ((Text(), name, energy) for name, energy in piece.terms.items())
 
 
 def _matches(matches: list[Match]) -> Table:
-    columns = ("match", "energy", "top, left, bottom, right", "whole")
-    table = Table(*columns, box=None, pad_edge=False, header_style="dim")
+    columns: dict[str, Callable[[Match], str]] = {}
+    if any(map(is_graded, matches)):
+        columns["score"] = lambda match: f"{match.score:.2f}"
+    columns["energy"] = lambda match: f"{match.energy:.2f}"
+    columns["top, left, bottom, right"] = lambda match: ", ".join(map(str, match.box or ()))
+    if any(match.size for match in matches):
+        columns["turn"] = turn_of
+        columns["size"] = lambda match: f"{match.size:.2f}" if match.size else ""
+    else:
+        columns["whole"] = lambda match: "yes" if match.whole else "no"
+    table = Table("match", *columns, box=None, pad_edge=False, header_style="dim")
     for number, match in enumerate(matches[:_ROWS], 1):
-        box = ", ".join(map(str, match.box or ()))
-        table.add_row(str(number), f"{match.energy:.2f}", box, "yes" if match.whole else "no")
+        table.add_row(str(number), *(cell(match) for cell in columns.values()))
     if len(matches) > _ROWS:
-        table.add_row("…", "", "(--json lists all)", "")
+        table.add_row("…", *("(--json lists all)" * ("," in name) for name in columns))
     return table
 
 

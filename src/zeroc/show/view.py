@@ -29,16 +29,17 @@ class View:
             energies = ", ".join(f"{name} {energy:.2f}" for name, energy in result.energies.items())
             label = result.label if result.fits else f"nothing fits; the nearest is {result.label}"
             shown: list[Match | Parse] = [result.match] if result.match.region else []
-            return cls(result.picture, f"{label} ({energies})", shown)
+            return cls(result.picture, f"{label} ({energies}){_graded(result.match)}", shown)
         if result:
             verdict = f"{counted(len(result), 'match', 'matches')} of {result.concept}"
-            return cls(result.picture, verdict, list(result))
+            return cls(result.picture, verdict + _graded(result[0]), list(result))
         verdict = f"no match of {result.concept}"
         if result.nearest is None:
             return cls(result.picture, f"{verdict}: none of its parts is there", [])
         broken = result.nearest.broken or ("it is only a piece of a larger object",)
         reasons = "; ".join(broken[:3]) + ("; …" if len(broken) > 3 else "")
-        return cls(result.picture, f"{verdict}; in the nearest, {reasons}", [result.nearest])
+        score = f" (score {result.nearest.score:.2f})" * (result.picture.kind == "drawing")
+        return cls(result.picture, f"{verdict}; in the nearest{score}, {reasons}", [result.nearest])
 
     def whole(self, side: int) -> Patch:
         """All of the picture, with the parts of every piece."""
@@ -52,6 +53,26 @@ class View:
 
     def _parts(self) -> list[list[Region | None]]:
         return [[part.region for part in piece.parts.values()] for piece in self.pieces]
+
+
+def is_graded(match: Match) -> bool:
+    """Whether the score says more than that every term is satisfied."""
+    return match.picture.kind == "drawing" or not match.fits
+
+
+def turn_of(match: Match) -> str:
+    return (
+        ""
+        if match.turn is None
+        else f"{round(match.turn) % 360}°" + " mirrored" * bool(match.mirrored)
+    )
+
+
+def _graded(match: Match) -> str:
+    if not is_graded(match) or not match.region:
+        return ""
+    pose = "" if match.size is None else f", turn {turn_of(match)}, size {match.size:.2f}"
+    return f"; shown: score {match.score:.2f}{pose}, box {','.join(map(str, match.box or ()))}"
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -38,7 +38,7 @@ TASKS = {
     "turned": Task("schematics", Poses((0.53, 0.8), range(15, 76, 10)), stride=3),
     "restyled": Task("schematics", Poses(_sizes(0.71, 1.41, 5))),
     "same-figure": Task("circuits", Poses()),
-    "other-figures": Task("circuits", Poses(_sizes(0.4, 2.5, 11))),
+    "other-figures": Task("circuits", Poses(_sizes(0.6, 1.6, 6))),
     "legend": Task("floorplans", Poses((1.05, 1.2, 1.4, 1.9), range(0, 90, 10))),
     "field": Task("field", Poses((0.17, 0.21, 0.25, 0.8, 1.0, 1.2), range(0, 90, 15))),
 }

@@ -1,0 +1,138 @@
+"""Counting: each place goes to the concept that explains it best."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from zeroc import batch
+from zeroc.concepts.library import spelled
+from zeroc.counting.counts import Counts
+from zeroc.counting.places import Page, Place
+from zeroc.errors import LimitError, ZeroCError
+from zeroc.match.compete import settle, share_place
+from zeroc.match.results import Match
+from zeroc.model import ImageLike, Model
+from zeroc.outputs import identity
+from zeroc.pictures.names import split_name
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.read import Reader
+from zeroc.routing import Router
+
+NEAR = 0.4
+"""A near miss has this share of the score that a match needs."""
+
+
+def count(
+    model: Model,
+    concepts: Sequence[str],
+    images: Sequence[ImageLike],
+    min_score: float | None,
+    whole: bool,
+    background: int | str | None,
+    jobs: int,
+    progress: Callable[[int, int], object] | None,
+) -> Counts:
+    """See `Model.count`."""
+    if not images or jobs < 1:
+        raise ZeroCError("give at least one picture to count in, and at least one job")
+    names = distinct_concepts(model, concepts)
+    listed = list(_listed(model, images, background))
+    job = counting_job(Router(model), names, min_score, whole, background)
+    pages = []
+    answers = batch.run(job, listed, len(listed), jobs)
+    for done, (image, found) in enumerate(zip(listed, answers, strict=True), 1):
+        for page in found:
+            if isinstance(page, batch.Failure):
+                raise ZeroCError(page.message)
+            if isinstance(image, Picture):
+                page = replace(
+                    page, read=partial(Reader(image.kind).read_one, image), in_file=False
+                )
+            pages.append(page)
+        if progress:
+            progress(done, len(listed))
+    return Counts(names, tuple(pages))
+
+
+def distinct_concepts(model: Model, names: Sequence[str]) -> tuple[str, ...]:
+    """Each concept once, as the model spells it."""
+    if not names:
+        raise ZeroCError("name at least one concept to count")
+    for name in names:
+        model.check(name)
+    known = [*model.concepts, *model.primitives]
+    return tuple(dict.fromkeys(spelled(name, known) or name for name in names))
+
+
+def distinct_pages(paths: Iterable[str]) -> list[str]:
+    """The pages of files and folders. One that is named twice is counted once."""
+    files: dict[object, str] = {}
+    pages: dict[str, None] = {}
+    for name in batch.pages_in(paths):
+        file = split_name(name)[0]
+        pages[files.setdefault(identity(file), file) + name.removeprefix(file)] = None
+    return list(pages)
+
+
+def counting_job(
+    router: Router,
+    concepts: Sequence[str],
+    min_score: float | None,
+    whole: bool,
+    background: int | str | None,
+) -> batch.Job:
+    """A job that answers with a `Page`."""
+    answer = partial(
+        _count_page, concepts=concepts, min_score=min_score, whole=whole, background=background
+    )
+    return batch.Job(router, answer, background)
+
+
+def _count_page(
+    model: Model,
+    image: ImageLike,
+    concepts: Sequence[str],
+    min_score: float | None,
+    whole: bool,
+    background: int | str | None,
+) -> Page:
+    def found(least: float | None) -> list[Match]:
+        ask = partial(model.detect, image=image, all=True, whole=whole, min_score=least)
+        return [match for name in concepts for match in ask(name) if match.box]
+
+    matches = settle(found(min_score))
+    try:
+        doubtful = found(NEAR * (model.min_score or 0.5 if min_score is None else min_score))
+    except LimitError as error:
+        logging.getLogger("zeroc").warning("near misses were not sought: %s", error)
+        doubtful = []
+    misses = settle([one for one in doubtful if not any(share_place(one, m) for m in matches)])
+    picture = image.picture
+    reader = Reader(picture.kind, max(picture.shape), background, quiet=True)
+    return Page(
+        picture.source,
+        picture.given_shape,
+        {name: sum(match.concept == name for match in matches) for name in concepts},
+        _places(matches),
+        _places(misses),
+        partial(reader.read_one, picture.source),
+    )
+
+
+def _places(matches: Sequence[Match]) -> tuple[Place, ...]:
+    return tuple(map(Place.of, sorted(matches, key=lambda match: -match.score)))
+
+
+def _listed(
+    model: Model, images: Sequence[ImageLike], background: int | str | None
+) -> Iterator[str | Picture]:
+    """Pages by name, and then the images that are in memory, numbered."""
+    yield from distinct_pages(os.fspath(i) for i in images if isinstance(i, str | os.PathLike))
+    held = (getattr(i, "picture", i) for i in images if not isinstance(i, str | os.PathLike))
+    for number, image in enumerate(held, 1):
+        for picture in model.read(image, background=background):
+            yield (
+                replace(picture, source=f"image {number}") if picture.source == "image" else picture
+            )
