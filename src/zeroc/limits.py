@@ -14,6 +14,8 @@ PAGE_PIXELS = 175_000_000
 """One page of a drawing. 36×48 inches at 300 dpi are 156 million."""
 PAGE_SIDE = 65_000
 PAGES = 10_000
+STROKE_PIXELS = 12_000_000
+"""The summed length of the strokes on one page of a drawing."""
 GRID_SIDE = 1024
 """Cells along each side of a grid, after an enlargement is undone."""
 COLORS = 64

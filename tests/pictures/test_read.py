@@ -60,6 +60,8 @@ def test_each_grid_of_an_arc_task_is_named_and_can_be_asked_for(tmp_path):
         torch.tensor(GRID),
         RGB,
         RGB.transpose(2, 0, 1) / 255,
+        torch.tensor(RGB / 255).permute(2, 0, 1).bfloat16(),
+        RGB.astype(np.uint16) * 257,
         Image.fromarray(RGB),
     ],
 )

@@ -94,8 +94,7 @@ def _copies(file: str, pages: Sequence[Page], colors: Colors) -> Iterable[PdfWri
 def _picture(page: Page) -> Image.Image:
     picture = page.read()
     if picture.kind == "grid":
-        rgb = picture.rgb.repeat(picture.row_edges[1:] - picture.row_edges[:-1], axis=0)
-        pixels = rgb.repeat(picture.column_edges[1:] - picture.column_edges[:-1], axis=1)
+        pixels = picture.spread(picture.rgb, margin=255)
     else:
         pixels = picture.gray if picture.kind == "drawing" else picture.rgb
     zoom = max(1, _LEAST_SIDE // max(page.shape))

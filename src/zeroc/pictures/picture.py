@@ -1,13 +1,14 @@
 """A picture at the size at which a model works on it."""
 
+import logging
 from dataclasses import dataclass, replace
-from typing import Literal, final
+from typing import Any, Literal, SupportsIndex, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from zeroc.errors import LimitError, NotPixelArtError, ZeroCError
+from zeroc.errors import LimitError, NotPixelArtError, ZeroCError, printable
 from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Box, Region
 
@@ -40,7 +41,7 @@ class Picture:
     """An image at working size, and the way back to the image as given.
 
     Working cell (i, j) stands for the given image's rows `row_edges[i]:row_edges[i + 1]`
-    and columns `column_edges[j]:column_edges[j + 1]`.
+    and columns `column_edges[j]:column_edges[j + 1]`. A margin round a grid belongs to no cell.
     """
 
     source: str
@@ -52,6 +53,7 @@ class Picture:
     row_edges: NDArray[np.int64]
     column_edges: NDArray[np.int64]
     _page: bool = False
+    _size: tuple[int, int] | None = None
 
     @classmethod
     def from_grid(
@@ -84,6 +86,11 @@ class Picture:
         rgb = np.broadcast_to(gray[..., None], (*gray.shape, 3))
         return replace(cls.from_rgb(rgb, source), _page=True)
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        if self._page:  # A copy of `rgb` would be three times as large.
+            return Picture.from_gray, (self.gray, self.source)
+        return super().__reduce_ex__(protocol)
+
     @property
     def kind(self) -> Kind:
         return "drawing" if self._page else "grid" if self.cells.size else "rgb"
@@ -103,7 +110,7 @@ class Picture:
     @property
     def given_shape(self) -> tuple[int, int]:
         """Height and width of the image as given."""
-        return int(self.row_edges[-1]), int(self.column_edges[-1])
+        return self._size or (int(self.row_edges[-1]), int(self.column_edges[-1]))
 
     def as_given(self, region: Region) -> Region:
         """Map a region at working size to the pixels of the image as given."""
@@ -113,6 +120,14 @@ class Picture:
         crop = region.crop.repeat(np.diff(self.row_edges[top : bottom + 1]), axis=0)
         crop = crop.repeat(np.diff(self.column_edges[left : right + 1]), axis=1)
         return Region(int(self.row_edges[top]), int(self.column_edges[left]), crop)
+
+    def spread(self, values: np.ndarray, margin: int = 0) -> np.ndarray:
+        """Values at working size on the pixels of the image as given, and `margin` beyond them."""
+        rows, columns = self.row_edges, self.column_edges
+        spread = np.full((*self.given_shape, *values.shape[2:]), margin, values.dtype)
+        within = values.repeat(np.diff(rows), axis=0).repeat(np.diff(columns), axis=1)
+        spread[rows[0] : rows[-1], columns[0] : columns[-1]] = within
+        return spread
 
     def region_of(self, mask: ArrayLike, what: str = "the mask") -> Region:
         """Map a mask of the image as given to working size. `what` names it in errors."""
@@ -159,3 +174,9 @@ class Picture:
 def at_centres(pixels: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """The pixel in the middle of each cell, given the cells' row and column edges."""
     return pixels[np.ix_((rows[:-1] + rows[1:]) // 2, (columns[:-1] + columns[1:]) // 2)]
+
+
+def tell(source: str, assumed: str) -> None:
+    """Log what a reader assumed. Unless logging is set up, that is a line on standard error."""
+    if assumed:
+        logging.getLogger("zeroc").warning(printable(f"{source}: {assumed}"))

@@ -16,9 +16,10 @@ from zeroc import limits
 from zeroc.errors import NotPixelArtError, ZeroCError
 from zeroc.files import decode, read_whole, reading
 from zeroc.pictures import luminance, names, raster
-from zeroc.pictures.picture import Kind, Picture
-from zeroc.pictures.pixel_art import pixel_art
-from zeroc.pictures.text import json_grids, number_grid, text_rows
+from zeroc.pictures.picture import Kind, Picture, tell
+from zeroc.pictures.pixel_art import SKETCH, pixel_art
+from zeroc.pictures.tables import text_rows
+from zeroc.pictures.text import json_grids, number_grid
 
 TEXT_SUFFIXES = (".json", ".txt", ".csv", ".tsv")
 IMAGE_SUFFIXES = raster.SUFFIXES
@@ -40,11 +41,12 @@ def is_drawing(image: Any, name: str = "image") -> bool:
     path = names.split_name(os.fspath(image) if isinstance(image, str | os.PathLike) else name)[0]
     if path.lower().endswith((*TEXT_SUFFIXES, *VECTOR_SUFFIXES)):
         return path.lower().endswith(VECTOR_SUFFIXES)
+    assumed: list[str] = []
     try:
-        next(Reader(quiet=True).each(image, name))
+        next(Reader(tell=lambda _, note: assumed.append(note)).each(image, name))
     except ZeroCError as error:
         return isinstance(error, NotPixelArtError)
-    return False
+    return SKETCH in assumed
 
 
 @final
@@ -55,8 +57,8 @@ class Reader:
     kind: Kind = "grid"
     working_size: int = 512
     background: int | str | None = None
-    quiet: bool = False
-    """Whether to keep from logging what was assumed."""
+    tell: Callable[[str, str], None] = tell
+    """Called with each picture's name and what was assumed in reading it, if anything."""
 
     def each(self, image: Any, name: str = "image") -> Iterator[Picture]:
         """The pictures in a file, nested list, array, tensor or PIL image, read one at a time.
@@ -104,9 +106,15 @@ class Reader:
         if not content:
             raise ZeroCError(f"{path}: the file is empty")
         text = decode(content, path)
-        if suffix != ".json" and not text.lstrip().startswith(("[[", "[\n", "[\r", "{")):
-            return {path: partial(self._from_grid, text_rows(text, path), path)}
-        grids = json_grids(text, path)
+        try:
+            grids = json_grids(text, path)
+        except ZeroCError:
+            if suffix == ".json" or text.lstrip().startswith("{"):
+                raise
+            rows, assumed = text_rows(text, path)
+            picture = self._from_grid(rows, path)
+            self.tell(path, assumed)
+            return {path: lambda: picture}
         keys = {f"{path}#{k}" if k else path: k for k in names.grids(list(grids), path, picked)}
         return {name: partial(self._from_grid, grids[key], name) for name, key in keys.items()}
 
@@ -146,10 +154,12 @@ class Reader:
             raise ZeroCError(f"{source}: the picture has no pixels")
         if self.kind == "drawing":
             return Picture.from_gray(luminance.of_image(image, source), source)
+        if self.kind == "grid":
+            picture, assumed = pixel_art(image, source, self.background)
+            self.tell(source, assumed)
+            return picture
         if image.mode in luminance.DEEP_MODES:
             image = Image.fromarray(luminance.of_image(image, source))
-        if self.kind == "grid":
-            return pixel_art(image, source, self.background)
         given = image.height, image.width
         image = image.convert("RGBA" if image.has_transparency_data else "RGB")
         image.thumbnail((self.working_size, self.working_size), Image.Resampling.LANCZOS)

@@ -1,7 +1,6 @@
 """An SVG as luminance. It is rendered from its own text alone."""
 
 import io
-import logging
 import re
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,8 +10,9 @@ from xml.etree.ElementTree import Element
 import resvg_py
 from PIL import Image
 
-from zeroc.errors import ZeroCError, printable
+from zeroc.errors import ZeroCError
 from zeroc.pictures.luminance import DPI, Gray, check_page, on_paper
+from zeroc.pictures.picture import tell
 
 _SVG = "http://www.w3.org/2000/svg"
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "pt": 72, "pc": 6}
@@ -55,9 +55,7 @@ def _cut_links(root: Element, source: str) -> None:
                 if not (element.tag.endswith("use") and target.lstrip().startswith("#")):
                     cut.append(element.attrib.pop(key))
     if cut := [target for target in cut if not target.startswith("#")]:
-        logging.getLogger("zeroc").warning(
-            printable(f"{source}: left out what it links to, such as {cut[0][:60]!r}; embed that")
-        )
+        tell(source, f"left out what it links to, such as {cut[0][:60]!r}; embed that")
 
 
 def _fit(root: Element, source: str) -> tuple[int, int]:

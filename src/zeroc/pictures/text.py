@@ -1,8 +1,6 @@
-"""Grids written as numbers: JSON, ARC tasks, text and CSV."""
+"""Grids as lists of numbers: JSON, ARC tasks and arrays."""
 
-import csv
 import json
-import re
 from typing import Any
 
 import numpy as np
@@ -10,9 +8,6 @@ from numpy.typing import NDArray
 
 from zeroc import limits
 from zeroc.errors import LimitError, ZeroCError
-
-_NUMBER = re.compile(r"\.|[+-]?\d+(\.\d*)?(e[+-]?\d+)?", re.IGNORECASE)
-_DRAWN = re.compile(r"[\d.#]+")
 
 
 def json_grids(text: str, source: str) -> dict[str, Any]:
@@ -41,58 +36,6 @@ def _find_grids(content: Any, path: tuple[str, ...], depth: int) -> dict[str, An
     for key, value in content.items() if isinstance(content, dict) else enumerate(content):
         grids |= _find_grids(value, (*path, str(key)), depth - 1)
     return grids
-
-
-def text_rows(text: str, source: str) -> list[list[str]]:
-    """The cells of a text or CSV grid. Titles above the grid and empty rows are left out.
-
-    In a sheet without any 0, blank cells are the background, and so are rows of them.
-    """
-    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip(" ")]
-    last = next((line for _, line in lines[::-1] if re.search(r"[\d.#]", line)), "")
-    marks = ";\t|," if "\t" in last.strip() else ";|,\t"
-    separator = next((mark for mark in marks if mark in last), None)
-    spaced = any(re.fullmatch(r"\s*[-+\d.eE]+(\s+[-+\d.eE]+)+\s*", line) for _, line in lines)
-    rows: dict[int, list[str]] = {}
-    for number, line in lines:
-        cells = _cells(line, separator, spaced)
-        odd = next((cell for cell in cells if cell and not _NUMBER.fullmatch(cell)), None)
-        if odd is None:
-            rows[number] = cells
-        elif any(map(any, rows.values())) or 2 * sum(
-            bool(_NUMBER.fullmatch(c)) for c in cells
-        ) > len(cells):
-            raise ZeroCError(f"{source}: line {number}: {odd[:20]!r} is not a colour number")
-        else:
-            rows.clear()
-        if len(rows) > 2 * limits.GRID_SIDE:
-            raise LimitError(f"{source}: more rows than the limit of {limits.GRID_SIDE}")
-    filled = {number: row for number, row in rows.items() if any(row)}
-    if not filled:
-        raise ZeroCError(f"{source}: holds no grid of colour numbers")
-    used = [index for row in filled.values() for index, cell in enumerate(row) if cell]
-    first, stop = min(used), max(used) + 1
-    holed = next((number for number, row in filled.items() if not all(row[first:stop])), None)
-    if holed is None:
-        return [
-            ["0" if cell == "." else cell for cell in row[first:stop]] for row in filled.values()
-        ]
-    if any("0" in row for row in filled.values()):
-        raise ZeroCError(f"{source}: line {holed}: a cell is empty; write 0 for the background")
-    return [["0" if cell in ("", ".") else cell for cell in row] for row in rows.values()]
-
-
-def _cells(line: str, separator: str | None, spaced: bool) -> list[str]:
-    if separator:
-        try:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        except csv.Error:
-            return [line]
-        return [cell.strip().replace(",", ".") for cell in cells]
-    if spaced:
-        return line.split()
-    line = line.strip()
-    return list(line.replace("#", "1")) if _DRAWN.fullmatch(line) else [line]
 
 
 def number_grid(rows: Any, source: str) -> NDArray[np.int32]:

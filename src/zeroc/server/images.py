@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 import PIL.Image
+from PIL.PngImagePlugin import PngInfo
 
 import zeroc
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.pictures.picture import ARC_PALETTE, Picture
+from zeroc.pictures.pixel_art import AS_CELLS
 from zeroc.server import limits
 from zeroc.server.schemas import File, Image
 
@@ -42,8 +44,9 @@ def picture_in(model: "zeroc.Model", image: Image, source: str = "image") -> Pic
 
 def as_image(picture: Picture) -> Image:
     """An image at working size that reads as the same picture."""
-    pixels = picture.rgb
+    pixels, notes = picture.gray if picture.kind == "drawing" else picture.rgb, PngInfo()
     if picture.kind == "grid":
+        notes.add_text(AS_CELLS, "yes")
         ink = picture.cells > 0
         if np.array_equal(Picture.from_grid(picture.cells).rgb, pixels):
             return picture.cells.tolist()
@@ -54,7 +57,7 @@ def as_image(picture: Picture) -> Image:
         if counts[0] <= counts[1:].max():  # Only transparency marks a background that is rare.
             pixels = np.dstack([pixels, ink * np.uint8(255)])
     content = io.BytesIO()
-    PIL.Image.fromarray(pixels).save(content, "PNG", compress_level=1)
+    PIL.Image.fromarray(pixels).save(content, "PNG", compress_level=1, pnginfo=notes)
     return File(name="picture.png", content=base64.b64encode(content.getvalue()).decode())
 
 

@@ -74,9 +74,9 @@ def _draw(shape: _Shape, picture: Picture) -> np.ndarray:
     stroke = kind in ("line", "linestrip", "point")
     on_cells = stroke and picture.kind == "grid"
     if on_cells:  # A stroke runs through cells, however large they were drawn.
-        edges = picture.column_edges[1:], picture.row_edges[1:]
+        edges = picture.column_edges, picture.row_edges
         points = [
-            (int(edges[0].searchsorted(x, "right")), int(edges[1].searchsorted(y, "right")))
+            (int(edges[0].searchsorted(x, "right")) - 1, int(edges[1].searchsorted(y, "right")) - 1)
             for x, y in points
         ]
     canvas = Image.new("1", (picture.shape if on_cells else picture.given_shape)[::-1])
@@ -101,7 +101,4 @@ def _draw(shape: _Shape, picture: Picture) -> np.ndarray:
         pen.polygon(points, fill=1, outline=1)
     else:
         raise ValueError(f"a {kind} of {len(points)} points is no mask")
-    mask = np.array(canvas)
-    if on_cells:
-        mask = mask.repeat(np.diff(picture.row_edges), 0).repeat(np.diff(picture.column_edges), 1)
-    return mask
+    return picture.spread(np.array(canvas)) if on_cells else np.array(canvas)
