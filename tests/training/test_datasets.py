@@ -9,6 +9,7 @@ from pycocotools import mask as rle
 import zeroc
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
+from zeroc.training.datasets.coco import CocoFile
 from zeroc.training.datasets.load import load_examples
 
 BAR = np.zeros((8, 8), bool)
@@ -95,6 +96,8 @@ def test_labelme(tmp_path, coco):
         ("annotations", "category_id", 9, "unknown image or category"),
         ("annotations", "segmentation", [[1, 2]], "three or more points"),
         ("annotations", "segmentation", [[28, 28, 31, 28, 31, 31]], "covers only background"),
+        ("annotations", "segmentation", {"size": [32, 32], "counts": "55"}, "do not add up"),
+        ("annotations", "segmentation", {"size": [32, 32], "counts": "5o"}, "not run lengths"),
         ("annotations", "segmentation", None, "annotations.0.segmentation"),
         ("relations", "object", 5, "two annotations of one image"),
         ("relations", "relation", "acute-angel", "in 1 pictures and needs 5; did you mean"),
@@ -116,6 +119,45 @@ def test_a_pack_joins_a_model(tmp_path, coco, method, base):
     model = zeroc.load(base, pack)
     assert model.detect("slope", BAR | SLOPE)[0].region == Region.from_mask(SLOPE)
     assert model.detect("line", BAR)[0].region == Region.from_mask(BAR)
+
+
+def test_a_list_of_labelled_pictures_trains(tmp_path):
+    scenes = [zeroc.Labelled(SLOPE * color, [("slope", SLOPE)]) for color in range(1, 7)]
+    assert set(zeroc.train(scenes, tmp_path / "mine.safetensors", steps=2)) == {"slope"}
+
+
+def test_run_lengths_are_read_as_pycocotools_writes_them(tmp_path, coco):
+    rng = np.random.default_rng(0)
+    for share in (0, 0.002, 0.5, 0.99, 1):
+        mask = np.asfortranarray(rng.random((32, 32)) < share, np.uint8)
+        runs = {"size": [32, 32], "counts": rle.encode(mask)["counts"].decode()}
+        coco["annotations"][0]["segmentation"] = runs
+        scene = next(CocoFile.model_validate(coco).scenes(tmp_path / "labels.json"))
+        assert np.array_equal(scene.masks[0][1], mask)
+
+
+def test_labelme_with_turned_rectangles_remarks_and_a_margin(tmp_path, caplog):
+    pixels = Picture.from_grid(np.kron(BAR | SLOPE, 3 * ZOOM.repeat(3, 0).repeat(3, 1))).rgb
+    Image.fromarray(np.pad(pixels, ((7, 3), (20, 9), (0, 0)), constant_values=255)).save(
+        tmp_path / "a.png"
+    )
+    corners = [[33, 20], [91, 20], [91, 30], [33, 30]]
+    bar = {"label": "bar", "points": corners, "shape_type": "oriented_rectangle"}
+    slope = {"label": "slope", "points": [[38, 25], [86, 73]], "shape_type": "line", "group_id": 3}
+
+    def save(frame, other=3):
+        shapes = [bar | {"description": f"frame {frame}, acute-angle {other}, blurred"}, slope]
+        content = {"shapes": shapes, "imagePath": "a.png"}
+        (tmp_path / f"{frame}.json").write_text(json.dumps(content))
+
+    for frame in range(6):
+        save(frame)
+    examples, primitives = load_examples([tmp_path], (), 0, 0)
+    check(examples)
+    assert len(primitives) == 3 and "took 'frame' in descriptions for a remark" in caplog.text
+    save(12, other=4)
+    with pytest.raises(zeroc.ZeroCError, match="no shape has the group id 4"):
+        load_examples([tmp_path], (), 0, 0)
 
 
 def test_photographs_train_a_pack_for_rgb_pictures(tmp_path):

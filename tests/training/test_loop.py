@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -83,7 +84,7 @@ def test_a_foreign_or_damaged_checkpoint_is_refused(tmp_path):
         fit(Regression(), run, "these scenes")
 
 
-def test_two_processes_average_their_gradients(tmp_path):
+def test_two_processes_average_their_gradients_and_wait_for_each_other(tmp_path):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
@@ -91,7 +92,7 @@ def test_two_processes_average_their_gradients(tmp_path):
     command = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
     command += ["--master-addr=127.0.0.1", f"--master-port={port}", __file__, tmp_path, "0"]
     environment = os.environ | {"GLOO_SOCKET_IFNAME": loopback, "OMP_NUM_THREADS": "1"}
-    subprocess.run(command, check=True, env=environment)
+    subprocess.run(command, check=True, env=environment, timeout=300)
     first, second = (load_file(tmp_path / f"weights{process}")["weight"] for process in range(2))
     expected = BothProcesses()
     fit(expected, RUN)
@@ -104,6 +105,8 @@ def _job(folder, fatal_step):
         if step == fatal_step:
             os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
+    fit(Regression(), replace(RUN, steps=2))
+    time.sleep(2 * rank())  # As when one process prepares a second stage more slowly.
     objective = Regression()
     fit(objective, replace(RUN, checkpoint=folder / "checkpoint", on_step=on_step))
     save_file(objective.state_dict(), folder / f"weights{rank()}")

@@ -87,7 +87,7 @@ class Pipeline:
         if coco:
             from zeroc.show.coco import to_coco
 
-            exported = to_coco(results)
+            exported = to_coco(results, coco.parent)
             if exported["images"]:
                 write_bytes(coco, json.dumps(exported).encode())
         else:

@@ -15,6 +15,7 @@ from zeroc.outputs import check_outputs
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.store import SUFFIX
 from zeroc.show.figure import check_format, save_figure
+from zeroc.training.datasets.load import input_files
 from zeroc.training.loop import History, rank
 from zeroc.training.plans import Plan, train_on_data, train_shipped
 from zeroc.training.recipes import RECIPES
@@ -37,7 +38,7 @@ def report_training(
         out = out / (stem + SUFFIX)
     plot = plot or out.with_name(f"{out.stem}-curves.png")
     check_format(plot)
-    check_outputs([out, plot], () if shipped else data)
+    check_outputs([out, plot], () if shipped else input_files([Path(name) for name in data]))
     with progress_bar(rank() == 0) as bar:
         task = bar.add_task("Preparing", total=None)
 

@@ -62,7 +62,8 @@ def grids(names: Sequence[str], path: str, picked: str | None) -> list[str]:
     """The names, such as "train/0/input", that are `picked` or lie below it."""
     if picked is None:
         return list(names)
-    chosen = [name for name in names if f"{name}/".startswith(f"{picked.rstrip('/')}/")]
+    below = picked.replace("\\", "/").rstrip("/") + "/"  # A Path turns the slashes on Windows.
+    chosen = [name for name in names if f"{name}/".startswith(below)]
     if not chosen:
         depth = picked.count("/") + 1
         known = {"/".join(name.split("/")[:depth]) for name in names}

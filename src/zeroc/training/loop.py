@@ -1,10 +1,10 @@
 """The one training loop: seeded steps, atomic checkpoints, resuming and several processes."""
 
+import atexit
 import json
 import math
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import final
@@ -60,39 +60,38 @@ def fit(objective: nn.Module, run: Run, identity: str = "") -> History:
     checkpoint of anything else is refused.
     """
     identity = json.dumps([identity, run.steps, run.seed, run.learning_rate])
-    with _processes(run.device) as device:
-        objective.to(device).train()
-        optimizer = torch.optim.AdamW(
-            objective.parameters(), run.learning_rate, run.betas, weight_decay=run.weight_decay
-        )
-        history: History = []
-        if run.checkpoint and run.checkpoint.exists():
-            history = _restore(run.checkpoint, objective, optimizer, identity)
-        forward = objective
-        if dist.is_initialized():
-            forward = DistributedDataParallel(objective, find_unused_parameters=True)
-        for step in range(len(history), run.steps):
-            rng = np.random.default_rng([run.seed, step, rank()])
-            torch.manual_seed(int(rng.integers(2**63)))
-            due = run.checkpoint if step % run.checkpoint_every == 0 and rank() == 0 else None
-            before = {k: v.clone() for k, v in objective.state_dict().items()} if due else {}
-            losses = forward(rng)
-            optimizer.zero_grad()
-            torch.stack(list(losses.values())).sum().backward()
-            # Gradients are averaged by now, so every process stops at the same step.
-            if not nn.utils.clip_grad_norm_(objective.parameters(), 1.0).isfinite():
-                kept = run.checkpoint and run.checkpoint.exists()
-                raise ZeroCError(
-                    f"training diverged at step {step + 1}; lower the learning rate"
-                    + (f" (the last good state is in {run.checkpoint})" if kept else "")
-                )
-            if due:  # Saved only now that this state has given a finite gradient.
-                _store(due, before, optimizer, identity, history)
-            optimizer.param_groups[0]["lr"] = run.learning_rate * _schedule(step, run.steps)
-            optimizer.step()
-            history.append({name: loss.item() for name, loss in losses.items()})
-            if run.on_step and rank() == 0:
-                run.on_step(step + 1, run.steps, history[-1])
+    objective.to(_join(run.device)).train()
+    optimizer = torch.optim.AdamW(
+        objective.parameters(), run.learning_rate, run.betas, weight_decay=run.weight_decay
+    )
+    history: History = []
+    if run.checkpoint and run.checkpoint.exists():
+        history = _restore(run.checkpoint, objective, optimizer, identity)
+    forward = objective
+    if dist.is_initialized():
+        forward = DistributedDataParallel(objective, find_unused_parameters=True)
+    for step in range(len(history), run.steps):
+        rng = np.random.default_rng([run.seed, step, rank()])
+        torch.manual_seed(int(rng.integers(2**63)))
+        due = run.checkpoint if step % run.checkpoint_every == 0 and rank() == 0 else None
+        before = {k: v.clone() for k, v in objective.state_dict().items()} if due else {}
+        losses = forward(rng)
+        optimizer.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        # Gradients are averaged by now, so every process stops at the same step.
+        if not nn.utils.clip_grad_norm_(objective.parameters(), 1.0).isfinite():
+            kept = run.checkpoint and run.checkpoint.exists()
+            raise ZeroCError(
+                f"training diverged at step {step + 1}; lower the learning rate"
+                + (f" (the last good state is in {run.checkpoint})" if kept else "")
+            )
+        if due:  # Saved only now that this state has given a finite gradient.
+            _store(due, before, optimizer, identity, history)
+        optimizer.param_groups[0]["lr"] = run.learning_rate * _schedule(step, run.steps)
+        optimizer.step()
+        history.append({name: loss.item() for name, loss in losses.items()})
+        if run.on_step and rank() == 0:
+            run.on_step(step + 1, run.steps, history[-1])
     objective.cpu().eval()
     return history
 
@@ -101,21 +100,21 @@ def _schedule(step: int, steps: int) -> float:
     return min(1.0, (step + 1) / (0.03 * steps)) * (1 + math.cos(math.pi * step / steps)) / 2
 
 
-@contextmanager
-def _processes(name: str) -> Iterator[torch.device]:
-    """Join the other processes if `torchrun` started this one, and yield its device."""
+def _join(name: str) -> torch.device:
+    """Join the other processes if `torchrun` started this one, and return its device.
+
+    The group lasts until the process ends. A second one would read the first one's addresses.
+    """
     device = torch.device(name)
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
-        yield device
-        return
+        return device
     if device.type == "cuda":
         device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
         torch.cuda.set_device(device)
-    dist.init_process_group("nccl" if device.type == "cuda" else "gloo")
-    try:
-        yield device
-    finally:
-        dist.destroy_process_group()
+    if not dist.is_initialized():
+        dist.init_process_group("nccl" if device.type == "cuda" else "gloo")
+        atexit.register(lambda: dist.is_initialized() and dist.destroy_process_group())
+    return device
 
 
 def _store(

@@ -19,6 +19,7 @@ from zeroc.training.cells.trainer import train_cells
 from zeroc.training.contrastive.loss import LossWeights
 from zeroc.training.contrastive.recipes import train_paper_pack
 from zeroc.training.contrastive.train import train_contrastive
+from zeroc.training.datasets.labelled import Labelled
 from zeroc.training.datasets.load import WORKING_SIZE, Generator, load_examples
 from zeroc.training.loop import History, Run, rank
 from zeroc.training.objects.trainer import train_objects
@@ -71,7 +72,7 @@ class Plan:
 
 
 def train(
-    data: str | Path | Sequence[str | Path] | Generator,
+    data: str | Path | Sequence[str | Path | Labelled] | Generator,
     out: str | Path,
     *,
     symmetric: Collection[str] = (),
@@ -83,13 +84,13 @@ def train(
 ) -> dict[str, float]:
     """Write a pack to `out`, and return each primitive's F1 on held-out pictures.
 
-    `data` is a COCO file, LabelMe files or their folder, or a function from a NumPy random
-    generator to a `Labelled` picture, which is called `scenes` times. `symmetric` names the
+    `data` is a COCO file, LabelMe files or their folder, a list of `Labelled` pictures, or a
+    function from a NumPy random generator to one, called `scenes` times. `symmetric` names the
     relations that hold both ways. `method` is "supervised" or "contrastive" (Eq. 4).
     """
     plan = Plan(symmetric, method, steps=steps, seed=seed, device=device, scenes=scenes)
-    listed = [data] if isinstance(data, str | Path) else data
-    source = listed if callable(listed) else [Path(path) for path in listed]
+    listed = [data] if isinstance(data, str | Path | Labelled) else data
+    source = listed if callable(listed) else [x if isinstance(x, Labelled) else Path(x) for x in listed]
     return dict(train_on_data(source, Path(out), plan)[0].validation)
 
 
@@ -109,7 +110,7 @@ def train_shipped(name: str, out: Path, plan: Plan) -> tuple[Manifest, History]:
 
 
 def train_on_data(
-    data: Sequence[Path] | Generator, out: Path, plan: Plan
+    data: Sequence[Path | Labelled] | Generator, out: Path, plan: Plan
 ) -> tuple[Manifest, History]:
     """Check the data, hold a fifth of it out, and train the architecture that suits it."""
     contrastive, weights, run = (

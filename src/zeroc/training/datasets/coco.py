@@ -1,8 +1,10 @@
 """COCO JSON with a list of relations. See docs/training.md."""
 
+import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pycocotools import mask as rle
@@ -10,10 +12,11 @@ from pydantic import AliasChoices, BaseModel, Field, FiniteFloat, NonNegativeInt
 
 from zeroc import limits
 from zeroc.errors import LimitError, ZeroCError
+from zeroc.pictures.names import split_name
 from zeroc.training.datasets.labelled import Labelled
 
 Id = int | str
-_Coordinate = Annotated[FiniteFloat, Field(ge=-100_000, le=100_000)]
+Coordinate = Annotated[FiniteFloat, Field(ge=-100_000, le=100_000)]
 
 
 class _Image(BaseModel):
@@ -38,7 +41,7 @@ class _Annotation(BaseModel):
     id: Id
     image_id: Id
     category_id: Id
-    segmentation: _Runs | list[list[_Coordinate]]
+    segmentation: _Runs | list[list[Coordinate]]
 
 
 class Pair(BaseModel):
@@ -56,6 +59,9 @@ class CocoFile(BaseModel):
 
     def symmetric(self) -> list[str]:
         return [category.name for category in self.relation_categories if category.symmetric]
+
+    def pictures(self, path: Path) -> list[Path]:
+        return [image_path(path, image.file_name) for image in self.images]
 
     def scenes(self, path: Path) -> Iterator[Labelled]:
         """Masks are decoded one picture at a time."""
@@ -88,34 +94,49 @@ class CocoFile(BaseModel):
 
 
 def image_path(labels: Path, name: str) -> Path:
-    """A picture lies where its name says, seen from the label file or its `images` folder."""
-    name = name.replace("\\", "/")
-    places = [
-        labels.parent / name,
-        labels.parent / "images" / name,
-        labels.parent / Path(name).name,
-    ]
-    return next((place for place in places if place.exists()), places[0])
+    """A picture lies where its name says, seen from the label file or its `images` folder.
+
+    Earlier exports named it as seen from the working folder, which is tried last.
+    """
+    if re.search(r"[\0-\x1f\ud800-\udc7f]", name):
+        raise ZeroCError(f"{labels}: {name[:60]!r} cannot name a picture")
+    file, picked = split_name(name.replace("\\", "/"))
+    folder = labels.parent
+    places = [folder / file, folder / "images" / file, folder / Path(file).name, Path(file)]
+    place = next(filter(os.path.isfile, places), places[0])
+    return place if picked is None else Path(f"{place}#{picked}")
 
 
 def _mask(annotation: _Annotation, image: _Image, path: Path) -> np.ndarray:
     given, size = annotation.segmentation, (image.height, image.width)
-    runs: Any
     try:
         if isinstance(given, list):
             if not given or any(len(polygon) < 6 or len(polygon) % 2 for polygon in given):
                 raise ValueError("a polygon needs three or more points")
-            runs = rle.merge(rle.frPyObjects(given, *size))
-        elif given.size != size:
+            return np.asarray(rle.decode(rle.merge(rle.frPyObjects(given, *size))))
+        if given.size != size:
             raise ValueError(f"its size {given.size} is not the image's {size}")
-        elif isinstance(given.counts, str):
-            runs = given.model_dump()
-        elif sum(given.counts) == size[0] * size[1]:
-            runs = rle.frPyObjects(given.model_dump(), *size)
-        else:
+        counts = _unpacked(given.counts) if isinstance(given.counts, str) else given.counts
+        if sum(counts) != size[0] * size[1] or min(counts) < 0:
             raise ValueError("its run lengths do not add up to the image's pixels")
-        return np.asarray(rle.decode(runs))
+        return (np.arange(len(counts)) % 2 == 1).repeat(counts).reshape(size, order="F")
     except ValueError as error:
         raise ZeroCError(
             f"{path}: annotation {annotation.id}: bad segmentation: {error}"
         ) from error
+
+
+def _unpacked(text: str) -> list[int]:
+    """COCO's run lengths as text. pycocotools would trust them, and read memory beyond them.
+
+    Each character has five bits of a signed number, and a sixth if more follow. From the
+    fourth on, a number is the difference from the last run of its kind.
+    """
+    if not re.fullmatch("[0-o]*[0-O]", text) or re.search("[P-o]{7}", text):
+        raise ValueError("its counts are not run lengths")
+    counts: list[int] = []
+    for word in re.findall("[P-o]*[0-O]", text):
+        number = sum((ord(letter) - 48 & 31) << 5 * place for place, letter in enumerate(word))
+        number -= (ord(word[-1]) - 48 & 16) << 5 * len(word) - 4
+        counts.append(number + (counts[-2] if len(counts) > 2 else 0))
+    return counts

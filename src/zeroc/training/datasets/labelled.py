@@ -3,11 +3,13 @@
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, final
 
 from zeroc.errors import ZeroCError
+from zeroc.pictures.names import split_name
 from zeroc.pictures.picture import Picture
-from zeroc.pictures.read import Reader
+from zeroc.pictures.read import VECTOR_SUFFIXES, Reader
 from zeroc.pictures.region import Region
 from zeroc.training.scenes.example import Example
 
@@ -27,7 +29,10 @@ class Labelled:
 
 def as_example(labelled: Labelled, reader: Reader, symmetric: Collection[str]) -> Example:
     """Bring masks to the working size. A mask that is listed twice has both concepts."""
-    picture = reader.read_one(labelled.image)
+    image = labelled.image
+    if isinstance(image, str | Path) and split_name(str(image))[0].lower().endswith(VECTOR_SUFFIXES):
+        raise ZeroCError(f"{image}: training reads no PDF or SVG; `zeroc learn` teaches a symbol")
+    picture = reader.read_one(image)
     regions = [picture.region_of(mask, f"a mask of {name!r}") for name, mask in labelled.masks]
     concepts: dict[Region, set[str]] = {}
     for region, (name, _) in zip(regions, labelled.masks, strict=True):

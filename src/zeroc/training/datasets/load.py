@@ -13,6 +13,7 @@ from zeroc.errors import NotPixelArtError, ZeroCError, suggest
 from zeroc.files import decode, read_bytes
 from zeroc.match.boxes import gaps
 from zeroc.packs.manifest import Primitive
+from zeroc.pictures.picture import tell
 from zeroc.pictures.read import Reader
 from zeroc.training.datasets.coco import CocoFile
 from zeroc.training.datasets.labelled import Labelled, as_example, primitive_name
@@ -27,35 +28,62 @@ _FEWEST = 5
 
 
 def load_examples(
-    data: Sequence[Path] | Generator, symmetric: Collection[str], count: int, seed: int
+    data: Sequence[Path | Labelled] | Generator, symmetric: Collection[str], count: int, seed: int
 ) -> tuple[list[Example], list[Primitive]]:
     """Read and check everything. The pictures are grids if the first one is pixel art."""
     mutual = set(map(primitive_name, symmetric))
-    files = [] if callable(data) else [(path, _parsed(path)) for path in _label_files(data)]
+    given = [] if callable(data) else data
+    paths = [one for one in given if isinstance(one, Path)]
+    files = [(path, _parsed(path)) for path in _label_files(paths)]
     for _, file in files:
         mutual.update(map(primitive_name, file.symmetric()) if isinstance(file, CocoFile) else ())
+    source = "the generator" if callable(data) else ", ".join(map(str, paths[:3])) or "the list"
+    remarks = _remarks([file for _, file in files if isinstance(file, LabelMeFile)], source)
 
-    def examples(reader: Reader) -> Iterator[Example]:
+    def scenes(reader: Reader) -> Iterator[Labelled]:
         rng = np.random.default_rng(seed)
         for _ in range(count if callable(data) else 0):
             assert callable(data)
-            yield as_example(data(rng), reader, mutual)
+            yield data(rng)
+        yield from (one for one in given if isinstance(one, Labelled))
         for path, file in files:
-            scenes = file.scenes(path) if isinstance(file, CocoFile) else [file.scene(path, reader)]
-            yield from (as_example(scene, reader, mutual) for scene in scenes)
+            if isinstance(file, CocoFile):
+                yield from file.scenes(path)
+            else:
+                yield file.scene(path, reader, remarks)
 
-    reader = Reader("grid")
+    def examples(reader: Reader) -> Iterator[Example]:
+        return (as_example(scene, reader, mutual) for scene in scenes(reader))
+
     try:
-        next(examples(reader), None)
+        next(examples(Reader("grid", tell=lambda *_: None)), None)
+        reader = Reader("grid")
     except NotPixelArtError:
         reader = Reader("rgb", WORKING_SIZE)
     listed = list(examples(reader))
-    source = "the generator" if callable(data) else ", ".join(map(str, data[:3]))
     primitives = _primitives(listed, source)
     relations = [primitive.name for primitive in primitives if primitive.arity == 2]
     for name in set(map(primitive_name, symmetric)) - set(relations):
         raise ZeroCError(f"{source}: no relation {name!r} is labelled{suggest(name, relations)}")
     return listed, primitives
+
+
+def input_files(paths: Sequence[Path]) -> Iterator[Path]:
+    """The label files, and the pictures that they name."""
+    for path in _label_files(paths):
+        yield path
+        yield from _parsed(path).pictures(path)
+
+
+def _remarks(files: Sequence[LabelMeFile], source: str) -> set[str]:
+    """Words such as "frame" in "frame 12", whose numbers are mostly no other shape's group."""
+    votes: Counter[str] = Counter()
+    for name, relates in (statement for file in files for statement in file.statements()):
+        votes[name] += 1 if relates else -1
+    remarks = {name for name, vote in votes.items() if vote <= 0}
+    if remarks:
+        tell(source, f"took {min(remarks)!r} in descriptions for a remark: it names no group id")
+    return remarks
 
 
 def _label_files(paths: Sequence[Path]) -> Iterator[Path]:
@@ -71,7 +99,9 @@ def _label_files(paths: Sequence[Path]) -> Iterator[Path]:
 def _parsed(path: Path) -> CocoFile | LabelMeFile:
     try:
         content = json.loads(decode(read_bytes(path, limits.LABEL_BYTES), path))
-    except (json.JSONDecodeError, RecursionError) as error:
+    except ZeroCError:
+        raise
+    except (ValueError, RecursionError) as error:
         raise ZeroCError(f"{path}: not valid JSON: {error}") from error
     if not isinstance(content, dict) or not content.keys() & {"shapes", "annotations"}:
         raise ZeroCError(f"{path}: neither COCO (with annotations) nor LabelMe (with shapes)")
