@@ -16,7 +16,8 @@ case "$1 $2" in
 -c*) [ {version} != 3.9 ] && echo {version} ;;
 "-m venv") rm -rf .venv; mkdir -p .venv/{folder}; cp "$0" .venv/{folder}/python
     printf '#!/bin/bash\\necho ran "$@"' > .venv/{folder}/zeroc; chmod +x .venv/{folder}/zeroc ;;
-"-m pip") [ "$3" = --version ] || {{ echo "pip of {version}: $*" | tee -a log >&2; [ -z "$OFFLINE" ]; }} ;;
+"-m pip") [ "$3" = --version ] && exit
+    echo "pip of {version}: $*" | tee -a log >&2; [ -z "$OFFLINE" ] ;;
 esac
 """
 

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 from PIL import Image
+from screenshots import in_a_window, random_grid
 
 from zeroc.server import limits, schemas
 
@@ -109,6 +110,21 @@ def test_other_pixel_art_keeps_its_background_even_if_that_is_rare(client):
     image = post(client, "read", image=sprite)["pictures"][0]["image"]
     answer = post(client, "detect", concept="object", image=image, all=True)
     assert [match["pixels"] for match in answer["matches"]] == [np.argwhere(shape).tolist()]
+
+
+def test_cells_that_the_page_gets_are_not_reduced_again(client):
+    blocks = np.kron(np.eye(5, dtype=int), np.ones((4, 4), int))[..., None] * (30, 144, 255)
+    shot = blocks.repeat(12, 0).repeat(12, 1)
+    shot[::12] = shot[:, ::12] = 85
+    (picture,) = post(client, "read", image=as_png(shot))["pictures"]
+    for image in (picture["image"], as_png(shot)):
+        assert post(client, "detect", concept="solid-rect", image=image, all=True)["total"] == 5
+
+
+def test_a_grid_within_a_window_is_read_as_a_grid(client):
+    grid = random_grid(rng := np.random.default_rng(0))
+    (picture,) = post(client, "read", image=as_png(in_a_window(grid, rng)))["pictures"]
+    assert picture["image"] == grid.tolist()
 
 
 def test_exports(client, letter_f):

@@ -90,7 +90,9 @@ def train(
     """
     plan = Plan(symmetric, method, steps=steps, seed=seed, device=device, scenes=scenes)
     listed = [data] if isinstance(data, str | Path | Labelled) else data
-    source = listed if callable(listed) else [x if isinstance(x, Labelled) else Path(x) for x in listed]
+    source = (
+        listed if callable(listed) else [x if isinstance(x, Labelled) else Path(x) for x in listed]
+    )
     return dict(train_on_data(source, Path(out), plan)[0].validation)
 
 

@@ -30,7 +30,9 @@ class Labelled:
 def as_example(labelled: Labelled, reader: Reader, symmetric: Collection[str]) -> Example:
     """Bring masks to the working size. A mask that is listed twice has both concepts."""
     image = labelled.image
-    if isinstance(image, str | Path) and split_name(str(image))[0].lower().endswith(VECTOR_SUFFIXES):
+    if isinstance(image, str | Path) and split_name(str(image))[0].lower().endswith(
+        VECTOR_SUFFIXES
+    ):
         raise ZeroCError(f"{image}: training reads no PDF or SVG; `zeroc learn` teaches a symbol")
     picture = reader.read_one(image)
     regions = [picture.region_of(mask, f"a mask of {name!r}") for name, mask in labelled.masks]

@@ -49,7 +49,7 @@ class LabelMeFile(BaseModel):
 
     def picture(self, path: Path, reader: Reader) -> Picture:
         file = image_path(path, self.imagePath)
-        if self.imageData and not os.path.isfile(file):
+        if self.imageData and not os.path.isfile(file):  # noqa: PTH113 (any name may come)
             return reader.decode(self.imageData, f"{path} (embedded picture)")[0]
         return reader.read_one(file)
 
@@ -61,7 +61,14 @@ class LabelMeFile(BaseModel):
             key = (shape.label, ("alone", number) if shape.group_id is None else shape.group_id)
             try:
                 masks[key] = masks.get(key, False) | _draw(shape, picture)
-            except (Image.DecompressionBombError, OSError, SyntaxError, OverflowError, TypeError, ValueError) as error:
+            except (
+                Image.DecompressionBombError,
+                OSError,
+                SyntaxError,
+                OverflowError,
+                TypeError,
+                ValueError,
+            ) as error:
                 raise ZeroCError(f"{path}: shape {number} ({shape.label}): {error}") from error
         groups = {group: index for index, (_, group) in enumerate(masks)}
         stated: list[tuple[object, str, object]] = [
