@@ -1,0 +1,116 @@
+"""From many rough poses to a few places that are worth judging."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from zeroc.packs.drawing.bending import Settled, settle
+from zeroc.packs.drawing.geometry import Ints, Points, Reals
+from zeroc.packs.drawing.page import Page
+from zeroc.packs.drawing.poses import ORIENTED, SMALLEST, Poses, guess_poses
+from zeroc.packs.drawing.template import Template
+
+_RIGID = np.array([0.1, 0.06])
+_SUPPLE = np.array([0.09, 0.07, 0.05, 0.04])
+_BLOCK = 2000
+
+
+class Candidates(NamedTuple):
+    poses: Poses
+    """Each as well as it fits without bending."""
+    stiff_misfit: Reals
+    settled: Settled
+    boxes: Reals
+    """(poses, 4): top, left, bottom and right of the figure's frame, in the page as given."""
+
+
+def find_candidates(page: Page, template: Template) -> Candidates:
+    """How many are kept grows with the page's ink. More are kept of those that fit well."""
+    poses, merits = guess_poses(page, template)
+    room = 1 + len(page.strokes.width[page.strokes.text < 0.5]) / 600
+    best = np.argsort(-merits, kind="stable")[: max(int(3000 * room), int((merits > 0.9).sum()))]
+    poses, merits = _canonical(poses.take(best), template), merits[best]
+    kept = _distinct(poses, -merits, 0.1, 0.25, 6)
+    poses = poses.take(
+        kept[: max(int(200 * room), min(int(700 * room), int((merits[kept] > 0.88).sum())))]
+    )
+    poses, misfit = _aligned(page, template, poses)
+    usable = (np.abs(poses.factors) > 0.85 * SMALLEST) & (misfit < 0.75)
+    if template.oriented:
+        usable &= np.abs(np.angle(poses.factors / template.unit)) < ORIENTED
+    poses, misfit = poses.take(usable), misfit[usable]
+    kept = _distinct(poses, misfit, 0.12, 0.25, 3)
+    kept = kept[: max(int(40 * room), min(int(200 * room), int((misfit[kept] < 0.25).sum())))]
+    poses = poses.take(kept)
+    settled = settle(
+        page.strokes, page.cells, template.samples, template.supple, poses, _SUPPLE, 30
+    )
+    frames = template.frame + settled.amounts[:, :6] @ template.frame_moves[:, :6].T
+    corners = page.as_given(poses.place(frames)) + (0.5 + 0.5j)
+    sides = corners.imag.min(1), corners.real.min(1), corners.imag.max(1), corners.real.max(1)
+    return Candidates(poses, misfit[kept], settled, np.column_stack(sides))
+
+
+def _aligned(page: Page, template: Template, poses: Poses) -> tuple[Poses, Reals]:
+    amounts, misfit = np.zeros((len(poses.factors), 4)), np.zeros(len(poses.factors))
+    for start in range(0, len(misfit), _BLOCK):
+        rows = np.arange(start, min(start + _BLOCK, len(misfit)))
+        some = settle(
+            page.strokes, page.cells, template.sketch, template.rigid, poses.take(rows), _RIGID, 16
+        )
+        amounts[rows], misfit[rows] = some.amounts, some.misfit
+    shift, growth = amounts.view(complex).T
+    centres = poses.place(shift[:, None])[:, 0]
+    factors = poses.factors * (1 + np.where(poses.mirrored, growth.conj(), growth))
+    return Poses(factors, centres, poses.mirrored), misfit
+
+
+def _canonical(poses: Poses, template: Template) -> Poses:
+    """Of the poses that a symmetric template cannot tell apart, the plainest."""
+    turns, mirrors = map(np.array, zip(*template.symmetries, strict=True))
+    factors = poses.factors[:, None] * np.where(poses.mirrored[:, None], turns.conj(), turns)
+    mirrored = poses.mirrored[:, None] ^ mirrors
+    best = (np.abs(np.angle(factors / template.unit) - 0.1) + 4 * mirrored).argmin(axis=1)
+    rows = np.arange(len(best))
+    return Poses(factors[rows, best], poses.centres.copy(), mirrored[rows, best])
+
+
+def _distinct(poses: Poses, costs: Reals, apart: float, turn: float, most: int) -> Ints:
+    """The cheapest first, without near copies, and at most `most` poses of one place and size."""
+    order = np.argsort(costs, kind="stable")
+    return order[_thinned(*poses.take(order), apart, turn, most)]
+
+
+@njit(cache=True, nogil=True)
+def _thinned(
+    factors: Points,
+    centres: Points,
+    mirrored: NDArray[np.bool_],
+    apart: float,
+    turn: float,
+    most: int,
+) -> NDArray[np.bool_]:
+    """Kept poses are chained by the square that they lie in, in a hash table."""
+    slots = 2 * len(factors) + 1
+    last, before = np.full(slots, -1), np.full(len(factors), -1)
+    kept = np.zeros(len(factors), np.bool_)
+    for index in range(len(factors)):
+        size = abs(factors[index])
+        rank = round(np.log(size) / 0.35)
+        at = centres[index] / (0.4 * np.exp(0.35 * rank))
+        slot = (int(at.real) * 73856093 ^ int(at.imag) * 19349663 ^ rank * 83492791) % slots
+        other, others = last[slot], 0
+        while other >= 0 and others < most:
+            ratio, gap = (
+                factors[other] / factors[index],
+                abs(centres[other] - centres[index]) / size,
+            )
+            if gap < 0.6 and 0.7 < abs(ratio) < 1.43:
+                alike = abs(ratio.real - 1) < apart and abs(ratio.imag) < turn and gap < apart
+                others += most if alike and mirrored[other] == mirrored[index] else 1
+            other = before[other]
+        if others < most:
+            kept[index], before[index], last[slot] = True, last[slot], index
+    return kept

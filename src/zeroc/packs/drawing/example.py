@@ -1,0 +1,148 @@
+"""The symbol in a box, without the labels, wires and neighbours that the box also holds."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from zeroc.concepts.figure import Figure, Stroke
+from zeroc.errors import LimitError
+from zeroc.packs.drawing.geometry import Points, Reals, as_xy, bounds, length, sample
+from zeroc.packs.drawing.page import Page
+from zeroc.packs.drawing.parts import Part, idealised, joined
+from zeroc.packs.pack import Kinds
+from zeroc.pictures.region import Box
+
+_TEXT = 0.75
+"""What is likelier than this to be text is left out, and what may be text weighs less."""
+_LEAD, _WIRE = 0.45, 0.2
+"""The weights of a stroke that leaves the box, and of one that only runs along its edge."""
+_RIM = 0.62
+"""The share of the way from the box's middle to its edge at which its rim begins."""
+_MOST_POINTS = 20_000
+
+
+def trace_example(page: Page, box: Box | None, text: bool) -> tuple[Figure, Kinds]:
+    height, width = page.ink.shape
+    low, high = complex(-0.5, -0.5), complex(width - 0.5, height - 0.5)
+    if box:
+        corners = np.array([complex(box[1], box[0]), complex(box[3], box[2])]) - (0.5 + 0.5j)
+        low, high = page.from_given(corners)
+    slack = (0.5 + page.pen / 2) * (1 + 1j)
+    pieces = _within(page, low - slack, high + slack)
+    drawn = [piece for piece in pieces if piece.text < _TEXT]
+    lettered = text or _amount(_central(drawn, low, high)) < 0.25 * _amount(
+        _central(pieces, low, high)
+    )
+    pieces = pieces if lettered else drawn
+    parts = [piece for piece in pieces if piece.filled]
+    parts += joined([piece for piece in pieces if not piece.filled], 1 + page.pen)
+    parts = [part for part in parts if length(part.path) > max(2.5, 0.8 * part.width)]
+    if box:
+        parts = _weighed(parts, low - slack, high + slack, page)
+    if not parts:
+        return Figure({}, (0, 0)), {}
+    if not lettered:
+        parts = [replace(p, weight=p.weight * min(1, 1.3 - p.text)) for p in parts]
+    first, last = bounds(np.concatenate([part.path for part in parts]))
+    margin = slack + (0.2 * max((last - first).real, (last - first).imag) * (1 + 1j) if box else 0)
+    low = complex(max(low.real, (first - margin).real), max(low.imag, (first - margin).imag))
+    high = complex(min(high.real, (last + margin).real), min(high.imag, (last + margin).imag))
+    return _figure(parts, low, high, page.zoom, lettered)
+
+
+def _within(page: Page, low: complex, high: complex) -> list[Part]:
+    """The stretches of strokes that lie in a box. A fill's outline stays in one piece."""
+    strokes = page.strokes
+    inside = np.flatnonzero(_depth(strokes.points, low, high) <= 1)
+    if len(inside) > _MOST_POINTS:
+        raise LimitError("too much ink for one symbol; pick the example with --box")
+    outline = strokes.outline[strokes.piece[inside]]
+    owner = np.where(outline < 0, strokes.piece[inside], -1 - outline)
+    breaks = np.flatnonzero((np.diff(inside) > 1) | (np.diff(owner) != 0)) + 1
+    pieces = []
+    for run in np.split(inside, breaks):
+        if len(run) > 1:
+            number, path = strokes.piece[run[0]], strokes.points[run]
+            filled = bool(strokes.outline[number] >= 0 and path[0] == path[-1])
+            pieces.append(Part(path, strokes.width[number], strokes.text[number], filled))
+    return pieces
+
+
+def _depth(points: Points, low: complex, high: complex) -> Reals:
+    """0 in the middle of a box, and 1 on its edge."""
+    offsets, half = points - (low + high) / 2, (high - low) / 2
+    depth: Reals = np.maximum(np.abs(offsets.real) / half.real, np.abs(offsets.imag) / half.imag)
+    return depth
+
+
+def _central(parts: list[Part], low: complex, high: complex) -> list[Part]:
+    return [part for part in parts if _depth(part.path, low, high).min() < 0.9]
+
+
+def _amount(parts: list[Part]) -> float:
+    return sum(length(part.path) for part in parts)
+
+
+def _weighed(parts: list[Part], low: complex, high: complex, page: Page) -> list[Part]:
+    """Drop what only reaches into the box or passes through it, and lighten what leaves it."""
+    if not parts:
+        return []
+    leaving = np.array([_leaves(part, low, high, page) for part in parts])
+    rim = np.array([_depth(part.path, low, high).min() > _RIM for part in parts])
+    sizes = np.array([length(part.path) for part in parts])
+    owner = np.arange(len(parts)).repeat([len(part.path) for part in parts])
+    points = as_xy(np.concatenate([part.path for part in parts]))
+    touching = np.zeros((len(parts), len(parts)), bool)
+    touching[tuple(owner[KDTree(points).query_pairs(1 + page.pen, output_type="ndarray")].T)] = True
+    group = connected_components(touching, directed=False)[1]
+    own = np.bincount(group, sizes * np.where(leaving, 0.3, 1) * np.where(rim, 0.5, 1))
+    kept = []
+    for number, part in enumerate(parts):
+        members = group == group[number]
+        lesser = own[group[number]] < 0.6 * own.max()
+        slight = sizes[members & ~leaving].sum() < 0.2 * abs(high - low) * rim[members].all() + 1
+        if lesser and slight and leaving[members].any():
+            continue
+        wire = leaving[number] and rim[number] and _along_edge(part.path, low, high)
+        kept.append(replace(part, weight=_WIRE if wire else _LEAD if leaving[number] else 1))
+    return kept
+
+
+def _leaves(part: Part, low: complex, high: complex, page: Page) -> bool:
+    """Whether the box cuts a part that goes on well beyond it."""
+    ends, inward = part.path[[0, -1]], min(5, len(part.path) - 1)
+    ways = np.exp(1j * np.angle(ends - part.path[[inward, -1 - inward]]))
+    beyond = (ends + ways * (page.pen + 2))[:, None] + ways[:, None] * np.array([0, 1.5j, -1.5j])
+    cut = _depth(ends, low + 1.6 + 1.6j, high - 1.6 - 1.6j) > 1
+    off_page = _depth(beyond[:, 0], 0j, complex(*page.ink.shape[::-1])) > 1
+    return not part.closed and bool(
+        (cut & (off_page | (sample(page.ink, beyond).max(1) > 0.4))).any()
+    )
+
+
+def _along_edge(path: Points, low: complex, high: complex) -> bool:
+    depth = _depth(path, low, high)
+    return bool(np.median(depth) - depth.min() < 0.03)
+
+
+def _figure(
+    parts: list[Part], low: complex, high: complex, zoom: float, lettered: bool
+) -> tuple[Figure, Kinds]:
+    """The longest parts come first, each named after its kind."""
+    strokes, kinds, seen = {}, {}, Counter[str]()
+    for part in sorted(parts, key=lambda part: -length(part.path) * part.weight):
+        kind, path = idealised(part)
+        seen[kind] += 1
+        name = f"{kind}{seen[kind]}"
+        path = ((path - low) / zoom - (0.5 + 0.5j)).round(1)
+        points = tuple(zip(path.imag.tolist(), path.real.tolist(), strict=True))
+        strokes[name] = Stroke(
+            points, round(float(part.width / zoom), 1), round(float(part.weight), 2)
+        )
+        kinds[name] = [kind] + ["filled"] * (part.filled and kind != "dot")
+        kinds[name] += ["text"] * bool(lettered and part.text >= _TEXT)
+    size = (high - low) / zoom
+    return Figure(strokes, (round(float(size.imag), 1), round(float(size.real), 1))), kinds

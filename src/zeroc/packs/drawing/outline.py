@@ -1,0 +1,89 @@
+"""The geometry of any mask, and from it the log-odds of each primitive concept."""
+
+from functools import cached_property
+from typing import final
+
+import cv2
+import numpy as np
+import shapely
+
+from zeroc.packs.drawing.geometry import Points, along, as_xy, bow, fit_circle, length
+from zeroc.pictures.region import Region
+
+SURE = 6.0
+"""The log-odds of a flawless term."""
+
+
+def within(error: float | np.ndarray, tolerance: float | np.ndarray) -> np.ndarray:
+    """Log-odds that fall from `SURE` at no error through 0 at the tolerance."""
+    return np.maximum(SURE * (1 - np.square(error / tolerance)), -2 * SURE)
+
+
+@final
+class Outline:
+    def __init__(self, region: Region) -> None:
+        corners = [np.array(region.box).reshape(2, 2)[[0, 0, 1, 1, 0], :] - 0.5]
+        corners[0][:, 1] = np.array(region.box)[[1, 3, 3, 1, 1]] - 0.5
+        self.paths: list[Points] = [path @ np.array([1j, 1]) for path in region.paths or corners]
+        self.region, self.width = region, region.width
+        self.length = sum(map(length, self.paths))
+        path = self.paths[0]
+        self.single = len(self.paths) == 1 and self.length > 0
+        self.closed = self.single and len(path) > 3 and bool(path[0] == path[-1])
+        self.line = -2 * SURE
+        """The log-odds that it is one straight stroke."""
+        if self.single and not self.closed:
+            self.line = float(within(bow(path), 1.5 + 0.07 * abs(path[-1] - path[0])))
+
+    @cached_property
+    def axis(self) -> tuple[complex, complex]:
+        """The ends of a line, and else of the longer middle line of the tightest box."""
+        if self.line > 0:
+            return complex(self.paths[0][0]), complex(self.paths[0][-1])
+        centre, sides, angle = cv2.minAreaRect(as_xy(np.concatenate(self.paths)))
+        half = np.exp(1j * np.radians(angle + 90 * (sides[1] > sides[0]))) * max(*sides, 1) / 2
+        return complex(*centre) - half, complex(*centre) + half
+
+    @cached_property
+    def ink(self) -> shapely.Geometry:
+        if self.closed and self.region.filled:
+            return shapely.make_valid(shapely.Polygon(as_xy(self.paths[0])))
+        return shapely.MultiLineString([as_xy(np.append(path, path[-1])) for path in self.paths])
+
+    @cached_property
+    def hull(self) -> shapely.Geometry:
+        return self.ink.convex_hull
+
+    def concepts(self) -> dict[str, float]:
+        """Those that may hold. Whether it is text is for the reader to say."""
+        odds = {"filled": SURE if self.region.filled else -SURE}
+        if not self.single:
+            return odds
+        if self.line > -SURE:
+            slope = abs(np.angle(np.diff(self.paths[0][[0, -1]])[0] ** 2)) * 90 / np.pi
+            odds["line"] = self.line
+            odds["horizontal"] = min(self.line, float(within(slope, 18)))
+            odds["vertical"] = min(self.line, float(within(90 - slope, 18)))
+        if self.line == SURE:
+            return odds
+        points = along(self.paths[0], np.linspace(0, 1, 48))
+        _, radius, stray = fit_circle(points)
+        if not self.closed:
+            odds["arc"] = min(
+                -self.line, float(within(stray, 1 + 0.07 * min(2 * radius, self.length)))
+            )
+            return odds | {"curve": min(-self.line, -odds["arc"])}
+        hull = cv2.convexHull(as_xy(points))
+        area = max(1.0, cv2.contourArea(as_xy(points)))
+        box, triangle = np.prod(cv2.minAreaRect(hull)[1]), cv2.minEnclosingTriangle(hull)[0]
+        blunt = 0.6 * self.length / area * min(1, 30 / self.length**0.8)  # Small corners are round.
+        shapes = {
+            "dot" if self.region.filled else "circle": float(within(stray, 0.4 + 0.15 * radius)),
+            "rect": float(within(1 - area / max(box, area), min(0.19, 0.15 + blunt / 8))),
+            "triangle": float(within(1 - area / max(triangle, area), 0.17 + min(0.13, blunt / 2))),
+        }
+        best = max(shapes.values())
+        shapes = {
+            name: value if value == best else min(value, -1.0) for name, value in shapes.items()
+        }
+        return odds | shapes | {"curve": -best}

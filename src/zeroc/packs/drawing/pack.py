@@ -1,0 +1,23 @@
+"""The pack for drawings: a reader of pages, and a judge of matches."""
+
+from typing import final
+
+from zeroc.packs.drawing.judge import Company, Judge
+from zeroc.packs.drawing.layers import read_layers
+from zeroc.packs.drawing.network import Reader
+from zeroc.packs.drawing.page import Page
+from zeroc.packs.drawing.reading import DrawingReading
+from zeroc.packs.manifest import Manifest
+from zeroc.packs.pack import Pack
+from zeroc.pictures.picture import Picture
+
+
+@final
+class DrawingPack(Pack):
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__(manifest)
+        self.reader, self.judge, self.company = Reader(), Judge(), Company()
+
+    def read(self, picture: Picture) -> DrawingReading:
+        page = Page(read_layers(self.reader, picture.gray))
+        return DrawingReading(page, self.manifest, self.judge, self.company)

@@ -1,0 +1,186 @@
+"""Guesses at where a template lies: each of its anchors on each of the page's, quickly tested."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from zeroc.packs.drawing.anchors import Blobs, Rays
+from zeroc.packs.drawing.geometry import Points, Reals
+from zeroc.packs.drawing.page import Page, Pyramid
+from zeroc.packs.drawing.template import Template
+
+SMALLEST = 9.0
+"""Pixels of the layers across a symbol."""
+SIZES = (1 / 10, 8.0)
+"""The range of a match's size, relative to its example's."""
+ORIENTED = np.radians(22)
+
+_STEP = 1.16
+_TURNS = 24
+_MOST = 400_000
+
+
+class Poses(NamedTuple):
+    """A template's point z lies at `factor * z + centre`, after z is conjugated if mirrored."""
+
+    factors: Points
+    centres: Points
+    mirrored: NDArray[np.bool_]
+
+    def take(self, rows: np.ndarray) -> "Poses":
+        return Poses(self.factors[rows], self.centres[rows], self.mirrored[rows])
+
+    def place(self, points: Points) -> Points:
+        """(poses, points) on the page, from (points,) or (poses, points) in the frame."""
+        local = np.where(self.mirrored[:, None], points.conj(), points)
+        placed: Points = local * self.factors[:, None] + self.centres[:, None]
+        return placed
+
+
+class _Probes(NamedTuple):
+    points: Points
+    eighths: Reals
+    """Their directions, in eighths of a half turn."""
+    weights: Reals
+    alone: Reals
+    """What it costs if ink of every direction lies round a probe, as in dense clutter."""
+    blanks: Points
+
+
+def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
+    """The poses under which most of a template has ink near it, and how well each did."""
+    rays, blobs, pyramid = page.index(
+        template.lengths @ template.lettered > 0.4 * template.lengths.sum()
+    )
+    samples, own = template.samples, abs(template.unit) * page.zoom
+    weights = template.weights[samples.part] * np.where(template.lettered[samples.part], 0.2, 1)
+    # The page's pen cannot draw a much smaller copy.
+    legible = page.pen * min(0.4 / template.pen, 8)
+    low = max(SMALLEST, own * SIZES[0], min(own / 1.5, legible))
+    high = min(own * SIZES[1], 1.2 * max(page.ink.shape))
+    sizes = own * _STEP ** np.arange(np.ceil(np.log(low / own) / np.log(_STEP)), 40)
+    sizes = sizes[sizes <= high]
+    upright = template.unit / abs(template.unit) if template.oriented else 0j
+    both = not template.oriented and not any(mirror for _, mirror in template.symmetries)
+    found = []
+    for mirrored in (False, True)[: 1 + both] if len(sizes) else ():
+
+        def seen(points: Points, mirrored: bool = mirrored) -> Points:
+            return points.conj() if mirrored else points
+
+        at = template.probes
+        eighths = np.angle(seen(samples.ways[at])) * 8 / np.pi
+        probes = _Probes(
+            seen(samples.points[at]),
+            eighths,
+            weights[at] / weights[at].sum(),
+            0.45 * template.alone,
+            seen(template.blanks),
+        )
+        own_rays = Rays(seen(template.rays.origins), seen(template.rays.ways), template.rays.runs)
+        own_blobs = Blobs(seen(template.blobs.centres), template.blobs.sizes)
+        table = _search(probes, own_rays, own_blobs, rays, blobs, pyramid, sizes, upright)
+        found.append(np.column_stack([table, np.full(len(table), mirrored)]))
+    factors, centres, merits, mirrors = np.vstack([np.zeros((0, 4), complex), *found]).T
+    return Poses(factors, centres, mirrors != 0), merits.real
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _search(
+    probes: _Probes,
+    own_rays: Rays,
+    own_blobs: Blobs,
+    rays: Rays,
+    blobs: Blobs,
+    pyramid: Pyramid,
+    sizes: Reals,
+    upright: complex,
+) -> Points:
+    """(poses, 3): factor, centre and merit. When the table is full, its worse half goes.
+
+    Its helpers are closures, since handing arrays to a function costs more than a test does.
+    """
+    bits, sides, layout = pyramid
+    points, eighths, weights, alone, blanks = probes
+    allowed = 0.085 + 0.2 * np.cumsum(weights)
+
+    def level_of(size: float) -> int:
+        """The squares are about a fourteenth of the symbol."""
+        return min(max(round(2 * np.log2(size / 14)) - 2, 0), len(sides) - 1)
+
+    def bits_at(level: int, at: complex) -> int:
+        """-1 beyond the page."""
+        row, column, columns = np.uint64(at.imag + 1), np.uint64(at.real + 1), layout[level, 2]
+        if min(at.imag, at.real) < 0 or at.imag >= layout[level, 1] - 2 or at.real >= columns - 2:
+            return -1
+        return int(bits[np.uint64(layout[level, 0]) + row * np.uint64(columns) + column])
+
+    def missed(level: int, factor: complex, centre: complex, turn: float, patient: bool) -> float:
+        """The share of the probes without ink of their direction. Most poses leave after a few."""
+        scale, share = 1 / sides[level], 0.0
+        factor, centre = factor * scale, centre * scale
+        for index in range(len(points)):
+            found = bits_at(level, points[index] * factor + centre)
+            absent = 0.4 if found < 0 else 1 - (found >> (int(eighths[index] + turn) & 7) & 1)
+            share += weights[index] * (absent + alone[index] * (found == 255))
+            if share > allowed[index] and not patient:
+                return 1.0
+        return share
+
+    def inked(level: int, factor: complex, centre: complex) -> float:
+        """The share of the paper that should be blank, and is not."""
+        scale, count = 1 / sides[level], 0
+        for index in range(len(blanks)):
+            count += bits_at(level, (blanks[index] * factor + centre) * scale) > 0
+        return count / (len(blanks) + 4)
+
+    table, count, floor = np.empty((_MOST, 3), np.complex128), 0, 0.45
+    levels = np.array([level_of(size) for size in sizes])
+    own_turns, circle = np.angle(own_rays.ways), np.arange(_TURNS) * 2 * np.pi / _TURNS
+    compass, least = np.exp(1j * circle), np.cos(ORIENTED)
+    for anchor in range(len(rays.origins) + len(blobs.centres)):
+        blob = anchor - len(rays.origins)
+        angle = np.angle(rays.ways[anchor]) if blob < 0 else 0.0
+        for choice in range(len(own_turns) if blob < 0 else len(own_blobs.sizes) * _TURNS):
+            if blob < 0:
+                turn, way = (
+                    angle - own_turns[choice],
+                    rays.ways[anchor] * own_rays.ways[choice].conjugate(),
+                )
+                origin, own = rays.origins[anchor], own_rays.origins[choice]
+                largest = 1.6 * rays.runs[anchor] / own_rays.runs[choice]
+            else:
+                turn, way = circle[choice % _TURNS], compass[choice % _TURNS]
+                origin, own = blobs.centres[blob], own_blobs.centres[choice // _TURNS]
+                largest = blobs.sizes[blob] / own_blobs.sizes[choice // _TURNS]
+                if not sizes[0] <= largest <= sizes[-1]:
+                    continue
+            if upright and (way * upright.conjugate()).real < least:
+                continue
+            turn = turn * 8 / np.pi + 32.5
+            for step in range(len(sizes) if blob < 0 else 1):
+                size, level = (
+                    (sizes[step], levels[step]) if blob < 0 else (largest, level_of(largest))
+                )
+                if size > largest:
+                    break
+                factor = way * size
+                centre = origin - own * factor
+                merit, fine = 1 - missed(level, factor, centre, turn, False), max(0, level - 3)
+                if merit > floor:
+                    merit -= 0.5 * inked(fine, factor, centre)
+                if merit > floor:
+                    merit -= 0.5 * missed(fine, factor, centre, turn, True)
+                if merit > floor:
+                    table[count, 0], table[count, 1], table[count, 2] = factor, centre, merit
+                    count += 1
+                while count == _MOST:
+                    floor, count = floor + 0.05, 0
+                    for row in range(_MOST):
+                        if table[row, 2].real > floor:
+                            for column in range(3):
+                                table[count, column] = table[row, column]
+                            count += 1
+    return table[:count]

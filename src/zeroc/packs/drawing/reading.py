@@ -1,0 +1,85 @@
+"""One page as the matcher and the learner see it."""
+
+from collections.abc import Sequence
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zeroc.concepts.figure import Figure
+from zeroc.packs.drawing.example import trace_example
+from zeroc.packs.drawing.geometry import Points, along, sample
+from zeroc.packs.drawing.judge import Company, Judge
+from zeroc.packs.drawing.outline import SURE, Outline
+from zeroc.packs.drawing.page import Page
+from zeroc.packs.drawing.relations import Pairs
+from zeroc.packs.drawing.shapes import find_shapes
+from zeroc.packs.drawing.spotting import spot
+from zeroc.packs.drawing.template import Template
+from zeroc.packs.manifest import Manifest
+from zeroc.packs.pack import Fit, Kinds, Tracing
+from zeroc.pictures.region import Box, Region
+
+
+@final
+class DrawingReading(Tracing):
+    def __init__(self, page: Page, manifest: Manifest, judge: Judge, company: Company) -> None:
+        self._page, self._manifest, self._judge, self._company = page, manifest, judge, company
+        self._outlines: dict[Region, Outline] = {}
+        self._chances: dict[Region, float] = {}
+        """Of proposals that may not be a shape of their own, such as a stretch of a line."""
+
+    def trace(self, box: Box | None, text: bool = False) -> tuple[Figure, Kinds]:
+        return trace_example(self._page, box, text)
+
+    def fit(self, figure: Figure, kinds: Kinds) -> list[Fit]:
+        return spot(self._page, Template(figure, kinds), self._judge, self._company)
+
+    def propose(self) -> list[Region]:
+        shapes, words = find_shapes(self._page)
+        regions = {self._region([one.path], one.width, one.filled): one.weight for one in shapes}
+        regions = {self._region(word, self._page.pen): 0.0 for word in words} | regions
+        self._chances = {region: chance for region, chance in regions.items() if chance < 1}
+        return list(regions)
+
+    def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
+        names = [concept.name for concept in self._manifest.concepts]
+        rows = []
+        for region in regions:
+            outline, most = self._outline(region), _odds(self._chances.get(region, 1))
+            odds = {name: min(value, most) for name, value in outline.concepts().items()}
+            # Among proposals only a word is text, or each of its strokes would count as well.
+            lettered = self._chances.get(region) == 0 or not outline.single
+            odds["text"] = self._text(outline) if lettered else -SURE
+            rows.append([odds.get(name, -2 * SURE) for name in names])
+        return np.array(rows, np.float32).reshape(-1, len(names))
+
+    def relations(self, regions: Sequence[Region], pairs: NDArray[np.int64]) -> NDArray[np.float32]:
+        odds = Pairs(list(map(self._outline, regions)), pairs).relations()
+        columns = [odds[relation.name] for relation in self._manifest.relations]
+        return np.column_stack(columns).astype(np.float32)
+
+    def measure(
+        self, name: str, regions: Sequence[Region], pairs: NDArray[np.int64]
+    ) -> NDArray[np.float32]:
+        return np.asarray(
+            getattr(Pairs(list(map(self._outline, regions)), pairs), name), np.float32
+        )
+
+    def _outline(self, region: Region) -> Outline:
+        if region not in self._outlines:
+            self._outlines[region] = Outline(region)
+        return self._outlines[region]
+
+    def _text(self, outline: Outline) -> float:
+        points = np.concatenate([along(path, np.linspace(0.2, 0.8, 3)) for path in outline.paths])
+        return _odds(float(sample(self._page.text, self._page.from_given(points)).mean()))
+
+    def _region(self, paths: list[Points], width: float, filled: bool = False) -> Region:
+        page = self._page
+        given = [np.column_stack([path.imag, path.real]) for path in map(page.as_given, paths)]
+        return Region.from_paths(given, max(1.0, round(width / page.zoom, 1)), filled, page.shape)
+
+
+def _odds(chance: float) -> float:
+    return float(np.clip(np.log((chance + 1e-6) / (1 - chance + 1e-6)), -2 * SURE, SURE))

@@ -1,0 +1,168 @@
+"""What the parts of a written concept may be: a page's lines, arcs, closed shapes and words."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+
+import cv2
+import networkx as nx
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from zeroc.packs.drawing.geometry import Ints, Points, as_xy, bounds, from_xy, length, simplified
+from zeroc.packs.drawing.page import Page
+from zeroc.packs.drawing.parts import Part, idealised, joined, straight
+
+_STRETCHES = 3
+"""The most junctions that a stretch of a line passes."""
+_CUT, _GAP = 0.75, 0.8
+"""The chances that a line ends where its ink goes on, and that it goes on across a gap."""
+
+
+def find_shapes(page: Page) -> tuple[list[Part], list[list[Points]]]:
+    """Shapes, each weighted by the chance that it is one; and the strokes of each word."""
+    strokes = page.strokes
+    words, lettering = _words(page)
+    drawn = np.flatnonzero((strokes.outline < 0) & ~lettering)
+    pieces = [Part(strokes.path(number), strokes.width[number]) for number in drawn]
+    parts = [p for p in joined(pieces, 1 + page.pen) if length(p.path) > 2 + 1.5 * p.width]
+    parts = [replace(part, path=idealised(part)[1]) for part in parts]
+    lines = [part for part in parts if len(part.path) == 2]
+    bridged = list(_bridged(lines))
+    closed = [part for part in parts if part.closed]
+    closed += [*_polygons(lines + bridged), *_loops(page, lettering)]
+    stops = np.array([part.path[end] for part in parts for end in (0, -1)], complex)
+    shapes = [part for part in parts if not part.closed] + bridged + list(_stretches(lines, stops))
+    return shapes + _distinct(closed, page.pen) + list(_fills(page)), words
+
+
+def _groups(count: int, pairs: Ints) -> Ints:
+    links = coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(count, count))
+    groups: Ints = connected_components(links, directed=False)[1]
+    return groups
+
+
+def _words(page: Page) -> tuple[list[list[Points]], np.ndarray]:
+    """The words, and which pieces are nothing but text. A lone letter is also a shape."""
+    strokes, lettering = page.strokes, np.zeros(len(page.strokes.text), bool)
+    pieces = np.flatnonzero(strokes.text > 0.5)
+    if not len(pieces):
+        return [], lettering
+    ends = strokes.points[np.column_stack([strokes.starts[pieces], strokes.starts[pieces + 1] - 1])]
+    glyph = _groups(
+        len(pieces), KDTree(as_xy(ends.ravel())).query_pairs(1, output_type="ndarray") // 2
+    )
+    paths: list[list[Points]] = [[] for _ in range(glyph.max() + 1)]
+    for number, piece in zip(glyph, pieces, strict=True):
+        paths[number].append(strokes.path(piece))
+    low, high = np.array([bounds(np.concatenate(group)) for group in paths]).T
+    sizes = np.maximum((high - low).real, (high - low).imag)
+    centres = as_xy((low + high) / 2)
+    nearby = KDTree(centres).query_ball_point(centres, 1.25 * sizes)
+    pairs = [(a, b) for a, near in enumerate(nearby) for b in near if sizes[a] < 4 * sizes[b] + 1]
+    word = _groups(len(paths), np.array(pairs))
+    lettering[pieces] = (np.bincount(word)[word] > 1)[glyph]
+    words: list[list[Points]] = [[] for _ in range(word.max() + 1)]
+    for number, group in zip(word, paths, strict=True):
+        words[number] += [simplified(path, 0.5) for path in group]
+    return words, lettering
+
+
+def _near_ends(lines: list[Part], share: float) -> Iterator[tuple[int, int]]:
+    """Pairs of ends within a share of the shorter line's length. End 2i starts line i."""
+    ends = np.array([line.path for line in lines], complex).ravel()
+    reaches = np.array([1 + line.width + share * length(line.path) for line in lines]).repeat(2)
+    for a, near in enumerate(KDTree(as_xy(ends)).query_ball_point(as_xy(ends), reaches)):
+        for b in near:
+            if a // 2 < b // 2 and abs(ends[a] - ends[b]) <= reaches[b]:
+                yield a, b
+
+
+def _bridged(lines: list[Part]) -> Iterator[Part]:
+    """Lines that go on across a gap."""
+    for a, b in _near_ends(lines, 0.4):
+        first, second = (
+            lines[a // 2].path[:: 1 if a % 2 else -1],
+            lines[b // 2].path[:: -1 if b % 2 else 1],
+        )
+        path = np.append(first, second)
+        chord = abs(path[-1] - path[0])
+        if straight(path) and length(path) < 1.05 * chord and abs(path[2] - path[1]) < 0.15 * chord:
+            yield Part(path[[0, -1]], lines[a // 2].width, weight=_GAP)
+
+
+def _stretches(lines: list[Part], stops: Points) -> Iterator[Part]:
+    """A symbol's stroke may go on as a wire, so it may end wherever another stroke meets it."""
+    tree = KDTree(as_xy(stops))
+    for line in lines:
+        start, chord = line.path[0], np.diff(line.path)[0]
+        size, slack = abs(chord), 2 + 1.5 * line.width
+        near = tree.query_ball_point(as_xy(start + chord / 2), size / 2)
+        local = (stops[near] - start) / chord * size
+        cuts = np.sort(local.real[np.abs(local.imag) < 1 + line.width])
+        cuts = cuts[(np.diff(cuts, prepend=0) > slack) & (cuts < size - slack)]
+        places = start + chord * np.concatenate([[0], cuts / size, [1]])
+        for first in range(len(places) - 1):
+            for last in range(first + 1, min(first + _STRETCHES + 2, len(places))):
+                if loose := (first > 0) + (last < len(places) - 1):
+                    yield Part(places[[first, last]], line.width, weight=_CUT**loose)
+
+
+def _polygons(lines: list[Part]) -> Iterator[Part]:
+    """Three or four lines that meet end to end, whatever crosses them and if corners are open."""
+    graph = nx.Graph()
+    for a, b in _near_ends(lines, 0.2):
+        (p, q), (r, s) = lines[a // 2].path, lines[b // 2].path
+        turn = ((q - p).conjugate() * (s - r)).imag
+        if abs(turn) > 0.25 * abs(q - p) * abs(s - r):
+            corner = p + (q - p) * ((r - p).conjugate() * (s - r)).imag / turn
+            graph.add_edge(a // 2, b // 2, corner=corner, ends={a, b})
+    graph.remove_nodes_from([line for line, count in graph.degree if count > 12])
+    for cycle in nx.simple_cycles(graph, length_bound=4):
+        corners = [graph.edges[pair] for pair in zip(cycle, np.roll(cycle, -1), strict=True)]
+        if not any(a["ends"] & b["ends"] for a, b in combinations(corners, 2)):
+            path = np.array([corner["corner"] for corner in corners + corners[:1]])
+            yield Part(path, lines[cycle[0]].width, weight=min(lines[n].weight for n in cycle))
+
+
+def _loops(page: Page, lettering: np.ndarray) -> Iterator[Part]:
+    """The paper that ink encloses, whatever its strokes go on to be."""
+    strokes = page.strokes
+    letters = KDTree(as_xy(strokes.points[lettering[strokes.piece]]))
+    solid = (page.ink > 127).view(np.uint8)
+    for contour in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+        if cv2.contourArea(contour, oriented=True) < 20:
+            continue
+        ring = from_xy(contour)
+        if (letters.query(as_xy(ring[::4]))[0] < page.pen).mean() < 0.4:
+            ahead = np.roll(ring, -2) - np.roll(ring, 2)
+            ring = ring - 1j * np.exp(1j * np.angle(ahead)) * (page.pen - 1) / 2
+            part = Part(np.append(ring, ring[0]), page.pen)
+            kind, path = idealised(part)
+            if kind != "curve":
+                yield replace(part, path=path)
+
+
+def _fills(page: Page) -> Iterator[Part]:
+    strokes = page.strokes
+    points = np.flatnonzero(strokes.outline[strokes.piece] >= 0)
+    for run in np.split(
+        points, np.flatnonzero(np.diff(strokes.outline[strokes.piece[points]])) + 1
+    ):
+        if len(run):
+            part = Part(np.append(strokes.points[run], strokes.points[run[0]]), 1, filled=True)
+            yield replace(part, path=idealised(part)[1])
+
+
+def _distinct(closed: list[Part], pen: float) -> list[Part]:
+    """Of outlines that have about the same extents, the likeliest."""
+    closed = sorted(closed, key=lambda part: -part.weight)
+    ways = np.exp(-0.25j * np.pi * np.arange(8))
+    extents = np.array([(part.path[:, None] * ways).real.max(axis=0) for part in closed]).reshape(
+        -1, 8
+    )
+    reaches = 1 + pen + 0.06 * (extents[:, :4] + extents[:, 4:]).max(axis=1)
+    alike = KDTree(extents).query_ball_point(extents, reaches, p=np.inf)
+    return [part for number, part in enumerate(closed) if min(alike[number]) == number]

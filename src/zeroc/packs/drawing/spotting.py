@@ -1,0 +1,95 @@
+"""Every place on a page that may hold a figure, with the cost of each term."""
+
+import numpy as np
+import torch
+
+from zeroc.packs.drawing.candidates import Candidates, find_candidates
+from zeroc.packs.drawing.evidence import Evidence, gather_evidence
+from zeroc.packs.drawing.geometry import Ints, Reals
+from zeroc.packs.drawing.judge import TERMS, Company, Judge
+from zeroc.packs.drawing.page import Page
+from zeroc.packs.drawing.poses import Poses
+from zeroc.packs.drawing.template import Template
+from zeroc.packs.pack import Fit
+
+_HOPELESS = 7.0
+"""Places of a higher energy are left out, but for the best few."""
+
+
+def spot(page: Page, template: Template, judge: Judge, company: Company) -> list[Fit]:
+    candidates = find_candidates(page, template)
+    if not len(candidates.boxes):
+        return []
+    evidence = gather_evidence(page, template, candidates)
+    with torch.no_grad():
+        verdict = judge(evidence)
+        places = one_per_place(page_points(candidates), verdict.energy.cpu().numpy())
+        context = company(company.traits(verdict, evidence)[places]).cpu().numpy()
+    worth, parts, terms = (one.cpu().numpy()[places].astype(float) for one in verdict)
+    energy = parts.sum(axis=1) + terms.sum(axis=1) + context - worth
+    # What speaks for a match is credited to its parts, so that only a faulty part costs anything.
+    shares = evidence.parts[:, 2] / 2 + 0.5 / len(template.names)
+    costs = parts - worth[:, None] * shares
+    return [
+        _fit(page, template, candidates, evidence, places[i], costs[i], [*terms[i], context[i]])
+        for rank, i in enumerate(np.argsort(energy, kind="stable"))
+        if rank < 5 or energy[i] < _HOPELESS
+    ]
+
+
+def page_points(candidates: Candidates) -> np.ndarray:
+    return candidates.poses.place(candidates.settled.points)
+
+
+def one_per_place(points: np.ndarray, energy: Reals) -> Ints:
+    """The lowest first, without those that lie mostly where a lower one does.
+
+    A place is the convex outline of (candidates, points), taken as an octagon.
+    """
+    extents = (points[..., None] * np.exp(-0.25j * np.pi * np.arange(4))).real
+    low, high = extents.min(axis=1) - 1, extents.max(axis=1) + 1
+    spans, open_ = high - low, np.ones(len(energy), bool)
+    kept = []
+    for index in np.argsort(energy, kind="stable"):
+        if open_[index]:
+            kept.append(index)
+            shared = (np.minimum(high, high[index]) - np.maximum(low, low[index])).clip(0)
+            smaller = np.minimum(spans.prod(axis=1), spans[index].prod())
+            open_ &= shared.prod(axis=1) < 0.25 * smaller
+    return np.array(kept)
+
+
+def _fit(
+    page: Page,
+    template: Template,
+    candidates: Candidates,
+    evidence: Evidence,
+    row: int,
+    costs: Reals,
+    terms: list[float],
+) -> Fit:
+    pose: Poses = candidates.poses.take(np.array([row]))
+    amounts, shifts = candidates.settled.amounts[row], candidates.settled.shifts[row]
+    found = evidence.members @ (evidence.points[row, :, 8] > 0.3) > 0.25
+    paths = {}
+    for number, name in enumerate(template.names):
+        bent = template.paths[number] + template.corner_moves[number] @ amounts + shifts[number]
+        path = page.as_given(pose.place(bent)[0])
+        paths[name] = (
+            np.column_stack([path.imag, path.real]).astype(np.float32) if found[number] else None
+        )
+    mirrored = bool(pose.mirrored[0])
+    factor = pose.factors[0] / page.zoom / (-np.conj(template.unit) if mirrored else template.unit)
+    widths = template.widths * abs(pose.factors[0]) / page.zoom
+    widths = np.where(template.filled, 1, widths * np.exp(evidence.likeness[row, 2])).clip(1)
+    top, left, bottom, right = np.rint(candidates.boxes[row]).astype(int).tolist()
+    return Fit(
+        paths,
+        dict(zip(template.names, widths.tolist(), strict=True)),
+        dict(zip(template.names, costs.tolist(), strict=True)),
+        dict(zip((*TERMS, "other places on the page"), map(float, terms), strict=True)),
+        (max(top, 0), max(left, 0), min(bottom, page.shape[0]), min(right, page.shape[1])),
+        round(float(np.degrees(-np.angle(factor))), 1) % 360,
+        round(float(abs(factor)), 3),
+        mirrored,
+    )

@@ -1,0 +1,1 @@
+"""Generated drawings. A point is a complex number: column + row·i."""
