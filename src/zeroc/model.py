@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, final
@@ -226,6 +227,7 @@ class Model:
             manifests = map(load_manifest, pack_files(for_model))
             shared = {one.name for manifest in manifests for one in manifest.primitives}
         terms = choose_terms(self._pool, self._library, _names(using or ()), shared)
+        terms = replace(terms, allowed=[p for p in terms.allowed if p.name != name or p.arity == 2])
         if not any(one.arity == 1 for one in terms.allowed) and for_model:
             raise ZeroCError(f"models {self._pool.name} and {for_model} share no concept")
         if not images:
@@ -245,7 +247,9 @@ class Model:
                 scenes, others = (
                     [self._only(one) for one in some] for some in (examples, counters)
                 )
-                concept = learner.learn(name, scenes, others, [one.box for one in examples])
+                concept, warnings = learner.learn(
+                    name, scenes, others, [one.box for one in examples]
+                )
                 known_as = learner.known_as(concept, scenes[0])
         self._library = self._library.extended({name: concept})
         return Definition(concept, tuple(known_as), tuple(warnings))
@@ -311,7 +315,8 @@ class Model:
             or words[:1] in ([], ["not"])
         ):
             raise ZeroCError(f"{name!r} cannot name a concept: use a word or two, without a comma")
-        if name in self._pool.vocabulary.concepts or name == "format":
+        learned = name in self._pool.vocabulary.concepts and not self._pool.owner(name)[0].exact
+        if learned or name == "format":
             raise ZeroCError(f"{name!r} is the name of a primitive or keyword; choose another")
 
 

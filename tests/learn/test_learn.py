@@ -41,8 +41,28 @@ def test_oriented_keeps_direction_and_proportion(grid_model):
 
 def test_oriented_tolerates_an_overshoot(grid_model):
     mouth = framed(np.zeros((7, 7), int))
-    grid_model.learn("口", mouth, oriented=True)
-    assert grid_model.detect("口", np.vstack([mouth, mouth[1]]), whole=True)
+    legged = np.vstack([mouth, mouth[1]])
+    for example, other in ((mouth, legged), (legged, mouth)):
+        learned = grid_model.learn("口", example, oriented=True)
+        assert not any("near-corner" in relation for relation in learned.relations)
+        assert grid_model.detect("口", other, whole=True)
+
+
+def test_a_tolerant_concept_is_not_cut_out_of_another(grid_model):
+    grid_model.learn("tee", T, oriented=True)
+    assert not grid_model.detect("tee", PLUS)
+
+
+def test_traits_without_an_object_teach_nothing(request):
+    model, picture = zeroc.load("objects"), request.config.rootpath / "examples" / "clevr.jpg"
+    box = model.detect("object", picture)[0].box
+    assert model.learn("x", picture, box=box).parts
+    (pack,) = model._pool.packs
+    anything, *traits = pack.manifest.primitives
+    blind = (anything.model_copy(update={"shift": -1e3}), *traits)
+    pack.manifest = pack.manifest.model_copy(update={"primitives": blind})
+    with pytest.raises(zeroc.ZeroCError, match="nothing in it"):
+        model.learn("x", picture, box=box)
 
 
 def test_a_symmetric_concept_matches_once(grid_model):
@@ -86,11 +106,12 @@ def test_it_says_when_the_concept_is_known(grid_model):
 
 def test_relearning_does_not_use_the_old_definition(grid_model):
     grid_model.learn("x", PLUS)
-    assert set(map(tuple, grid_model.learn("x", beside(PLUS, PLUS)).parts.values())) == {("line",)}
+    again = grid_model.learn("x", framed(beside(PLUS)))
+    assert set(map(tuple, again.parts.values())) == {("line",), ("rect",)}
 
 
 def test_learning_for_another_model_keeps_to_what_both_know(grid_model):
-    picture = framed(beside(PLUS))
+    picture = framed(np.pad(PLUS, ((0, 1), (1, 1))))
     with pytest.raises(zeroc.ZeroCError, match=r"'rect'.*--for 3d"):
         zeroc.load("3d").with_concepts(grid_model.learn("x", picture).to_toml()).check("x")
     shared = grid_model.learn("x", picture, for_model="3d")
@@ -105,7 +126,9 @@ def test_learning_for_another_model_keeps_to_what_both_know(grid_model):
         ([L, PLUS], {}, "nothing in common"),
         ([L], {"counter_examples": [L]}, "tells this counter-example"),
         ([L], {"box": (9, 9, 12, 12)}, "holds no part"),
-        ([grid("1")], {}, "match every object"),
+        ([grid("1")], {"using": ["object"]}, "match every object"),
+        ([beside(PLUS, PLUS)], {}, "nothing ties its 2 pieces"),
+        ([grid("1..1 .... 1..1")], {}, "nothing ties its 4 pieces"),
     ],
 )
 def test_what_cannot_be_learned(grid_model, images, options, cause):

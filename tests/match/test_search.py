@@ -3,7 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 from drawing import FIELD, PLUS, A, E, F, L, U, Z, beside, framed, grid, pixels
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from zeroc.concepts.concept import Concept, Edge, Label
@@ -78,9 +78,10 @@ def test_the_spatial_index_finds_exactly_the_near_pairs():
     rng = np.random.default_rng(0)
     corners = rng.integers(200, size=(500, 2))
     boxes = np.hstack([corners, corners + rng.integers(1, 30, (500, 2))])
-    for reach in (0, 9):
-        expected = (gaps(boxes[:, None], boxes) <= reach).nonzero()
-        assert np.array_equal(near_pairs(boxes, boxes, reach), expected)
+    sides = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    for reach, share in ((0, 0), (9, 0), (1, 0.5)):
+        expected = gaps(boxes[:, None], boxes) <= reach + share * np.maximum.outer(sides, sides)
+        assert np.array_equal(near_pairs(boxes, boxes, reach, share), expected.nonzero())
 
 
 def test_a_whole_object_ranks_above_a_piece(grid_model):
@@ -165,9 +166,20 @@ def test_a_shared_sub_concept_is_solved_once(grid_model, monkeypatch):
     assert solved.count("F") == 1
 
 
-@pytest.mark.parametrize("concept", ["E", "concept1", "many"])
-@pytest.mark.parametrize("pattern", ["checkerboard", "noise", "block", "graph paper"])
-def test_a_dense_picture_gets_an_answer_or_names_the_limit(grid_model, pattern, concept):
+@pytest.mark.parametrize(
+    ("pattern", "concept", "outcome"),
+    [
+        ("checkerboard", "E", "no match"),
+        ("checkerboard", "many", "match"),
+        ("noise", "F", "match"),
+        ("noise", "concept1", "no match"),
+        ("block", "E", "no match"),
+        ("block", "many", "no match"),
+        ("graph paper", "F", "match"),
+        ("graph paper", "concept1", "limit"),
+    ],
+)
+def test_a_dense_picture_gets_its_answer_or_names_the_limit(grid_model, pattern, concept, outcome):
     rows, columns = np.indices((64, 64))
     picture = {
         "checkerboard": (rows + columns) % 2,
@@ -175,9 +187,55 @@ def test_a_dense_picture_gets_an_answer_or_names_the_limit(grid_model, pattern, 
         "block": np.ones((64, 64), int),
         "graph paper": (rows % 3 == 0) | (columns % 3 == 0),
     }[pattern]
-    try:
-        found = grid_model.with_concepts(TEXT).detect(concept, picture)
-    except LimitError as error:
-        assert "limit" in str(error)
+    model = grid_model.with_concepts(TEXT)
+    if outcome == "limit":
+        with pytest.raises(LimitError, match=r"too dense.*limit"):
+            model.detect(concept, picture)
     else:
-        assert found or found.nearest is None or found.nearest.broken
+        found = model.detect(concept, picture)
+        assert len(found) == (outcome == "match")
+        assert found or found.nearest.broken
+
+
+@given(st.integers(0, 99), edges("abc"), st.sampled_from([0.5, 0.02, 0.001]))
+def test_a_forgiving_search_equals_brute_force(seed, relations, least):
+    concept = Concept("x", dict.fromkeys("abc", (Label("line"),)), relations)
+    graph = Library(POOL.vocabulary, {"x": concept}).graph("x")
+    figure = random_figure(np.random.default_rng(seed), 2).astype(int)
+    scene = Scene(POOL, Picture.from_grid(beside(figure, grid("22.2"))))
+    masks = scene.scorer.proposals("line") + scene.scorer.completions("line")
+    assume(len(masks) < 8)
+    choices = set(permutations([scene.masks.regions[mask] for mask in masks] + [None] * 2, 3))
+    placed = [place(graph, scene, dict(zip("abc", one, strict=True))) for one in choices]
+    best = max(placement.score for placement in placed if not placement.terms)
+    found = search.Search().matches(graph, scene, min_score=least)
+    assert [match.score for match in found] == pytest.approx([best] * (best >= least))
+
+
+@pytest.mark.parametrize(
+    ("picture", "own", "flaw"),
+    [
+        ("11.111 1..... 111111 1..... 1.....", None, "top has a gap"),
+        (".11111 1..... 111111 1..... 1.....", None, "has a gap"),
+        ("1.... 11111 1.... 11111 1.... 1....", "..... 11111 1.... 11111 1.... 1....", "goes on"),
+    ],
+)
+def test_a_damaged_letter_is_completed(grid_model, picture, own, flaw):
+    (match,) = grid_model.detect("F", grid(picture), min_score=0.5)
+    assert match.pixels == pixels(grid(own or picture))
+    assert not match.fits and match.broken[0].endswith(flaw)
+    assert grid_model.classify(grid(picture), ["E", "F", "A"], min_score=0).label == "F"
+
+
+def test_scores_fall_with_the_damage(grid_model):
+    pictures = [F, grid("1111 1... 1.11 1... 1..."), U, grid("11")]
+    scores = [grid_model.detect("F", picture, min_score=0)[0].score for picture in pictures]
+    assert scores[0] == 1 > scores[1] > 0.5 > scores[2] > scores[3] > 0
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        grid_model.detect("F", F, min_score=50)
+
+
+def test_alternatives_and_rivals_in_a_grid(grid_model):
+    model = grid_model.with_concepts('[x]\nany = ["F", "rect"]\nunlike = ["E"]')
+    found = model.detect("x", beside(E, F, framed(np.zeros((2, 2), int))), all=True)
+    assert sorted(match.box[1] for match in found) == [7, 13]

@@ -12,9 +12,11 @@ class Label(NamedTuple):
 
     name: str
     negated: bool = False
+    pattern: str = ""
+    """The cells that a shape has: rows of "#" and ".", with "/" between them."""
 
     def __str__(self) -> str:
-        return f"not {self.name}" if self.negated else self.name
+        return f"{'not ' * self.negated}{self.name}" + f" = {self.pattern}" * bool(self.pattern)
 
 
 class Edge(NamedTuple):
@@ -59,5 +61,6 @@ class Concept:
     def format(self) -> int:
         """The oldest format of concept file that can hold it."""
         measured = any(edge.value is not None for edge in self.relations)
+        measured |= any(label.pattern for labels in self.parts.values() for label in labels)
         newer = self.figure or self.alternatives or self.rivals or self.min_score is not None
         return 2 if measured or newer else 1

@@ -28,6 +28,8 @@ class Vocabulary:
     """The relations that have a value."""
     traces: bool = False
     """Whether the model can fit a layout. If not, layouts are ignored."""
+    patterned: Collection[str] = ()
+    """The concepts that are written with a pattern."""
 
 
 @cache
@@ -89,7 +91,7 @@ class Library:
         """The graph of a primitive or composed concept."""
         found, graph = self._lookup(name, own=True, path=(), where="")
         if graph is None and (found, False) not in self._graphs:
-            self._graphs[found, False] = _primitive(found)
+            self._graphs[found, False] = self._primitive(found)
         return graph or self._graphs[found, False]
 
     def _lookup(
@@ -130,7 +132,7 @@ class Library:
             if isinstance(one, Concept):
                 return self._resolve(one, own, (*path, concept.name))
             name, graph = self._lookup(one, own, path, where)
-            return graph or _primitive(name)
+            return graph or self._primitive(name, where)
 
         graph = Graph(
             concept.name,
@@ -158,9 +160,11 @@ class Library:
     def _node(self, written: Iterable[Label], own: bool, path: tuple[str, ...], where: str) -> Node:
         labels, inner, checks = [], None, []
         for label in dict.fromkeys(written):
-            name, graph = self._lookup(label.name, own, path, where)
+            name, graph = self._lookup(label.name, own and not label.pattern, path, where)
+            if label.pattern and name not in self.vocabulary.patterned:
+                raise ZeroCError(f"{where}{name!r} takes no pattern")
             if graph is None:
-                labels.append(Label(name, label.negated))
+                labels.append(self._label(label._replace(name=name), where))
             elif inner is None and not label.negated:
                 inner = graph
             else:
@@ -168,6 +172,14 @@ class Library:
         if inner and not inner.plain:
             return Node(tuple(labels), None, tuple(checks), sealed=inner)
         return Node(tuple(labels), inner, tuple(checks))
+
+    def _label(self, label: Label, where: str = "") -> Label:
+        if label.name in self.vocabulary.patterned and not label.pattern:
+            raise ZeroCError(f"{where}{label.name!r} needs a pattern: '{label.name} = .#./###'")
+        return label
+
+    def _primitive(self, name: str, where: str = "") -> Graph:
+        return Graph(name, {name: Node((self._label(Label(name), where),))})
 
     def _edge(self, edge: Edge, nodes: Mapping[str, Node], where: str) -> Edge:
         relation = spelled(edge.relation, self.vocabulary.relations)
@@ -190,10 +202,6 @@ class Library:
             return ZeroCError(f"{where}{name!r} is not a {kind}; see `zeroc concepts`")
         hint = self.vocabulary.elsewhere(name) or suggest(name, known) or "; see `zeroc concepts`"
         return ZeroCError(f"{where}unknown {kind} {name!r}{hint}")
-
-
-def _primitive(name: str) -> Graph:
-    return Graph(name, {name: Node((Label(name),))})
 
 
 def canonical(edge: Edge, symmetric: Collection[str]) -> Edge:

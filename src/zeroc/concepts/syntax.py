@@ -159,7 +159,13 @@ def _labels(part: str, value: Any) -> tuple[Label, ...]:
     for name in names:
         first, *rest = name.split()
         negated = first.lower() == "not" and bool(rest)
-        labels.append(Label(" ".join(rest) if negated else name.strip(), negated))
+        label = Label(" ".join(rest) if negated else name.strip(), negated)
+        if drawn := re.fullmatch(r"(\S+?) ?= ?([#./\s]+)", label.name):
+            rows = drawn[2].replace("/", " ").split()
+            if "#" not in drawn[2] or len(set(map(len, rows))) > 1:
+                raise ZeroCError(f"part {part!r}: a pattern needs a # and rows of one length")
+            label = Label(drawn[1], negated, "/".join(rows))
+        labels.append(label)
     return tuple(labels)
 
 

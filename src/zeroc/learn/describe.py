@@ -5,17 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-import networkx as nx
 import numpy as np
 
 from zeroc.concepts.concept import Concept, Edge, Label
 from zeroc.learn.parse import ends, holding, joined_pairs
 from zeroc.learn.parts import Found
-from zeroc.learn.terms import ANYTHING, Terms
+from zeroc.learn.terms import Terms
 from zeroc.match.scene import Scene
-
-_ORDERS = ("inside", "above", "left-of", "longer")
-"""Relations in which a chain of two implies a third, which need not be written."""
 
 
 def describe(
@@ -38,22 +34,21 @@ def describe(
         for a, b in combinations(parts, 2)
         if b not in around[a] and (around[a] & around[b] or not around[a] | around[b])
     ]
-    alike = _strongest(scene, terms, masks, siblings, around)
-    edges += alike
-    labels = {part: tuple(map(Label, one.concepts)) for part, one in parts.items()}
+    edges += _strongest(scene, terms, masks, siblings, around)
+    labels = {part: one.labels for part, one in parts.items()}
     if oriented:
         labels = {part: _posed(scene, terms, masks[part], labels[part]) for part in parts}
-        edges = _oriented(scene, terms, masks, edges, siblings, {ends(edge) for edge in alike})
+        edges += _poses(scene, terms, masks, edges, siblings)
     if details:
         plain = [part for part, one in parts.items() if _is_plain(scene, one)]
         shared = holding(scene, masks, terms.having(2, "detail"), list(combinations(plain, 2)))
         edges += shared
-    return Concept(name, labels, _shortened(edges))
+    return Concept(name, labels, _shortened(scene, edges))
 
 
 def _named(found: Sequence[Found]) -> dict[str, Found]:
     """Name parts after what they are: rect, line1, line2."""
-    stems = [re.sub(r"[\s.]+", "-", one.concepts[0]) for one in found]
+    stems = [re.sub(r"[\s.]+", "-", one.labels[0].name) for one in found]
     total, seen, parts = Counter(stems), Counter[str](), {}
     for stem, one in zip(stems, found, strict=True):
         seen[stem] += 1
@@ -65,8 +60,8 @@ def _named(found: Sequence[Found]) -> dict[str, Found]:
 
 
 def _is_plain(scene: Scene, one: Found) -> bool:
-    primitive = None if one.placement else scene.pool.primitives[one.concepts[0]]
-    return bool(primitive and ANYTHING in (primitive.name, primitive.implies))
+    primitive = None if one.placement else scene.pool.primitives[one.labels[0].name]
+    return bool(primitive and {primitive.name, primitive.implies} & set(scene.pool.anything))
 
 
 def _strongest(
@@ -98,37 +93,34 @@ def _posed(scene: Scene, terms: Terms, mask: int, labels: tuple[Label, ...]) -> 
     return tuple(poses.get(label.name, label) for label in labels)
 
 
-def _oriented(
+def _poses(
     scene: Scene,
     terms: Terms,
     masks: Mapping[str, int],
     edges: list[Edge],
     siblings: Sequence[tuple[str, str]],
-    alike: set[frozenset[str]],
 ) -> list[Edge]:
-    """Add the pose of neighbours and siblings. Each claim is a step weaker than what the example
-    shows, so that another hand or font still meets it."""
+    """How neighbours and siblings clearly lie, without junctions and finer forms of a claim."""
     related = {ends(edge) for edge in edges}
     pairs = [
         pair for pair in combinations(masks, 2) if frozenset(pair) in related or pair in siblings
     ]
-    poses = holding(scene, masks, [r for r in terms.having(2, "pose") if r.role == "pose"], pairs)
-    loose = joined_pairs(scene, poses)
-    kept = [edge for edge in edges if ends(edge) not in loose]
-    for edge in poses:
-        if edge.relation == "much-longer":
-            kept.append(edge._replace(relation="longer"))
-        elif edge.relation != "longer":
-            kept.append(edge)
-        elif ends(edge) in alike and edge._replace(relation="much-longer") not in poses:
-            kept.append(Edge(edge.second, "longer", edge.first, negated=True))
-    return kept
+    poses = [
+        r for r in terms.having(2, "pose") if r.role == "pose" and not r.joins and not r.implies
+    ]
+    held = holding(scene, masks, poses, pairs)
+    return [
+        e for e in held if not scene.scorer.narrowly(e.relation, masks[e.first], masks[e.second])
+    ]
 
 
-def _shortened(edges: Sequence[Edge]) -> tuple[Edge, ...]:
+def _shortened(scene: Scene, edges: Sequence[Edge]) -> tuple[Edge, ...]:
+    """Without the relations that a chain of others implies."""
+    import networkx as nx  # Slow to import, and `detect` never needs it.
+
     implied = set()
-    for relation, negated in {(e.relation, e.negated) for e in edges if e.relation in _ORDERS}:
-        chain = [e for e in edges if (e.relation, e.negated) == (relation, negated)]
+    for relation in {e.relation for e in edges if scene.pool.primitives[e.relation].transitive}:
+        chain = [edge for edge in edges if edge.relation == relation and not edge.negated]
         order = nx.DiGraph((edge.first, edge.second) for edge in chain)
         if nx.is_directed_acyclic_graph(order):
             needed = nx.transitive_reduction(order)

@@ -1,6 +1,7 @@
 """Learning a concept from examples and counter-examples (section 2.3)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import final, get_args
@@ -14,19 +15,24 @@ from zeroc.concepts.graph import Graph
 from zeroc.concepts.library import Library
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.learn.describe import describe
-from zeroc.learn.parts import find_parts
-from zeroc.learn.terms import ANYTHING, Terms
+from zeroc.learn.parse import groups, holding
+from zeroc.learn.parts import Found, find_parts
+from zeroc.learn.shapes import with_shapes
+from zeroc.learn.terms import Terms
 from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
-from zeroc.packs.manifest import Role
-from zeroc.pictures.region import Box
+from zeroc.packs.manifest import Primitive, Role
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Box, Region
 
 Fact = Edge | tuple[str, Label]
 """A relation, or a part and a concept."""
 
 _TRIALS = 60
 """Facts that are tried in one round against a counter-example."""
+_FORGIVING = 0.5
+"""The least score of an oriented figure, whose many terms another hand rarely meets exactly."""
 
 
 @final
@@ -42,8 +48,11 @@ class Learner:
         examples: Sequence[Scene],
         counter_examples: Sequence[Scene] = (),
         boxes: Sequence[Box | None] | None = None,
-    ) -> Concept:
-        """Describe the simplest example, keep what the others share, and exclude the rest."""
+    ) -> tuple[Concept, list[str]]:
+        """Describe the simplest example, keep what the others share, and exclude the rest.
+
+        Warnings come with the concept. One that would mean nothing is refused.
+        """
         terms = replace(
             self.terms, composed=[g for g in self.terms.composed if self._may_use(g, name)]
         )
@@ -52,23 +61,45 @@ class Learner:
             found = find_parts(scene, Search(), terms, self.oriented, box)
             if not found:
                 raise ZeroCError(f"{scene.picture.source}: there is nothing in it to learn from")
-            explained.append((scene, found))
+            explained.append(
+                (scene, with_shapes(scene, found, terms, self.oriented, len(examples) > 1))
+            )
         scene, found = min(explained, key=lambda pair: len(pair[1]))
         if len(found) > limits.PARTS:
             raise LimitError(
                 f"{scene.picture.source}: {len(found)} parts; the limit is {limits.PARTS},"
                 " so pick the example with --box or learn its pieces first"
             )
+        if self.oriented and scene.pool.amenders and len(found) > 1:
+            with suppress(ZeroCError):  # A counter-example may differ by no more than a flaw.
+                tidy = describe(name, scene, _tidied(scene, found), terms, True, len(examples) > 1)
+                return self._checked(
+                    replace(tidy, min_score=_FORGIVING), examples, counter_examples
+                )
         concept = describe(name, scene, found, terms, self.oriented, details=len(examples) > 1)
+        return self._checked(concept, examples, counter_examples)
+
+    def _checked(
+        self, concept: Concept, examples: Sequence[Scene], counter_examples: Sequence[Scene]
+    ) -> tuple[Concept, list[str]]:
         concept = self._generalise(concept, examples)
-        for counter_example in counter_examples:
-            concept = self._exclude(concept, examples, counter_example)
-        if _says_nothing(concept):
+        for counter in counter_examples:
+            excluded = self._exclude(concept, examples, counter, self.terms.allowed)
+            if not excluded:
+                raise ZeroCError(
+                    f"{counter.picture.source}: nothing that the model knows tells this"
+                    " counter-example from the examples"
+                )
+            concept = excluded
+        concept = self._tied(concept, examples)
+        if self._says_nothing(concept):
             raise ZeroCError(
-                f"{scene.picture.source}: it is one object in which the model knows no parts,"
+                f"{examples[0].picture.source}: it is one object in which the model knows no parts,"
                 " so a definition would match every object"
             )
-        return concept
+        if not self.oriented:
+            return concept, []
+        return self._upright(concept, examples)
 
     def known_as(self, concept: Concept, example: Scene) -> list[str]:
         """The other concepts that have the same structure, or the same parts in this example."""
@@ -95,7 +126,8 @@ class Learner:
 
     def _is_oriented(self, graph: Graph) -> bool:
         return any(
-            one.role == "pose" and one.name in graph.primitives for one in self.terms.allowed
+            (one.role == "pose" or one.directed) and one.name in graph.primitives
+            for one in (*self.terms.allowed, *self.terms.patterned)
         )
 
     def _may_use(self, graph: Graph, name: str) -> bool:
@@ -108,67 +140,160 @@ class Learner:
         for scene in examples:
             while not Search().matches(graph := self._graph(concept), scene):
                 shared = _satisfied(concept, Search().nearest(graph, scene), scene)
-                if not shared.parts or shared == concept or _says_nothing(shared):
+                if not shared.parts or shared == concept or self._says_nothing(shared):
+                    if len(examples) == 1:
+                        raise ZeroCError(
+                            f"{scene.picture.source}: its definition does not find its own example"
+                        )
                     sources = ", ".join(example.picture.source for example in examples)
                     raise ZeroCError(f"{sources}: the examples have nothing in common")
                 concept = shared
         return concept
 
-    def _exclude(self, concept: Concept, examples: Sequence[Scene], counter: Scene) -> Concept:
-        """Add what all examples show and the counter-example does not, as little as will do."""
-        while wrong := Search().matches(self._graph(concept), counter, every=True):
+    def _tied(self, concept: Concept, examples: Sequence[Scene]) -> Concept:
+        """Tie loose parts by any contact, or by direction if that counts. Else refuse."""
+        scene, group = examples[0], groups(concept.parts, concept.relations)
+        if len(set(group.values())) == 1:
+            return concept
+        own = Search().matches(self._graph(concept), scene)[0]
+        masks = {name: scene.masks.number(part.region) for name, part in own.parts.items()}
+        ties = [one for one in self.terms.allowed if one.local]
+        ties += [one for one in self.terms.having(2, "pose") if self.oriented and one.directed]
+        for edge in holding(scene, masks, ties):
+            trial = _with(concept, edge)
+            if group[edge.first] != group[edge.second] and self._finds(trial, examples):
+                concept, group = trial, groups(trial.parts, trial.relations)
+        if (count := len(set(group.values()))) > 1:
+            raise ZeroCError(
+                f"{scene.picture.source}: nothing ties its {count} pieces together, so a definition"
+                " would match them anywhere; pick one with --box"
+                + ", or keep their arrangement with --oriented"
+                * (not self.oriented)
+            )
+        return concept
+
+    def _upright(self, concept: Concept, examples: Sequence[Scene]) -> tuple[Concept, list[str]]:
+        """Exclude the example's turns and mirror images, or warn. Only a grid can be turned."""
+        example, directed = examples[0], [one for one in self.terms.allowed if one.directed]
+        own = Search().matches(self._graph(concept), example)[0].region
+        failed = not example.picture.cells.size and not self._is_oriented(self._graph(concept))
+        for picture in _turned(example.picture, own) if own and example.picture.cells.size else ():
+            excluded = self._exclude(
+                concept, examples, Scene(example.pool, picture), directed, True
+            )
+            concept, failed = excluded or concept, failed or not excluded
+        warning = "it is so like a turned or mirrored copy that --oriented cannot tell them apart"
+        return concept, [f"{example.picture.source}: {warning}"] * failed
+
+    def _finds(self, concept: Concept, examples: Sequence[Scene]) -> bool:
+        graph = self._graph(concept)
+        return all(Search().matches(graph, example) for example in examples)
+
+    def _says_nothing(self, concept: Concept) -> bool:
+        nothing = {one.name for one in self.terms.allowed if one.fallback}
+        labels = {label.name for labels in concept.parts.values() for label in labels}
+        return len(concept.parts) == 1 and labels <= nothing
+
+    def _exclude(
+        self,
+        concept: Concept,
+        examples: Sequence[Scene],
+        counter: Scene,
+        primitives: Sequence[Primitive],
+        turned: bool = False,
+    ) -> Concept | None:
+        """Add what all examples show and the counter-example does not, as little as will do.
+
+        Of a `turned` example only whole matches count, and only what it clearly shows.
+        """
+        while wrong := Search().matches(self._graph(concept), counter, True, turned):
             own = Search().matches(self._graph(concept), examples[0])[0]
-            trials = [replace(concept, whole=True)] * any(not match.whole for match in wrong)
-            telling = self._telling(own, examples[0], wrong[0], counter)
-            trials += [
-                _with(concept, fact) for fact, _ in zip(telling, range(_TRIALS), strict=False)
-            ]
             best: tuple[int, Concept] | None = None
-            for trial in trials:
-                graph = self._graph(trial)
-                if trial != concept and all(Search().matches(graph, one) for one in examples):
-                    left = len(Search().matches(graph, counter, every=True))
-                    best = (left, trial) if best is None or left < best[0] else best
-                    if not left:
-                        break
+            for extra in (False, True):
+                some = [one for one in primitives if (one.role == "extra") == extra]
+                facts = _telling(some, own, examples[0], wrong[0], counter)
+                facts = [f for f in facts if not (turned and _narrow(f, own, examples[0]))][
+                    :_TRIALS
+                ]
+                trials = [replace(concept, whole=True)] * any(not match.whole for match in wrong)
+                for trial in trials + [_with(concept, fact) for fact in facts]:
+                    if trial != concept and self._finds(trial, examples):
+                        left = len(Search().matches(self._graph(trial), counter, True, turned))
+                        best = (left, trial) if best is None or left < best[0] else best
+                        if not left:
+                            break
+                if best:
+                    break
             if best is None:
-                raise ZeroCError(
-                    f"{counter.picture.source}: nothing that the model knows tells this"
-                    " counter-example from the examples"
-                )
+                return None
             concept = best[1]
         return concept
 
-    def _telling(
-        self, right: Placement, example: Scene, wrong: Placement, counter: Scene
-    ) -> Iterator[Fact]:
-        """Facts that hold in one match and not in the other, the most general first."""
-        paths = list(right.parts)
-        paths += [leaf for leaf in right.graph.leaves if leaf.count(".") == 1][:12]
-        pairs = np.array(list(permutations(range(len(paths)), 2)), int).reshape(-1, 2)
-        sides = [
-            (scene, np.array([scene.masks.number(match.at(path)) for path in paths]))
-            for match, scene in ((right, example), (wrong, counter))
+
+def _telling(
+    primitives: Sequence[Primitive],
+    right: Placement,
+    example: Scene,
+    wrong: Placement,
+    counter: Scene,
+) -> list[Fact]:
+    """Facts that hold in one match and not in the other, the most general first."""
+    paths = list(right.parts)
+    paths += [leaf for leaf in right.graph.leaves if leaf.count(".") == 1][:12]
+    pairs = np.array(list(permutations(range(len(paths)), 2)), int).reshape(-1, 2)
+    sides = [
+        (scene, np.array([scene.masks.number(match.at(path)) for path in paths]))
+        for match, scene in ((right, example), (wrong, counter))
+    ]
+    facts: list[tuple[tuple[object, ...], Fact]] = []
+    for one in primitives:
+        if one.arity == 1:
+            mine, theirs = (
+                s.scorer.concept(Label(one.name), m[: len(right.parts)]) < 0 for s, m in sides
+            )
+        else:
+            mine, theirs = (s.scorer.relation(one.name, False, *m[pairs].T) < 0 for s, m in sides)
+        # Structure is the safest guess, then what survives a quarter turn, and colour last.
+        role = get_args(Role).index(one.role)
+        narrow = (one.directed and one.arity == 2, one.arity == 1)
+        for i in (mine != theirs).nonzero()[0].tolist():
+            negated = not mine[i]
+            a, b = (paths[i], "") if one.arity == 1 else (paths[end] for end in pairs[i])
+            fact = Edge(a, one.name, b, negated) if b else (a, Label(one.name, negated))
+            facts.append((("." in a + b, role, narrow, negated), fact))
+    return [fact for _, fact in sorted(facts, key=lambda pair: pair[0])]
+
+
+def _tidied(scene: Scene, found: Sequence[Found]) -> list[Found]:
+    """The parts without the cells that they can spare, which another hand may not draw."""
+    tidied, flaws = [], scene.scorer.completed
+    for one in found:
+        region = scene.masks.regions[one.mask]
+        within = [
+            (flaws[mask].spare, mask)
+            for mask in ([] if one.placement else scene.scorer.completions(one.labels[0].name))
+            if flaws[mask].spare
+            and region.shared(flaws[mask].ink)
+            == region.area - flaws[mask].spare
+            == scene.masks.regions[mask].area
         ]
-        facts: list[tuple[tuple[object, ...], Fact]] = []
-        for one in self.terms.allowed:
-            if one.arity == 1:
-                mine, theirs = (
-                    s.scorer.concept(Label(one.name), m[: len(right.parts)]) < 0 for s, m in sides
-                )
-            else:
-                mine, theirs = (
-                    s.scorer.relation(one.name, False, *m[pairs].T) < 0 for s, m in sides
-                )
-            # Structure is the safest guess, then what survives a quarter turn, and colour last.
-            role = get_args(Role).index(one.role)
-            narrow = (one.name in ("above", "left-of"), one.arity == 1)
-            for i in (mine != theirs).nonzero()[0].tolist():
-                negated = not mine[i]
-                a, b = (paths[i], "") if one.arity == 1 else (paths[end] for end in pairs[i])
-                fact = Edge(a, one.name, b, negated) if b else (a, Label(one.name, negated))
-                facts.append((("." in a + b, role, narrow, negated), fact))
-        return (fact for _, fact in sorted(facts, key=lambda pair: pair[0]))
+        tidied.append(replace(one, mask=max(within)[1]) if within else one)
+    return tidied
+
+
+def _turned(picture: Picture, region: Region) -> list[Picture]:
+    """The turns and mirror images of a region of a grid that look different from it."""
+    cells = picture.cells[region.window()] * region.crop
+    copies = (np.rot90(side, quarters) for side in (cells, cells.T) for quarters in range(4))
+    distinct = {(one.shape, (one != 0).tobytes()): one for one in copies}
+    return [Picture.from_grid(one, picture.source) for one in list(distinct.values())[1:]]
+
+
+def _narrow(fact: Fact, own: Placement, scene: Scene) -> bool:
+    if not isinstance(fact, Edge):
+        return False
+    first, second = (scene.masks.number(own.at(end)) for end in (fact.first, fact.second))
+    return scene.scorer.narrowly(fact.relation, first, second)
 
 
 def _with(concept: Concept, fact: Fact) -> Concept:
@@ -205,12 +330,10 @@ def _satisfied(concept: Concept, placement: Placement, scene: Scene) -> Concept:
         return {end for edge in local for end in (edge.first, edge.second)}
 
     adrift = held(concept.relations) - held(edges)  # They matched some stroke elsewhere.
-    return Concept(
-        concept.name,
-        {name: labels for name, labels in parts.items() if name not in adrift},
-        tuple(dict.fromkeys(edge for edge in edges if not {edge.first, edge.second} & adrift)),
+    return replace(
+        concept,
+        parts={name: labels for name, labels in parts.items() if name not in adrift},
+        relations=tuple(
+            dict.fromkeys(edge for edge in edges if not {edge.first, edge.second} & adrift)
+        ),
     )
-
-
-def _says_nothing(concept: Concept) -> bool:
-    return list(concept.parts.values()) == [(Label(ANYTHING),)]

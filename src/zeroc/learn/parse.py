@@ -1,20 +1,22 @@
 """Parsing (Algorithm 1): a picture as a graph of parts and the relations that hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
 
 from zeroc import limits
-from zeroc.concepts.concept import Edge, Label
+from zeroc.concepts.concept import Edge
 from zeroc.concepts.graph import Graph, Node
 from zeroc.learn.parts import Found, find_parts
 from zeroc.learn.terms import Terms
 from zeroc.match.boxes import near_pairs, too_many_pairs
 from zeroc.match.energy import Solver
 from zeroc.match.placement import PlacedPart, Placement
+from zeroc.match.plan import head
 from zeroc.match.scene import Scene
 from zeroc.packs.manifest import Primitive
+from zeroc.pictures.components import leaders
 
 
 def parse(scene: Scene, solver: Solver, terms: Terms) -> Placement:
@@ -47,6 +49,14 @@ def parse(scene: Scene, solver: Solver, terms: Terms) -> Placement:
 
 def ends(edge: Edge) -> frozenset[str]:
     return frozenset((edge.first, edge.second))
+
+
+def groups(parts: Iterable[str], edges: Iterable[Edge]) -> dict[str, int]:
+    """A number for each part, the same for parts that affirmed relations tie together."""
+    index = {name: number for number, name in enumerate(parts)}
+    ties = [(index[head(e.first)], index[head(e.second)]) for e in edges if not e.negated]
+    leader = leaders(len(index), *np.array(ties, int).reshape(-1, 2).T)
+    return dict(zip(index, leader.tolist(), strict=True))
 
 
 def joined_pairs(scene: Scene, edges: Mapping[Edge, float]) -> set[frozenset[str]]:
@@ -102,7 +112,7 @@ def _placement(
     """Step 5: the graph, with its masks and energies."""
     placed, nodes = {}, {}
     for name, part in parts.items():
-        labels = () if part.placement else tuple(map(Label, part.concepts))
+        labels = () if part.placement else part.labels
         terms = [
             (label, float(scene.scorer.concept(label, np.array([part.mask]))[0]))
             for label in labels

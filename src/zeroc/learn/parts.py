@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from typing import final
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from zeroc import limits
 from zeroc.concepts.concept import Label
 from zeroc.concepts.graph import Graph
 from zeroc.errors import LimitError
-from zeroc.learn.terms import ANYTHING, Terms
+from zeroc.learn.terms import Terms
 from zeroc.match.energy import Solver
 from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
-from zeroc.pictures.region import Box, Region
+from zeroc.pictures.region import Box
 
 _EXPLAINED = 0.9
 """The share of an object that its parts must cover, or it is one plain object instead."""
@@ -29,9 +28,11 @@ class Found:
     """One part of an explanation."""
 
     mask: int
-    concepts: tuple[str, ...]
+    labels: tuple[Label, ...]
     placement: Placement | None = None
     """The parts within, if the part is a composed concept."""
+    plain: bool = False
+    """Whether no more is known of it than that it is there."""
 
 
 def find_parts(
@@ -53,7 +54,8 @@ def find_parts(
             parts = opened
     if len(parts) > limits.PARSE_PARTS:
         raise LimitError(f"{len(parts):,} parts; the limit for a parse is {limits.PARSE_PARTS:,}")
-    parts = _compose(scene, parts, terms.composed, everything)
+    if not scene.pool.tracer:  # A drawing has no objects for a concept to stand for.
+        parts = _compose(scene, parts, terms.composed, everything)
     return sorted(parts, key=lambda part: scene.masks.regions[part.mask])
 
 
@@ -62,8 +64,12 @@ def _candidates(scene: Scene, solver: Solver, terms: Terms, box: Box | None) -> 
     concepts = terms.having(1, "structure")
     regions = solver.candidates(scene, [concept.name for concept in concepts])
     if box:
-        frame = Region(box[0], box[1], np.ones((box[2] - box[0], box[3] - box[1]), bool))
-        regions = [region for region in regions if region.shared(frame) > 0.7 * region.area]
+        regions = [
+            region
+            for region in regions
+            for cells in [region.cells()]
+            if ((cells >= box[:2]) & (cells < box[2:])).all(axis=1).mean() > 0.7
+        ]
     masks = np.array([scene.masks.number(region) for region in regions], int)
     energies = {
         concept.name: scene.scorer.concept(Label(concept.name), masks) for concept in concepts
@@ -71,11 +77,14 @@ def _candidates(scene: Scene, solver: Solver, terms: Terms, box: Box | None) -> 
     ranked = []
     for row, mask in enumerate(masks.tolist()):
         held = [concept for concept in concepts if energies[concept.name][row] < 0]
+        missed = {one.name for one in concepts if one.fallback and one not in held}
+        held = [concept for concept in held if concept.implies not in missed]
         implied = {concept.implies for concept in held} - set(terms.named)
-        names = [one.name for one in held if one.name not in implied | {ANYTHING}]
+        telling = [one for one in held if one.name not in implied and not one.fallback]
         if held:
             sure = round(min(energies[concept.name][row] for concept in held), 1)
-            ranked.append((sure, -regions[row].area, row, Found(mask, tuple(names or [ANYTHING]))))
+            labels = tuple(Label(one.name) for one in telling or held[:1])
+            ranked.append((sure, -regions[row].area, row, Found(mask, labels, plain=not telling)))
     return [found for *_, found in sorted(ranked)]
 
 
@@ -84,9 +93,9 @@ def _cover(scene: Scene, candidates: Sequence[Found], strokes_first: bool) -> li
     wholes = scene.wholes
 
     def rank(found: Found) -> int:
-        if found.concepts == (ANYTHING,):
+        if found.plain:
             return 3
-        relations = scene.pool.owner(found.concepts[0])[0].manifest.relations
+        relations = scene.pool.owner(found.labels[0].name)[0].manifest.relations
         if any(relation.joins for relation in relations):
             return 1
         return 0 if wholes.covered(found.mask) == 1 and not strokes_first else 2
@@ -96,7 +105,8 @@ def _cover(scene: Scene, candidates: Sequence[Found], strokes_first: bool) -> li
     within: dict[int, list[int]] = {}
     for tier, found in sorted(((rank(one), one) for one in candidates), key=lambda pair: pair[0]):
         region = scene.masks.regions[found.mask]
-        shared = int(covered[region.window()][region.crop].sum())
+        cells = tuple(region.cells().T)
+        shared = int(covered[cells].sum())
         touched = wholes.touched(found.mask) if scene.wholes.labels is not None else {0}
         others = list({mask for number in touched for mask in within.get(number, ())})
         if tier == 3 and scene.wholes.labels is not None:
@@ -109,7 +119,7 @@ def _cover(scene: Scene, candidates: Sequence[Found], strokes_first: bool) -> li
         ):
             continue
         chosen[found.mask] = found
-        covered[region.window()] |= region.crop
+        covered[cells] = True
         for number in touched:
             within.setdefault(number, []).append(found.mask)
         if len(chosen) > 2 * limits.PARSE_PARTS:
@@ -145,7 +155,7 @@ def _compose(
                 )
                 saving = sum(sizes[n] for n in used) - 0.9 - 0.05 * spread - 1e-6 * match.energy
                 if len(graph.leaves) > 1 and saving > options.get(used, (0, None))[0]:
-                    options[used] = saving, Found(mask, (graph.name,), match)
+                    options[used] = saving, Found(mask, (Label(graph.name),), match)
     taken = _packed({used: saving for used, (saving, _) in options.items()})
     replaced = frozenset().union(*taken)
     return [options[used][1] for used in taken] + [
@@ -159,6 +169,7 @@ def _packed(savings: dict[frozenset[int], float]) -> list[frozenset[int]]:
     if len(members) == len({number for number, _ in members}):
         return list(savings)
     from scipy.optimize import LinearConstraint, milp  # Slow to import, and rarely needed.
+    from scipy.sparse import coo_array
 
     once = LinearConstraint(coo_array((np.ones(len(members)), np.transpose(members))), ub=1)
     effort = {"node_limit": 1000, "mip_rel_gap": 0}

@@ -10,9 +10,6 @@ from zeroc.errors import ZeroCError, suggest
 from zeroc.packs.manifest import Primitive
 from zeroc.packs.pool import Pool
 
-ANYTHING = "object"
-"""The concept that says nothing about a part, and so describes one only as a last resort."""
-
 
 @final
 @dataclass(frozen=True)
@@ -22,6 +19,8 @@ class Terms:
     """Those that the user asked for by name. They are used whatever their role."""
     composed: Sequence[Graph]
     """The composed concepts that may stand for their parts."""
+    patterned: Sequence[Primitive] = ()
+    """The concepts that state a part's very cells."""
 
     def having(self, arity: int, *roles: str) -> list[Primitive]:
         """The concepts (arity 1) or relations (2) that have one of the roles, or were named."""
@@ -44,7 +43,7 @@ def choose_terms(
     """
     allowed = [p for p in pool.primitives.values() if shared_with is None or p.name in shared_with]
     names = {one.name for one in allowed}
-    allowed = [one for one in allowed if one.tolerance is None]
+    allowed = [one for one in allowed if not (one.computed and one.name in library.concepts)]
     joins = {one.name for one in allowed if one.joins}
     graphs = [graph for graph in library.usable() if graph.primitives <= names]
     known = [*names, *(graph.name for graph in graphs)]
@@ -61,4 +60,5 @@ def choose_terms(
         composed = [g for g in graphs if g.name in library.concepts or g.primitives & joins]
     if any(name in pool.vocabulary.relations for name in named):
         allowed = [one for one in allowed if one.name in named or one.arity == 1]
-    return Terms(allowed, named, composed)
+    patterned = [one for one in allowed if one.patterned]
+    return Terms([one for one in allowed if one.plain], named, composed, patterned)

@@ -1,6 +1,7 @@
 """Eq. 2: the best of several concepts for one picture."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from zeroc.concepts.graph import Graph
 from zeroc.match.compete import settle
@@ -25,6 +26,10 @@ def classify(
         found, nearest = solver.find(graph, scene, every, False, min_score)
         best[graph.name] = found[0] if found else nearest or Search().nearest(graph, scene)
         matches += found
-    pool = matches or list(best.values())
-    winner = settle(pool)[0] if graded else min(pool, key=lambda one: one.energy)
-    return winner, bool(matches), best
+    if not graded:
+        return min(matches or best.values(), key=lambda one: one.energy), bool(matches), best
+    # By score alone, so that a figure with one fault beats an exact but small piece of it.
+    claims = [*matches, *(one for one in best.values() if not any(one is m for m in matches))]
+    scored = [replace(one, fits=False) for one in claims]
+    index = [id(one) for one in scored].index(id(settle(scored)[0]))
+    return claims[index], index < len(matches), best

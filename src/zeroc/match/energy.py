@@ -50,11 +50,12 @@ def charged(placement: Placement, term: str, energy: float, cost: float) -> Plac
 
 def place_all(graph: Graph, scene: Scene, masks: Ints) -> list[Placement]:
     """Eq. 3 and the whole-object term for (placements, leaves) masks that do not clash."""
-    pieces = [scene.wholes.energy(graph, row) for row in masks.tolist()]
-    return [
-        replace(one, energy=round(one.energy + piece, 2), cost=one.cost + piece, whole=not piece)
-        for one, piece in zip(_sum_terms(graph, scene, masks), pieces, strict=True)
-    ]
+    placements = []
+    for one, leaves in zip(_sum_terms(graph, scene, masks), masks.tolist(), strict=True):
+        piece = scene.wholes.energy(graph, leaves)
+        energy, cost = round(one.energy + piece, 2), one.cost + scene.wholes.cost(leaves, piece)
+        placements.append(replace(one, energy=energy, cost=cost, whole=not piece))
+    return placements
 
 
 def part_masks(graph: Graph, scene: Scene, masks: Ints, path: str) -> Ints:

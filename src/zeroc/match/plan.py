@@ -6,11 +6,12 @@ from functools import lru_cache
 from operator import eq
 from typing import final
 
-import networkx as nx
-
 from zeroc.concepts.concept import Edge
 from zeroc.concepts.graph import Graph
 from zeroc.packs.pool import Pool
+
+_Terms = dict[tuple[str, str], set[str]]
+"""The relations from one part to another."""
 
 
 @final
@@ -82,13 +83,17 @@ def plan(
             )
         )
     inside = paths_within(graph, reached)
-    shape = _shape(graph, pool, inside, {head(path) for path in reached})
+    fixed = {head(path) for path in reached}
+    kinds: dict[str, object] = {
+        part: part if part in fixed else (graph.nodes[part], inside[part]) for part in order
+    }
+    terms = _terms(graph, pool)
     after: list[list[int]] = [[] for _ in order]
     for i, part in enumerate(order):  # Grochow and Kellis (2007): order each orbit, then fix it.
         for j in range(i + 1, len(order)):
-            if _swappable(shape, part, order[j]):
+            if _swappable(kinds, terms, part, order[j]):
                 after[j].append(i)
-        shape.nodes[part]["kind"] = part
+        kinds[part] = part
     steps = []
     for index, part in enumerate(order):
         edges = tuple(
@@ -101,38 +106,31 @@ def plan(
     return tuple(steps)
 
 
-def _shape(
-    graph: Graph, pool: Pool, inside: dict[str, frozenset[str]], fixed: Collection[str]
-) -> nx.DiGraph:
-    shape = nx.DiGraph()
-    for part, node in graph.nodes.items():
-        kind = (node, inside[part])
-        shape.add_node(part, kind=part if part in fixed else kind)
+def _terms(graph: Graph, pool: Pool) -> _Terms:
+    terms: _Terms = {}
     for edge in graph.edges:
-        ways = [(edge.first, edge.second)]
-        if pool.primitives[edge.relation].symmetric:
-            ways.append((edge.second, edge.first))
-        for a, b in ways:
-            shape.add_edge(head(a), head(b))
-            terms = shape.edges[head(a), head(b)].setdefault("terms", set())
-            terms.add(str(edge._replace(first=tail(a), second=tail(b))))
-    return shape
+        ways = [(edge.first, edge.second), (edge.second, edge.first)]
+        for a, b in ways[: 1 + pool.primitives[edge.relation].symmetric]:
+            term = str(edge._replace(first=tail(a), second=tail(b)))
+            terms.setdefault((head(a), head(b)), set()).add(term)
+    return terms
 
 
-def _swappable(shape: nx.DiGraph, a: str, b: str) -> bool:
+def _swappable(kinds: dict[str, object], terms: _Terms, a: str, b: str) -> bool:
     """Whether some automorphism maps `a` to `b`."""
 
     def signature(part: str) -> object:
-        leaving = sorted(sorted(terms) for *_, terms in shape.out_edges(part, data="terms"))
-        arriving = sorted(sorted(terms) for *_, terms in shape.in_edges(part, data="terms"))
-        return shape.nodes[part]["kind"], leaving, arriving
+        ties = [(ends.index(part), sorted(held)) for ends, held in terms.items() if part in ends]
+        return kinds[part], sorted(ties)
 
     if signature(a) != signature(b):
         return False
     swap = {a: b, b: a}
-    edges = {(u, v): terms for u, v, terms in shape.edges(data="terms")}
-    if edges == {(swap.get(u, u), swap.get(v, v)): terms for (u, v), terms in edges.items()}:
+    if terms == {(swap.get(u, u), swap.get(v, v)): held for (u, v), held in terms.items()}:
         return True
-    first, second = shape.copy(), shape.copy()
-    first.nodes[a]["kind"] = second.nodes[b]["kind"] = None
-    return bool(nx.is_isomorphic(first, second, node_match=eq, edge_match=eq))
+    import networkx as nx  # Slow to import, and most graphs never need it.
+
+    shapes = [nx.DiGraph((u, v, {"terms": held}) for (u, v), held in terms.items()) for _ in (a, b)]
+    for shape, marked in zip(shapes, (a, b), strict=True):
+        shape.add_nodes_from((p, {"kind": None if p == marked else kinds[p]}) for p in kinds)
+    return bool(nx.is_isomorphic(*shapes, node_match=eq, edge_match=eq))

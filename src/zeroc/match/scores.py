@@ -5,16 +5,15 @@ from typing import final
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from zeroc import limits
 from zeroc.concepts.concept import Edge, Label
 from zeroc.errors import LimitError
 from zeroc.match.boxes import Ints, near, too_many_pairs
-from zeroc.match.degrees import VIOLATED, Reals, measure_odds, term_energy
+from zeroc.match.degrees import CLEAR, VIOLATED, Reals, measure_odds, term_energy
 from zeroc.match.masks import MISSING, Masks
 from zeroc.packs.manifest import Primitive
-from zeroc.packs.pack import Completion, Pack, Reading
+from zeroc.packs.pack import Completion, Computation, Pack, Reading
 from zeroc.packs.pool import Pool
 from zeroc.pictures.region import Region
 
@@ -29,13 +28,9 @@ class _Table:
     """Energies by sorted key: (keys, primitives, 2), as each term is written and negated."""
 
     def __init__(self, primitives: Sequence[Primitive]) -> None:
-        self._primitives = primitives
+        self.primitives = primitives
         self.keys = np.array([MISSING, _PAIR**2])
         self.energies = np.full((2, len(primitives), 2), VIOLATED)
-
-    def odds(self, outputs: NDArray[np.floating]) -> Reals:
-        scale, shift = np.array([(one.scale, one.shift) for one in self._primitives]).T
-        return np.fmax(outputs * scale + shift, -1e9)
 
     def unknown(self, keys: Ints) -> Ints:
         new: Ints = keys[self.keys[self.keys.searchsorted(keys)] != keys]
@@ -59,8 +54,7 @@ class Scorer:
         self.completed: dict[int, Completion] = {}
         """The flaws of the masks that `completions` gave."""
         self._readings: dict[Pack, Reading] = {}
-        self._proposals: dict[Pack, list[int]] = {}
-        self._completions: dict[Pack, list[int]] = {}
+        self._proposals: dict[Pack | str, list[int]] = {}
         self._tables: dict[tuple[Pack, int], _Table] = {}
 
     def reading(self, pack: Pack) -> Reading:
@@ -70,23 +64,25 @@ class Scorer:
         return self._readings[pack]
 
     def proposals(self, concept: str) -> list[int]:
-        """The masks that the pack of a primitive concept proposes, in reading order."""
-        pack = self.pool.owner(concept)[0]
-        if pack not in self._proposals:
-            with torch.no_grad():
-                regions = sorted(set(self.reading(pack).propose()))
-            self._proposals[pack] = [self.masks.number(region) for region in regions]
-        return self._proposals[pack]
+        """The masks that are proposed for a primitive concept, in reading order."""
+        if concept not in self._proposals:
+            pack = self.pool.owner(concept)[0]
+            if pack not in self._proposals:
+                with torch.no_grad():
+                    self._proposals[pack] = self._numbered(self.reading(pack).propose())
+            masks = self._proposals[pack]
+            if (amender := self._amender(concept)) and (further := amender.find(concept)):
+                masks = self._numbered(further + [self.masks.regions[mask] for mask in masks])
+            self._proposals[concept] = masks
+        return self._proposals[concept]
 
     def completions(self, concept: str) -> list[int]:
-        """Further masks of that pack, which the picture shows only with a flaw."""
-        pack = self.pool.owner(concept)[0]
-        if pack not in self._completions:
-            self.proposals(concept)
-            found = {self.masks.number(r): one for r, one in self.reading(pack).complete().items()}
-            self.completed |= found
-            self._completions[pack] = list(found)
-        return self._completions[pack]
+        """Further masks for it, which the picture shows only with a flaw."""
+        amender = self._amender(concept)
+        flawed = amender.complete(concept) if amender else {}
+        masks = [self.masks.number(region) for region in flawed]
+        self.completed.update(zip(masks, flawed.values(), strict=True))
+        return masks
 
     def shown(self, mask: int) -> int:
         """What the picture shows of a mask: all of it, unless it was completed."""
@@ -101,11 +97,16 @@ class Scorer:
     def concept(self, label: Label, masks: Ints) -> Reals:
         """The energy of a concept term on each mask."""
         pack, column = self.pool.owner(label.name)
+        if label.pattern:
+            reading, present = self.reading(pack), masks != MISSING
+            assert isinstance(reading, Computation)
+            odds = np.full(len(masks), np.inf if label.negated else -np.inf)
+            odds[present] = reading.judge(label.name, self._regions(masks[present]), label.pattern)
+            return term_energy(-odds if label.negated else odds)
         table = self._table(pack, 1)
         if len(new := table.unknown(masks)):
             new = np.unique(new)
-            with torch.no_grad():
-                table.add(new, table.odds(self.reading(pack).concepts(self._regions(new))))
+            table.add(new, self._odds(pack, table.primitives, self._regions(new), None))
         return table.get(masks, column, label.negated)
 
     def relation(self, name: str, negated: bool, first: Ints, second: Ints) -> Reals:
@@ -134,6 +135,14 @@ class Scorer:
         odds = measure_odds(values, edge.value, tolerance)
         return np.where(present, term_energy(-odds if edge.negated else odds), VIOLATED)
 
+    def narrowly(self, name: str, first: int, second: int) -> bool:
+        """Whether a computed relation holds, or fails, only by a hair."""
+        reading = self._amender(name) or self.reading(self.pool.owner(name)[0])
+        if not isinstance(reading, Computation):
+            return False
+        regions = [self.masks.regions[first], self.masks.regions[second]]
+        return bool(abs(reading.measure(name, regions, np.array([[0, 1]]))[0]) < CLEAR)
+
     def _asked(self, name: str, first: Ints, second: Ints) -> tuple[np.ndarray, np.ndarray]:
         """Which pairs have two masks, and which of those are within the relation's reach."""
         present, relation = (
@@ -157,12 +166,42 @@ class Scorer:
             raise too_many_pairs()
         forward = np.column_stack(np.divmod(keys, _PAIR))
         pairs = np.concatenate([forward, forward[:, ::-1]])
-        with torch.no_grad():
-            outputs = self.reading(pack).relations(self._regions(used), used.searchsorted(pairs))
-        odds = table.odds(outputs).reshape(2, len(keys), -1)
-        symmetric = [relation.symmetric for relation in pack.manifest.relations]
+        odds = self._odds(pack, table.primitives, self._regions(used), used.searchsorted(pairs))
+        odds = odds.reshape(2, len(keys), -1)
+        symmetric = [relation.symmetric for relation in table.primitives]
         odds = np.where(symmetric, (odds[0] + odds[1]) / 2, odds)
         table.add(pairs @ (_PAIR, 1), odds.reshape(len(pairs), -1))
+
+    def _odds(
+        self, pack: Pack, primitives: Sequence[Primitive], regions: list[Region], pairs: Ints | None
+    ) -> Reals:
+        """(regions or pairs, primitives) calibrated outputs, where no other pack overrules them."""
+        odds = np.full((len(regions if pairs is None else pairs), len(primitives)), np.nan)
+        for column, one in enumerate(primitives):
+            if amender := self._amender(one.name):
+                odds[:, column] = (
+                    amender.judge(one.name, regions)
+                    if pairs is None
+                    else amender.measure(one.name, regions, pairs)
+                )
+        if len(rows := np.isnan(odds).any(axis=1).nonzero()[0]):
+            reading = self.reading(pack)
+            with torch.no_grad():
+                outputs = (
+                    reading.concepts([regions[row] for row in rows.tolist()])
+                    if pairs is None
+                    else reading.relations(regions, pairs[rows])
+                )
+            scale, shift = np.array([(one.scale, one.shift) for one in primitives]).T
+            odds[rows] = np.where(np.isnan(odds[rows]), outputs * scale + shift, odds[rows])
+        return np.fmax(odds, -1e9)
+
+    def _amender(self, name: str) -> Computation | None:
+        reading = self.reading(self.pool.amenders[name]) if name in self.pool.amenders else None
+        return reading if isinstance(reading, Computation) else None
+
+    def _numbered(self, regions: list[Region]) -> list[int]:
+        return [self.masks.number(region) for region in sorted(set(regions))]
 
     def _table(self, pack: Pack, arity: int) -> _Table:
         if (pack, arity) not in self._tables:

@@ -27,7 +27,7 @@ RIVALLED = "a look-alike explains it better"
 
 _TIES = 5000
 """Once no term can be improved, this many more matches are compared for wholeness."""
-_LADDER = (0.5, 0.03)
+_LADDER = (0.5, 0.15, 0.03)
 """The scores that are tried in turn when any will do. Below the last, only the best is sought."""
 
 
@@ -77,19 +77,19 @@ class Search:
         candidates(scene).recognise(graph)
         traced_whole = whole and scene.pool.tracer
         if not (graph.alternatives or graph.rivals or traced_whole):
-            return _own(graph, scene, every, whole, least)
-        if (graph, whole, least) not in scene.matches:
+            return _own(graph, scene, every, whole, min_score)
+        if (graph, whole, min_score) not in scene.matches:
             if graph.alternatives:
                 found = self._alternatives(graph, scene, whole, min_score)
             else:
-                found = _own(graph, scene, True, whole, least)
+                found = _own(graph, scene, True, whole, min_score)
             if traced_whole:
                 found = [m for m in found if m.region and scene.wholes.stands_alone(m.region)]
             if graph.rivals and found:
                 found = self._rivalled(graph, scene, found)
                 found = [m for m in found if m.fits or (least is not None and m.score >= least)]
-            scene.matches[graph, whole, least] = found
-        return scene.matches[graph, whole, least][: None if every else 1]
+            scene.matches[graph, whole, min_score] = found
+        return scene.matches[graph, whole, min_score][: None if every else 1]
 
     def nearest(self, graph: Graph, scene: Scene, min_score: float | None = None) -> Placement:
         """The best placement when terms may be violated and parts may be missing."""
@@ -124,9 +124,7 @@ class Search:
             )[0]
             return max(energy, 0), get_args(Role).index(one.role), not one.joins, energy
 
-        known = (
-            p for p in scene.pool.primitives.values() if p.arity == len(masks) and not p.tolerance
-        )
+        known = (p for p in scene.pool.primitives.values() if p.arity == len(masks) and p.plain)
         return min(known, key=order).name
 
     def _alternatives(
@@ -175,13 +173,15 @@ def _judged(graph: Graph, scene: Scene, placement: Placement) -> Placement:
     least = threshold(graph, scene)
     if least is None or not placement.region:
         return placement
-    return replace(placement, fits=placement.score >= least)
+    exact = placement.fits and scene.pool.min_score is None
+    return replace(placement, fits=exact or placement.score >= least)
 
 
 def _own(
-    graph: Graph, scene: Scene, every: bool, whole: bool, least: float | None
+    graph: Graph, scene: Scene, every: bool, whole: bool, min_score: float | None
 ) -> list[Placement]:
     """The matches of a graph's own parts and relations."""
+    least = threshold(graph, scene, min_score)
     if least is None:
         return _assigned(graph, scene, every, whole, EXACT)
     if graph.figure:
@@ -197,6 +197,14 @@ def _own(
         if not found:
             best = _closest(graph, scene, Budget(True, inf))
             found = [best] if best.region and (best.whole or not whole) else []
+    if (
+        min_score is None
+        and scene.pool.min_score is None
+        and not graph.figure
+        and (every or not found)
+    ):
+        inks = {one.ink for one in found}  # A concept's own score only adds to its exact matches.
+        found += [m for m in _assigned(graph, scene, every, whole, EXACT) if m.ink not in inks]
     return [_judged(graph, scene, one) for one in found]
 
 
@@ -216,7 +224,9 @@ def _assigned(
             piece = scene.wholes.energy(graph, leaves)
             if whole and piece:
                 continue
-            total = round(terms + piece, 6 if budget.graded else 2)
+            total = round(terms + piece, 2)
+            if budget.graded:
+                total = round(terms + scene.wholes.cost(leaves, piece), 6)
             if total < problem.bound:
                 cells = scene.masks.union([scorer.shown(leaf) for leaf in leaves])
                 found[cells] = min(found.get(cells, (inf, [])), (total, leaves))
@@ -231,6 +241,14 @@ def _assigned(
         for cells, (total, leaves) in found.items()
     ]
     claims.sort(key=lambda claim: (claim.cost, claim.ink))
+    if every and len(graph.leaves) == 1:  # A thick wall is one outline, and not several.
+        pieces = {c.ink: scene.wholes.touched(scorer.shown(c.leaves[0])) for c in claims}
+        full = {pieces[c.ink] for c in claims if not scene.wholes.energy(graph, c.leaves)}
+        claims = [
+            c
+            for c in claims
+            if pieces[c.ink] not in full or not scene.wholes.energy(graph, c.leaves)
+        ]
     if stretches:
         claims = settle(claims)
     elif every and budget.graded:  # Exact matches stay distinct, as they are by default.

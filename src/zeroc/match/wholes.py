@@ -1,5 +1,6 @@
-"""The whole-object term: between equal fits, a whole object ranks above a piece of one."""
+"""The terms of a match as a whole: a whole object ranks above a piece, and stray ink costs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import final
 
@@ -15,6 +16,16 @@ from zeroc.pictures.region import Region
 
 _SOFT = 0.97
 """The share of its objects that a whole match covers, where masks have soft edges."""
+_BASE = 0.15
+"""The cost of being a piece of an object."""
+_PIECE = 1.0
+"""The cost of leaving all of an object unexplained."""
+_STRAY = 2.5
+"""The cost of a box in which all ink is unexplained."""
+_THICK = 1.0
+"""In a piece of an object, the cost of as many 2×2 blocks in its box as it has cells."""
+_LOOSE = 0.3
+"""In a piece of an object, the cost of a part's end that lines up with no other part."""
 _WITHIN = 0.8
 """The share of a stroke that lies in a match, for it to be no stroke that leads away."""
 
@@ -38,6 +49,7 @@ class Wholes:
                 for region in (self._masks.regions[m] for m in scorer.instances(concept.name)):
                     covered[region.window()] |= region.crop
             self.labels = label_components(covered)
+        self._colors = picture.cells if picture.cells.size else self.labels
         self.areas = [] if self.labels is None else np.bincount(self.labels.ravel()).tolist()
         self._touched: dict[int, frozenset[int]] = {MISSING: frozenset()}
 
@@ -61,7 +73,7 @@ class Wholes:
             self._touched[mask] = frozenset(labels.tolist()) - {0}
         return self._touched[mask]
 
-    def covered(self, *masks: int) -> float:
+    def covered(self, *masks: int, spare: int = 0) -> float:
         """The share that masks cover of the objects they touch; 1 if that makes them whole."""
         if self.labels is None:
             return 1.0
@@ -70,8 +82,37 @@ class Wholes:
         area = sum(region.area for region in regions)
         if len(regions) > 1 and area > 0.02 * total:  # Below that, shared cells change nothing.
             area = Region.union(regions).area
-        share = area / max(1, total)
+        share = (area + spare) / max(1, total)
         return 1.0 if share >= self._enough else share
+
+    def cost(self, leaves: Sequence[int], piece: float) -> float:
+        """What the score loses by ink that no part explains. `piece` is the match's `energy`.
+
+        Merged objects can be cut in many ways, and ends seldom line up by accident.
+        """
+        present = [mask for mask in leaves if mask != MISSING]
+        if self._colors is None or not present:
+            return 0.0
+        region = Region.union(self._masks.regions[self._scorer.shown(mask)] for mask in present)
+        window = self._colors[region.window()]
+        alike = sum(
+            np.count_nonzero(window == one) for one in set(window[region.crop].tolist()) - {0}
+        )
+        stray = _STRAY * (1 - region.area / max(alike, region.area))
+        if not piece:
+            return stray
+        boxes = [self._masks.regions[mask].box for mask in present]
+        ends = Counter(
+            (axis, at) for box in boxes for axis in (0, 1) for at in {box[axis], box[axis + 2] - 1}
+        )
+        along = [(int(box[3] - box[1] > box[2] - box[0]), box) for box in boxes]
+        loose = sum(
+            ends[axis, at] == 1 for axis, box in along for at in (box[axis], box[axis + 2] - 1)
+        )
+        crop = window == window[region.crop].max()
+        blocks = crop[1:, 1:] & crop[1:, :-1] & crop[:-1, 1:] & crop[:-1, :-1]
+        stray += _THICK * blocks.sum() / region.area
+        return stray + _PIECE * (5 * piece - 1) + _LOOSE * max(0, loose - 1) + _BASE
 
     def energy(self, graph: Graph, leaves: Sequence[int]) -> float:
         """0 for a whole match. For a piece 0.2, and up to 0.2 more the less it covers.
@@ -81,10 +122,13 @@ class Wholes:
         """
         if self.labels is None:
             return 0.0
+        flaws = [self._scorer.completed[mask] for mask in leaves if mask in self._scorer.completed]
         leaves = [self._scorer.shown(mask) for mask in leaves]
-        covered = self.covered(*leaves)
+        covered = self.covered(*leaves, spare=sum(flaw.spare for flaw in flaws))
         if covered < 1:
             return round(0.4 - 0.2 * covered, 2)
+        if flaws:  # A gap parts the object.
+            return 0.0
         at = dict(zip(graph.leaves, leaves, strict=True))
         for prefix, inner in graph.walk():
             for edge in inner.edges:

@@ -52,6 +52,8 @@ class Completion:
     flaw: str
     """In words that follow the part's name, such as "has a gap"."""
     cost: float
+    spare: int = 0
+    """Cells of its object that it leaves over, and that still count as its own."""
 
 
 class Reading(ABC):
@@ -65,10 +67,6 @@ class Reading(ABC):
     @abstractmethod
     def propose(self) -> list[Region]:
         """Masks that may be instances of the pack's concepts, without near duplicates."""
-
-    def complete(self) -> Mapping[Region, Completion]:
-        """Further masks for a forgiving search. From now on they are scored as if flawless."""
-        return {}
 
     @abstractmethod
     def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
@@ -100,9 +98,29 @@ class Tracing(Reading):
         """The places that may hold a figure, the likeliest first, each place once."""
 
 
+class Computation(Reading):
+    """A reading by programs, which can answer for one primitive at a time."""
+
+    @abstractmethod
+    def find(self, concept: str) -> list[Region]:
+        """Further candidates for a concept that this pack amends."""
+
+    @abstractmethod
+    def complete(self, concept: str) -> Mapping[Region, Completion]:
+        """Further candidates for a forgiving search. It judges them as if they were flawless."""
+
+    @abstractmethod
+    def judge(
+        self, concept: str, regions: Sequence[Region], pattern: str = ""
+    ) -> NDArray[np.float32]:
+        """(regions,) log-odds; NaN for no opinion. `measure` gives those of a relation."""
+
+
 class Pack(nn.Module, ABC):
     """Primitives that were trained together. The manifest alone decides the layers."""
 
+    exact = False
+    """Whether it has no weights, and its readings are `Computation`s."""
     has_gradient = False
     """Whether its energies have a gradient in the mask, which a sampler needs."""
 

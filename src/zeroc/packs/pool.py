@@ -40,13 +40,25 @@ class Pool:
         """The pack that fits layouts."""
         self.primitives: dict[str, Primitive] = {}
         self._owners: dict[str, tuple[Pack, int]] = {}
-        for pack in self.packs:
-            for group in (pack.manifest.concepts, pack.manifest.relations, pack.manifest.measures):
+        # A model's exact primitives never hide those of a pack that its user adds.
+        for pack in sorted(self.packs, key=lambda pack: pack.exact):
+            manifest = pack.manifest
+            others = [one for one in manifest.primitives if not (one.plain or one.amends)]
+            for group in (manifest.concepts, manifest.relations, others):
                 for column, primitive in enumerate(group):
                     self.primitives.setdefault(primitive.name, primitive)
                     self._owners.setdefault(primitive.name, (pack, column))
-        self.anything = [name for name in self.primitives if name == "object"]
-        """The concepts that say nothing about a part."""
+        self.amenders = {
+            one.name: pack
+            for index, pack in enumerate(self.packs)
+            for one in pack.manifest.primitives
+            if one.amends
+            and one.name in self._owners
+            and self.owner(one.name)[0] in self.packs[index:]
+        }
+        """By primitive, an earlier pack that may overrule its owner."""
+        self.anything = [name for name, one in self.primitives.items() if one.fallback][:1]
+        """The concept of a part that says nothing about itself, if there is one."""
         self.vocabulary = Vocabulary(
             [name for name, primitive in self.primitives.items() if primitive.arity == 1],
             [name for name, primitive in self.primitives.items() if primitive.arity == 2],
@@ -54,6 +66,7 @@ class Pool:
             self._elsewhere,
             {name for name, one in self.primitives.items() if one.tolerance is not None},
             self.tracer is not None,
+            {name for name, one in self.primitives.items() if one.patterned},
         )
 
     @classmethod

@@ -26,6 +26,7 @@ ARCHITECTURES = {
     "cells": ("zeroc.packs.cells.pack", "CellsPack"),
     "drawing": ("zeroc.packs.drawing.pack", "DrawingPack"),
     "ebm": ("zeroc.langevin.pack", "EbmPack"),
+    "geometry": ("zeroc.packs.geometry.pack", "GeometryPack"),
     "strokes": ("zeroc.packs.strokes.pack", "StrokesPack"),
     "objects": ("zeroc.packs.objects.pack", "ObjectsPack"),
 }

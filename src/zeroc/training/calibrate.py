@@ -1,6 +1,6 @@
 """Calibration and scores of a pack's primitives, on held-out scenes of those primitives."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,12 +8,18 @@ from scipy.optimize import minimize
 
 from zeroc.packs.manifest import Manifest
 
-Outcomes = Mapping[str, tuple[NDArray[np.floating], NDArray[np.bool_]]]
-"""By primitive: the network's outputs, and whether the primitive truly holds."""
+Outcomes = Iterable[tuple[NDArray[np.floating], NDArray[np.bool_ | np.integer]]]
+"""Blocks of (rows, primitives) outputs, each with the truth: 1 or 0, or else not known."""
 
 
-def calibrated(manifest: Manifest, outcomes: Outcomes) -> Manifest:
+def calibrated(manifest: Manifest, concepts: Outcomes, relations: Outcomes) -> Manifest:
     """The manifest with each primitive's Platt scaling and, as its validation score, its F1."""
+    outcomes = {}
+    for group, blocks in ((manifest.concepts, concepts), (manifest.relations, relations)):
+        outputs, truth = map(np.concatenate, zip(*blocks, strict=True))
+        for primitive, said, true in zip(group, outputs.T, truth.T, strict=True):
+            known = (true == 0) | (true == 1)
+            outcomes[primitive.name] = said[known], true[known] == 1
     primitives, scores = [], dict(manifest.validation)
     for primitive in manifest.primitives:
         outputs, truth = outcomes[primitive.name]

@@ -10,15 +10,11 @@ from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 from torch import nn
 
-from zeroc import limits
-from zeroc.errors import LimitError
 from zeroc.packs.cells.features import PATCH_BITS, Ints, Sheet, distinct
 from zeroc.packs.cells.networks import PatternNet
-from zeroc.pictures.components import label_components
+from zeroc.pictures.components import grouped_regions, label_components, leaders
 from zeroc.pictures.region import Region
 
 _FIRST, _SECOND = np.triu_indices(8, 1)
@@ -35,27 +31,7 @@ class LinkProposer(nn.Module):
     def propose(self, sheet: Sheet) -> list[Region]:
         said = self.net.says(sheet.patches(self.others))
         owners, positions = _instances(sheet, said)
-        if not len(owners):
-            return []
-        starts = np.flatnonzero(np.diff(owners, prepend=-1))
-        if len(starts) > limits.CANDIDATES:
-            raise LimitError(
-                f"too dense: {len(starts):,} candidate parts; the limit is {limits.CANDIDATES:,}"
-            )
-        cells = np.column_stack(sheet.coordinates(positions))
-        lows = np.minimum.reduceat(cells, starts)
-        extents = np.maximum.reduceat(cells, starts) - lows + 1
-        # Paint all crops into one buffer: a picture can hold thousands of small ones.
-        areas = extents[:, 0] * extents[:, 1]
-        ends = np.cumsum(areas)
-        which = np.arange(len(starts)).repeat(np.diff(starts, append=len(owners)))
-        inner = cells - lows[which]
-        buffer = np.zeros(ends[-1], bool)
-        buffer[(ends - areas)[which] + inner[:, 0] * extents[which, 1] + inner[:, 1]] = True
-        return [
-            Region(top, left, buffer[end - height * width : end].reshape(height, width))
-            for top, left, height, width, end in np.column_stack([lows, extents, ends]).tolist()
-        ]
+        return grouped_regions(owners, np.column_stack(sheet.coordinates(positions)))
 
 
 def _instances(sheet: Sheet, said: NDArray[np.bool_]) -> tuple[Ints, Ints]:
@@ -73,10 +49,7 @@ def _instances(sheet: Sheet, said: NDArray[np.bool_]) -> tuple[Ints, Ints]:
     at, pair = said[:, 8:-1].nonzero()
     first, second = link[at, _FIRST[pair]], link[at, _SECOND[pair]]
     both = (first >= 0) & (second >= 0)
-    first, second = first[both], second[both]
-    bounds = np.append(0, np.cumsum(np.bincount(first, minlength=count))).astype(np.int32)
-    joined = csr_array((np.ones(len(first)), second[first.argsort()], bounds), (count, count))
-    groups = connected_components(joined, directed=False)[1].astype(np.int64)
+    groups = leaders(count, first[both], second[both])
     alone = said[:, -1].nonzero()[0]
     owners = np.concatenate([groups, groups, count + np.arange(len(alone))])
     keys = distinct(owners * span + sheet.ink[np.concatenate([cell, other, alone])])

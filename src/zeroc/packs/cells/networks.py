@@ -1,6 +1,6 @@
 """The layers of a `cells` pack. Each takes the NumPy features of `features.py`."""
 
-from itertools import pairwise
+from functools import partial
 from typing import final
 
 import numpy as np
@@ -10,25 +10,9 @@ from torch.nn import functional as F
 
 from zeroc.packs.cells import features
 from zeroc.packs.cells.features import Bags, Floats, Ints
+from zeroc.packs.heads import Head
 
-
-@final
-class Mlp(nn.Sequential):
-    """Linear layers and ReLUs. It calls no submodule, as that costs more than a small layer."""
-
-    def __init__(self, *sizes: int) -> None:
-        linears = [nn.Linear(inputs, outputs) for inputs, outputs in pairwise(sizes)]
-        super().__init__(*[layer for one in linears for layer in (one, nn.ReLU())][:-1])
-        self._linears = linears
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        for linear in self._linears[:-1]:
-            inputs = F.linear(inputs, linear.weight, linear.bias).relu_()
-        return F.linear(inputs, self._linears[-1].weight, self._linears[-1].bias)
-
-    def take(self, array: np.ndarray) -> Tensor:
-        """An array on the device of these layers."""
-        return torch.from_numpy(array).to(self._linears[0].weight.device)
+_head = partial(Head, activation=torch.relu_)
 
 
 @final
@@ -38,7 +22,7 @@ class PatternNet(nn.Module):
     def __init__(self, bits: int, width: int, outputs: int) -> None:
         super().__init__()
         self.bits = bits
-        self.layers = Mlp(bits, width, width, outputs)
+        self.layers = _head(bits, width, width, outputs)
 
     def forward(self, patterns: Ints) -> tuple[Tensor, Tensor]:
         """A table of outputs, and each pattern's row in it."""
@@ -66,7 +50,7 @@ class MaskNet(nn.Module):
         super().__init__()
         self.patterns = PatternNet(features.MASK_BITS, width, width)
         inputs = width + features.SIZE_FEATURES + features.COLOR_FEATURES
-        self.layers = Mlp(inputs, 2 * width, width, width + concepts)
+        self.layers = _head(inputs, 2 * width, width, width + concepts)
         self.width = width
 
     def forward(self, bags: Bags, scalars: Floats) -> tuple[Tensor, Tensor]:
@@ -83,7 +67,7 @@ class PairNet(nn.Module):
         super().__init__()
         self.contact = PatternNet(features.CONTACT_BITS, width, width) if contact else None
         inputs = (2 + contact) * width + features.PAIR_FEATURES
-        self.layers = Mlp(inputs, 2 * width, 2 * width, relations)
+        self.layers = _head(inputs, 2 * width, 2 * width, relations)
 
     def forward(self, a: Tensor, b: Tensor, compared: Floats, contacts: Bags | None) -> Tensor:
         """(pairs, relations) outputs."""

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor, nn
 
-from zeroc.packs.objects.layers import Stem, block, perceptron
+from zeroc.packs.heads import Head
+from zeroc.packs.objects.layers import Stem, block
 from zeroc.pictures.region import Region
 
 CROP = 32
@@ -73,10 +74,10 @@ class Judge(nn.Module):
             nn.ReLU(inplace=True),
         )
         self.direct = nn.Linear(4 * width, concepts + _LOOK)
-        self.framed = perceptron(4 * width + _FRAME, 128, concepts + _LOOK)
+        self.framed = Head(4 * width + _FRAME, 128, 128, concepts + _LOOK)
         # A layer cannot have no outputs, and a pack may have no relations.
-        self.by_place = perceptron(3 * _PLACE, 64, max(1, relations))
-        self.by_look = perceptron(3 * (concepts + _LOOK) + _PLACE, 96, max(1, relations))
+        self.by_place = Head(3 * _PLACE, 64, 64, max(1, relations))
+        self.by_look = Head(3 * (concepts + _LOOK) + _PLACE, 96, 96, max(1, relations))
 
     def describe(self, seen: Views) -> Tensor:
         """(masks, concepts + more): the concepts' outputs, then what else relations need."""

@@ -13,17 +13,6 @@ def block(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.M
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-def perceptron(inputs: int, hidden: int, outputs: int) -> nn.Module:
-    """Two hidden layers."""
-    return nn.Sequential(
-        nn.Linear(inputs, hidden),
-        nn.SiLU(),
-        nn.Linear(hidden, hidden),
-        nn.SiLU(),
-        nn.Linear(hidden, outputs),
-    )
-
-
 @final
 class Stem(nn.Module):
     """The first layer. It also sees local contrast, without which faint edges are learned late."""

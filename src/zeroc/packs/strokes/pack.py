@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
-from torch import nn
 
+from zeroc.packs.heads import Head
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack, Reading
 from zeroc.packs.strokes.grouping import propose
@@ -44,15 +44,8 @@ class StrokesPack(Pack):
         return _StrokesReading(self, picture)
 
 
-def _head(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(
-        nn.BatchNorm1d(inputs, eps=1e-2, affine=False),
-        nn.Linear(inputs, hidden),
-        nn.SiLU(),
-        nn.Linear(hidden, hidden),
-        nn.SiLU(),
-        nn.Linear(hidden, outputs),
-    )
+def _head(inputs: int, hidden: int, outputs: int) -> Head:
+    return Head(inputs, hidden, hidden, outputs, normalised=True)
 
 
 @final
@@ -81,6 +74,5 @@ class _StrokesReading(Reading):
         return np.concatenate([self._apply(head, pooled.pairs(batch)) for batch in batches])
 
     @torch.no_grad()
-    def _apply(self, head: nn.Module, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        outputs: torch.Tensor = head(torch.from_numpy(inputs).to(self._pack.device))
-        return outputs.cpu().numpy()
+    def _apply(self, head: Head, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
+        return head.forward(head.take(inputs)).cpu().numpy()

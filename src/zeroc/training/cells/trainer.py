@@ -65,19 +65,12 @@ def train_cells(
         ]
 
     objective = _Objective(pack, proposing, lessons(examples), color_dropout)
-    history = fit(objective, run, manifest.model_dump_json())
+    history = fit(objective, run, manifest.identity())
     with torch.no_grad():
-        concepts, relations = _outputs(pack, lessons(held_out))
-    outcomes = {
-        primitive.name: (outputs[known, column].numpy(), targets[known, column] == 1)
-        for (outputs, targets), primitives in (
-            (concepts, manifest.concepts),
-            (relations, manifest.relations),
-        )
-        for column, primitive in enumerate(primitives)
-        for known in [targets[:, column] != UNKNOWN]
-    }
-    pack.manifest = calibrated(manifest, outcomes)
+        tables = [
+            [(outputs.numpy(), truth)] for outputs, truth in _outputs(pack, lessons(held_out))
+        ]
+    pack.manifest = calibrated(manifest, *tables)
     return pack, history
 
 

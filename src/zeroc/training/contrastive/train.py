@@ -45,11 +45,11 @@ def train_contrastive(
             digest.update(array.tobytes())
     history = fit(Objective(pack.network, training, weights), run, digest.hexdigest())
     pack.eval().requires_grad_(False).to(run.device)
-    pack.manifest = calibrated(manifest, _outcomes(pack, validation))
+    pack.manifest = calibrated(manifest, *_outcomes(pack, validation))
     return pack.cpu(), history
 
 
-def _outcomes(pack: EbmPack, scenes: Sequence[Lesson]) -> Outcomes:
+def _outcomes(pack: EbmPack, scenes: Sequence[Lesson]) -> tuple[Outcomes, Outcomes]:
     """The outputs for each scene's masks, and for every pair whose relations are known."""
     rng = np.random.default_rng(0)
     concepts, relations = [], []
@@ -59,14 +59,7 @@ def _outcomes(pack: EbmPack, scenes: Sequence[Lesson]) -> Outcomes:
         known = np.outer(scene.relatable, scene.relatable) & ~np.eye(len(scene.masks), dtype=bool)
         pairs = rng.permutation(np.argwhere(known))[:64]
         relations.append((reading.outputs(scene.masks[pairs]), scene.relations[*pairs.T]))
-    found: dict[str, tuple[NDArray[np.float32], NDArray[np.bool_]]] = {}
-    for primitives, rows in (
-        (pack.manifest.concepts, concepts),
-        (pack.manifest.relations, relations),
-    ):
-        outputs, truth = map(np.concatenate, zip(*rows, strict=True))
-        found |= {p.name: (outputs[:, k], truth[:, k]) for k, p in enumerate(primitives)}
-    return found
+    return concepts, relations
 
 
 def _concept_outcomes(

@@ -43,9 +43,9 @@ def train_objects(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(run.seed)
         pack = ObjectsPack(manifest)
-    identity = [manifest.model_dump_json(), len(examples), _fingerprint(examples)]
+    identity = [manifest.identity(), len(examples), _fingerprint(examples)]
     history = fit(_Objective(pack, examples), run, repr(identity))
-    pack.manifest = calibrated(pack.manifest, _outcomes(pack, held_out, run.seed))
+    pack.manifest = calibrated(pack.manifest, *_outcomes(pack, held_out, run.seed))
     return pack.requires_grad_(False), history
 
 
@@ -132,7 +132,9 @@ def _roughened(crops: Tensor) -> Tensor:
     return torch.cat([crops[..., :3], outlines[..., None]], 3)
 
 
-def _outcomes(pack: ObjectsPack, examples: Sequence[Example], seed: int) -> Outcomes:
+def _outcomes(
+    pack: ObjectsPack, examples: Sequence[Example], seed: int
+) -> tuple[Outcomes, Outcomes]:
     """Outputs and answers on the masks that inference would see, and on some wrong ones."""
     manifest, rng = pack.manifest, np.random.default_rng(seed)
     symmetric = np.array([relation.symmetric for relation in manifest.relations], bool)
@@ -152,11 +154,7 @@ def _outcomes(pack: ObjectsPack, examples: Sequence[Example], seed: int) -> Outc
         pairs = np.argwhere(~np.eye(len(regions), dtype=bool))
         forth, back = (reading.relations(regions, way) for way in (pairs, pairs[:, ::-1]))
         relations.append((np.where(symmetric, (forth + back) / 2, forth), binary[*pairs.T]))
-    outcomes: dict[str, tuple[NDArray[np.floating], NDArray[np.bool_]]] = {}
-    for primitives, found in (manifest.concepts, concepts), (manifest.relations, relations):
-        outputs, answers = map(np.concatenate, zip(*found, strict=True))
-        outcomes |= {p.name: (outputs[:, i], answers[:, i]) for i, p in enumerate(primitives)}
-    return outcomes
+    return concepts, relations
 
 
 def _fingerprint(examples: Sequence[Example]) -> str:

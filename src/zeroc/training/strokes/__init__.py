@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.strokes.pack import StrokesPack
@@ -89,14 +87,9 @@ def _train_heads(pack: StrokesPack, run: Run) -> History:
     if stage.checkpoint and rank() == 0:
         stage.checkpoint.unlink(missing_ok=True)
     masks, pairs = draw_tables(pack, max(BATCH, run.steps // 16), run.seed, split=2)
-    outcomes: dict[str, tuple[NDArray[np.float32], NDArray[np.bool_]]] = {}
-    for head, table, primitives in (
-        (pack.concept_head, masks, pack.manifest.concepts),
-        (pack.relation_head, pairs, pack.manifest.relations),
-    ):
-        outputs = head(torch.from_numpy(table.inputs)).detach().numpy()
-        outcomes |= {p.name: (outputs[:, i], table.truth[:, i]) for i, p in enumerate(primitives)}
-    pack.manifest = calibrated(pack.manifest, outcomes)
+    heads = (pack.concept_head, masks), (pack.relation_head, pairs)
+    tables = [[(head(head.take(rows.inputs)).detach().numpy(), rows.truth)] for head, rows in heads]
+    pack.manifest = calibrated(pack.manifest, *tables)
     return history
 
 

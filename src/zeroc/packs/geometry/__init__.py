@@ -1,0 +1,1 @@
+"""What is exact in a grid, and so is computed: connectedness, area, holes and equality."""
