@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from drawing import F
 
@@ -24,3 +27,22 @@ def test_a_concept_crosses_domains_through_its_file_alone(grid_model, tmp_path, 
     assert match.box == model.detect("F", picture)[0].box
     model.learn("back", picture, box=match.box).save(tmp_path / "mine.toml")
     assert zeroc.load(concepts=tmp_path / "mine.toml").detect("back", F, whole=True)
+
+
+def test_the_package_lists_its_names_and_version():
+    assert {"load", "Match", "__version__"} <= set(dir(zeroc))
+    assert zeroc.__version__[0].isdigit()
+
+
+def test_a_match_shows_the_box_of_the_image_as_given(grid_model, request):
+    match = grid_model.detect("F", request.config.rootpath / "examples" / "drawing.png")[0]
+    assert match.box != match.region.box
+    assert f"box={match.box}" in repr(match)
+    assert f"box={match.parts['top'].box}" in repr(match.parts)
+
+
+def test_detection_imports_no_slow_library():
+    slow = {"networkx", "scipy", "shapely", "skimage", "tomlkit"}
+    code = f"import sys, zeroc; zeroc.load().detect('F', {F.tolist()}); print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "torch" in imported and slow.isdisjoint(imported)

@@ -7,6 +7,8 @@ line starts without torch.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from zeroc.notebook import Drawn as _Drawn
+
 if TYPE_CHECKING:
     from zeroc.concepts.compare import Comparison as Comparison
     from zeroc.counting.counts import Counts as Counts
@@ -50,3 +52,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+def _paint(result: Any) -> bytes:
+    from zeroc.show.figure import notebook_png
+
+    return notebook_png(result)
+
+
+_Drawn.paint = _paint

@@ -18,7 +18,7 @@ from zeroc.learn.parse import parse
 from zeroc.learn.terms import choose_terms
 from zeroc.match.classify import classify
 from zeroc.match.energy import Solver
-from zeroc.match.results import Classification, Definition, Matches, Parse, as_match, as_parse
+from zeroc.match.results import Classification, Definition, Match, Matches, Parse
 from zeroc.match.scene import Scene, scenes_together
 from zeroc.match.search import Search
 from zeroc.packs.manifest import Primitive
@@ -138,8 +138,8 @@ class Model:
         with self._scene(image, background) as scene:
             found, nearest = _solver(solver).find(graph, scene, all, whole, _checked(min_score))
         picture = scene.picture
-        closest = as_match(nearest, picture) if nearest and nearest.region else None
-        return Matches((as_match(one, picture) for one in found), picture, graph.name, closest)
+        closest = Match(picture, nearest) if nearest and nearest.region else None
+        return Matches((Match(picture, one) for one in found), picture, graph.name, closest)
 
     def count(
         self,
@@ -173,14 +173,19 @@ class Model:
         background: int | str | None = None,
         min_score: float | None = None,
     ) -> Classification:
-        """Eq. 2: of the concepts that fit, the one that explains most, or else the nearest."""
+        """Eq. 2: of the concepts that fit, the one that explains most, or else the nearest.
+
+        >>> letter = [[1, 1, 1], [1, 0, 0], [1, 1, 1], [1, 0, 0], [1, 1, 1]]
+        >>> load().classify(letter, ["E", "F"]).label
+        'E'
+        """
         graphs = [self._library.graph(name) for name in _names(among)]
         if not graphs:
             raise ZeroCError("name at least one concept to classify among")
         with self._scene(image, background) as scene:
             winner, fits, best = classify(graphs, scene, _solver(solver), _checked(min_score))
         energies = {name: placement.energy for name, placement in best.items()}
-        match = as_match(winner, scene.picture)
+        match = Match(scene.picture, winner)
         return Classification(scene.picture, match.concept, fits, energies, match)
 
     def parse(
@@ -194,7 +199,8 @@ class Model:
         """Algorithm 1: the shortest graph that explains an image, `using` some names or all."""
         terms = choose_terms(self._pool, self._library, _names(using or ()))
         with self._scene(image, background) as scene:
-            return as_parse(parse(scene, _solver(solver), terms), scene.picture)
+            placed = parse(scene, _solver(solver), terms)
+        return Parse(scene.picture, placed.region, placed)
 
     def label(self, image: ImageLike, *masks: Any, solver: str | Solver = "search") -> str:
         """The primitive concept that best describes one mask, or the relation of two."""
@@ -220,6 +226,9 @@ class Model:
         The model knows the concept from now on; `Definition.save` keeps it. `box` is top, left,
         bottom and right of the example, for all images or one for each, and `counter_boxes`
         likewise. `for_model` keeps to the primitives that another model has too.
+
+        >>> load().learn("tee", [[1, 1, 1], [0, 1, 0], [0, 1, 0]]).relations
+        ['line1 perp-mid line2']
         """
         self._check_name(name)
         shared = None

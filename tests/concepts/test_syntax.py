@@ -35,6 +35,7 @@ def test_loose_typing_means_the_same():
         ("[x", "not valid TOML"),
         ("format = 3", "format 3 is unknown"),
         ('parts = { a = "line" }', "unknown key 'a'"),
+        ("x = " + "9" * 5000, "not valid TOML"),
         ("x = 3", "name in brackets"),
         ("[x]", "needs parts"),
         ("[x]\nany = []", "at least one concept"),

@@ -4,17 +4,14 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-import torch
 from drawing import F, framed
 from scipy import ndimage
 
-import zeroc
-from zeroc.bench.hd import cases, score
+from zeroc.bench.hd import cases
 from zeroc.bench.suite import Options
 from zeroc.match.scene import Scene
 from zeroc.packs.cells.features import Masks, Sheet
-from zeroc.packs.pool import Pool, pack_files
-from zeroc.packs.store import load_pack, save_pack
+from zeroc.packs.pool import Pool
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
 from zeroc.training.scenes import geometry
@@ -70,19 +67,6 @@ def test_contact_patterns_are_the_same_whichever_mask_is_walked():
     quick = masks.contacts(np.array([[0, 1]]))
     assert quick.sizes.tolist() == [8]
     assert sorted(quick.patterns >> 8) == [1 << step for step in range(8)]
-
-
-def test_random_weights_make_accuracy_collapse(grid_model, tmp_path):
-    torch.manual_seed(0)
-    for path in pack_files("grid"):
-        pack = load_pack(path)
-        for weights in pack.parameters():
-            weights.copy_(torch.randn_like(weights) * weights.std())
-        save_pack(pack, tmp_path / path.name)
-    for name in ("letter-detect", "concept-detect"):
-        listed = cases(name, Options(), 12)
-        assert score(name, listed, grid_model, "").value > 95
-        assert score(name, listed, zeroc.load(tmp_path), "").value < 20
 
 
 def test_a_batch_gives_the_same_answers(grid_model):

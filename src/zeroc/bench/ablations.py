@@ -10,12 +10,12 @@ from zeroc.bench.hd import SETS, cases, timed
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.concepts.graph import Graph, Node
 from zeroc.concepts.library import Library
+from zeroc.langevin.loss import LossWeights
 from zeroc.langevin.solver import Langevin
 from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.packs.pool import Pool
 from zeroc.pictures.picture import Picture
-from zeroc.training.contrastive.loss import LossWeights
 from zeroc.training.contrastive.recipes import RECIPES, train_paper_pack
 from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case
 

@@ -13,6 +13,7 @@ from zeroc.errors import ZeroCError, printable, suggest
 from zeroc.files import make_folder
 from zeroc.outputs import check_outputs
 from zeroc.packs.manifest import Manifest
+from zeroc.packs.pool import shipped_like
 from zeroc.packs.store import SUFFIX
 from zeroc.show.figure import check_format, save_figure
 from zeroc.training.datasets.load import input_files
@@ -89,7 +90,4 @@ def _print_scores(manifest: Manifest, out: Path, plot: Path, shipped: bool) -> N
                 f"If {relation.name} holds both ways, train again with --symmetric {relation.name}."
             )
     print(printable(f"Wrote {out} and {plot}."))
-    base = {"cells": "grid", "ebm": "paper", "strokes": "3d", "objects": "objects"}[
-        manifest.architecture
-    ]
-    print(printable(f"Use it with: --model {base} --model {out}"))
+    print(printable(f"Use it with: --model {shipped_like(manifest)} --model {out}"))

@@ -1,14 +1,17 @@
 """Structural equivalence (Definition 2.2) and graph edit distance."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from operator import eq
-from typing import Any, final
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any, final
 
 from zeroc.concepts.graph import Graph
+
+if TYPE_CHECKING:  # It is slow to import, and `detect` never needs it.
+    import networkx as nx
 
 _SECONDS = 5.0
 
@@ -26,6 +29,8 @@ class Comparison:
 
 def compare(first: Graph, second: Graph, symmetric: Collection[str]) -> Comparison:
     """Names of parts and of composed concepts do not count. `symmetric` lists relations."""
+    import networkx as nx
+
     classes: dict[Graph, nx.DiGraph] = {}
     a, b = _unfolded(first, symmetric, classes), _unfolded(second, symmetric, classes)
     if _isomorphic(a, b):
@@ -51,6 +56,8 @@ def equivalent(first: Graph, second: Graph, symmetric: Collection[str]) -> bool:
 
 
 def _isomorphic(a: nx.DiGraph, b: nx.DiGraph) -> bool:
+    import networkx as nx
+
     def fingerprint(graph: nx.DiGraph) -> list[str]:
         return sorted(
             repr((kind, sorted(sorted(terms) for *_, terms in graph.out_edges(part, data="terms"))))
@@ -67,6 +74,8 @@ def _unfolded(
 
     `classes` numbers the equivalence classes of the concepts that parts are checked against.
     """
+    import networkx as nx
+
     unfolded = nx.DiGraph()
 
     def connect(a: str, b: str, term: str, mutual: bool) -> None:

@@ -27,7 +27,7 @@ def parse_concepts(text: str, source: object) -> dict[str, Concept]:
         raise LimitError(f"{source}: longer than the limit of {limits.CONCEPT_FILE_BYTES:,} bytes")
     try:
         tables = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:  # Its own errors, and an integer with thousands of digits.
         raise ZeroCError(f"{source}: not valid TOML: {error}") from error
     except RecursionError as error:
         raise ZeroCError(f"{source}: not a concept file: it is nested too deeply") from error

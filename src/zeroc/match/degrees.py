@@ -13,8 +13,6 @@ ORPHANED = 1.0
 """The cost of a relation with a missing part."""
 EVEN = float(np.log(2))
 """The cost of a term at even odds, and of a score of 0.5."""
-CLEAR = 9.0
-"""The log-odds of a computed relation that holds by a margin, and so in another drawing too."""
 
 _SURE = 6.0
 

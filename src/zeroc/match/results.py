@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
-from math import exp
+from functools import cached_property
 from pathlib import Path
 from typing import Any, final
 
@@ -11,12 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeroc.concepts.concept import Concept, Edge
-from zeroc.concepts.edit import save_concept
 from zeroc.concepts.figure import Figure
-from zeroc.concepts.write import format_concept
-from zeroc.match.energy import OVERLAP
-from zeroc.match.placement import Placement
-from zeroc.match.search import RIVALLED
+from zeroc.match.explain import broken
+from zeroc.match.placement import PlacedPart, Placement
+from zeroc.notebook import Drawn
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box, Region
 
@@ -44,25 +41,25 @@ class Relation:
         return fields | {key: value for key, value in rare.items() if value is not None}
 
 
-class _Drawn:
-    """Shows as a picture in a notebook."""
-
-    def _repr_png_(self) -> bytes:
-        # The one import against the layering: notebooks ask the object itself.
-        return bytes(import_module("zeroc.show.figure").notebook_png(self))
-
-
-@dataclass(frozen=True, repr=False)
 class _Piece:
-    """A mask that may be made of parts."""
+    """A mask that may be made of parts: a view of what a solver placed."""
 
-    picture: Picture = field(repr=False, compare=False)
-    region: Region | None
-    """The mask at the picture's working size. None for a part that was not found."""
-    parts: Mapping[str, "Part"]
-    relations: tuple[Relation, ...]
-    frame: Box | None = field(default=None, kw_only=True)
-    """Where the frame of a layout lies, if one was fitted."""
+    def __init__(self, picture: Picture, region: Region | None, placed: Placement | None) -> None:
+        self.picture, self._placed = picture, placed
+        self.region = region
+        """The mask at the picture's working size. None for a part that was not found."""
+
+    @cached_property
+    def parts(self) -> Mapping[str, "Part"]:
+        placed = self._placed.parts if self._placed else {}
+        return {name: Part(self.picture, part) for name, part in placed.items()}
+
+    @cached_property
+    def relations(self) -> tuple[Relation, ...]:
+        return tuple(
+            Relation(edge.relation, (edge.first, edge.second), energy, *edge[3:])
+            for edge, energy in (self._placed.relations if self._placed else ())
+        )
 
     @property
     def mask(self) -> NDArray[np.bool_]:
@@ -84,7 +81,19 @@ class _Piece:
     @property
     def box(self) -> Box | None:
         """Top, left, bottom and right; the last two are exclusive."""
-        return self.frame or (self.picture.as_given(self.region).box if self.region else None)
+        if self._placed and self._placed.fit:
+            top, left, bottom, right = map(int, self._placed.fit.box)
+            return top, left, bottom, right
+        return self.picture.as_given(self.region).box if self.region else None
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._fields()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.to_dict() == other.to_dict()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(box={self.box}, parts={list(self.parts)})"
 
     def _fields(self) -> dict[str, Any]:
         box, traced = self.box, self.region.paths if self.region else self.picture.kind == "drawing"
@@ -97,53 +106,40 @@ class _Piece:
 
 
 @final
-@dataclass(frozen=True, repr=False)
 class Part(_Piece):
     """One part of a match or a parse. A composed part has parts and relations of its own."""
 
-    energies: Mapping[str, float]
-    """The energy of each concept that the part is, such as "line" or "not red"."""
-
-    @property
-    def concepts(self) -> list[str]:
-        return list(self.energies)
-
-    def __repr__(self) -> str:
-        return f"Part(concepts={self.concepts}, box={self.box})"
+    def __init__(self, picture: Picture, part: PlacedPart) -> None:
+        super().__init__(picture, part.region, part.inner)
+        self.energies = {part.inner.graph.name: part.inner.energy} if part.inner else {}
+        """The energy of each concept that the part is, such as "line" or "not red"."""
+        self.energies |= {str(label): energy for label, energy in part.labels}
+        self.concepts = list(self.energies)
 
     def to_dict(self) -> dict[str, Any]:
         return {"concepts": self.concepts, "energies": dict(self.energies)} | self._fields()
 
 
 @final
-@dataclass(frozen=True, repr=False)
-class Match(_Piece, _Drawn):
-    """One instance of a concept, or the nearest thing to one."""
+class Match(_Piece, Drawn):
+    """One instance of a concept, or the nearest thing to one.
 
-    concept: str
-    energy: float
-    fits: bool
-    """Whether it is a match by default: every term is satisfied, or the score is high enough."""
-    whole: bool
-    """Whether it is made of whole objects."""
-    broken: tuple[str, ...]
-    """The violated terms, in words."""
-    cost: float = 0.0
-    """-log of the score."""
-    terms: Mapping[str, float] = field(default_factory=dict)
-    """The energies of the match as a whole, by name, such as that of unexplained ink."""
-    turn: float | None = None
-    """Of a layout: degrees anticlockwise from the example, after any mirroring."""
-    size: float | None = None
-    """Of a layout: relative to the example."""
-    mirrored: bool | None = None
-    ink: Region | None = None
-    """What it explains at working size, and competes for with other matches."""
+    `score` says from 0 to 1 how likely it is that the concept is there, and `fits` whether it is
+    a match by default. `whole` says whether it is made of whole objects. `terms` are the energies
+    of the match as a whole, and `broken` is what keeps it from fitting, in words. Where a layout
+    was fitted, `turn` is in degrees anticlockwise, after any mirroring, and `size` is relative to
+    the example.
+    """
 
-    @property
-    def score(self) -> float:
-        """From 0 to 1: how likely it is that the concept is there."""
-        return exp(-self.cost)
+    def __init__(self, picture: Picture, placed: Placement) -> None:
+        super().__init__(picture, placed.region, placed)
+        self.concept, self.fits, self.whole = placed.graph.name, placed.fits, placed.whole
+        self.energy, self.cost, self.score = placed.energy, placed.cost, placed.score
+        self.terms, self.ink, fit = placed.terms, placed.ink, placed.fit
+        self.broken = () if placed.fits else tuple(broken(placed))
+        self.turn = round(float(fit.turn), 1) % 360 if fit else None
+        self.size = round(float(fit.size), 3) if fit else None
+        self.mirrored = bool(fit.mirrored) if fit else None
 
     def __repr__(self) -> str:
         verdict = f"score={self.score:.2f}, energy={self.energy}, fits={self.fits}"
@@ -160,7 +156,7 @@ class Match(_Piece, _Drawn):
 
 
 @final
-class Matches(list[Match], _Drawn):
+class Matches(list[Match], Drawn):
     """A concept's matches in one image, the best first."""
 
     def __init__(
@@ -182,7 +178,7 @@ class Matches(list[Match], _Drawn):
 
 @final
 @dataclass(frozen=True)
-class Classification(_Drawn):
+class Classification(Drawn):
     """The best of some concepts for one image (Eq. 2)."""
 
     picture: Picture = field(repr=False, compare=False)
@@ -199,8 +195,7 @@ class Classification(_Drawn):
 
 
 @final
-@dataclass(frozen=True)
-class Parse(_Piece, _Drawn):
+class Parse(_Piece, Drawn):
     """An image explained as parts and the relations between them (Algorithm 1)."""
 
     def to_dict(self) -> dict[str, Any]:
@@ -213,7 +208,7 @@ class Parse(_Piece, _Drawn):
 
 @final
 @dataclass(frozen=True)
-class Definition(_Drawn):
+class Definition(Drawn):
     """A composed concept as its file states it."""
 
     _concept: Concept
@@ -250,6 +245,8 @@ class Definition(_Drawn):
         return [c if isinstance(c, str) else Definition(c) for c in self._concept.rivals]
 
     def to_toml(self) -> str:
+        from zeroc.concepts.write import format_concept  # tomlkit is slow to import.
+
         return format_concept(self._concept)
 
     def to_dict(self) -> dict[str, Any]:
@@ -264,77 +261,6 @@ class Definition(_Drawn):
 
     def save(self, path: str | Path, force: bool = False) -> None:
         """Add the definition to a concept file. Only `force` replaces one of the same name."""
+        from zeroc.concepts.edit import save_concept
+
         save_concept(self._concept, Path(path), force)
-
-
-def as_match(placement: Placement, picture: Picture) -> Match:
-    fit = placement.fit
-    return Match(
-        picture,
-        placement.region,
-        *_contents(placement, picture),
-        placement.graph.name,
-        placement.energy,
-        placement.fits,
-        placement.whole,
-        () if placement.fits else tuple(_broken(placement, "")),
-        placement.cost,
-        placement.terms,
-        round(float(fit.turn), 1) % 360 if fit else None,
-        round(float(fit.size), 3) if fit else None,
-        bool(fit.mirrored) if fit else None,
-        placement.ink,
-        frame=_frame(placement),
-    )
-
-
-def as_parse(placement: Placement, picture: Picture) -> Parse:
-    return Parse(picture, placement.region, *_contents(placement, picture))
-
-
-def _frame(placement: Placement | None) -> Box | None:
-    if not placement or not placement.fit:
-        return None
-    top, left, bottom, right = map(int, placement.fit.box)
-    return top, left, bottom, right
-
-
-def _contents(
-    placement: Placement, picture: Picture
-) -> tuple[dict[str, Part], tuple[Relation, ...]]:
-    parts = {}
-    for name, part in placement.parts.items():
-        energies = {part.inner.graph.name: part.inner.energy} if part.inner else {}
-        energies |= {str(label): energy for label, energy in part.labels}
-        inner = _contents(part.inner, picture) if part.inner else ({}, ())
-        parts[name] = Part(picture, part.region, *inner, energies, frame=_frame(part.inner))
-    return parts, tuple(
-        Relation(edge.relation, (edge.first, edge.second), energy, *edge[3:])
-        for edge, energy in placement.relations
-    )
-
-
-def _broken(placement: Placement, prefix: str) -> list[str]:
-    """A missing part is named once, without the relations that it takes with it."""
-    broken = [term for term in placement.terms if term in (OVERLAP, RIVALLED)]
-    missing = {name for name, part in placement.parts.items() if part.region is None}
-    for name, part in placement.parts.items():
-        if name in missing:
-            broken.append(f"{prefix}{name} is missing")
-            continue
-        failed = [label._replace(negated=not label.negated) for label, e in part.labels if e > 0]
-        broken += [f"{prefix}{name} is {label}" for label in failed]
-        broken += [f"{prefix}{name} {part.flaw}"] if part.flaw else []
-        broken += (
-            _broken(part.inner, f"{prefix}{name}.") if part.inner and not part.inner.fits else []
-        )
-    for edge, energy in placement.relations:
-        if energy > 0 and not {edge.first.split(".")[0], edge.second.split(".")[0]} & missing:
-            named = edge._replace(first=prefix + edge.first, second=prefix + edge.second)
-            broken.append(f"'{named}' does not hold")
-    if placement.fit and RIVALLED not in broken:
-        dearest = sorted(placement.fit.terms.items(), key=lambda term: -term[1])[:2]
-        broken += [f"{prefix}{name} costs {cost:.1f}" for name, cost in dearest if cost > 0.5]
-    if broken or placement.whole:
-        return broken or [f"its score is only {placement.score:.2f}"]
-    return [f"{prefix[:-1] or 'it'} is not a whole object"]

@@ -10,7 +10,7 @@ from zeroc import limits
 from zeroc.concepts.concept import Edge, Label
 from zeroc.errors import LimitError
 from zeroc.match.boxes import Ints, near, too_many_pairs
-from zeroc.match.degrees import CLEAR, VIOLATED, Reals, measure_odds, term_energy
+from zeroc.match.degrees import VIOLATED, Reals, measure_odds, term_energy
 from zeroc.match.masks import MISSING, Masks
 from zeroc.packs.manifest import Primitive
 from zeroc.packs.pack import Completion, Computation, Pack, Reading
@@ -136,12 +136,10 @@ class Scorer:
         return np.where(present, term_energy(-odds if edge.negated else odds), VIOLATED)
 
     def narrowly(self, name: str, first: int, second: int) -> bool:
-        """Whether a computed relation holds, or fails, only by a hair."""
-        reading = self._amender(name) or self.reading(self.pool.owner(name)[0])
-        if not isinstance(reading, Computation):
-            return False
-        regions = [self.masks.regions[first], self.masks.regions[second]]
-        return bool(abs(reading.measure(name, regions, np.array([[0, 1]]))[0]) < CLEAR)
+        """Whether a relation is known to hold, or to fail, only by a hair."""
+        readings = (self.reading(pack) for pack in self.pool.packs if pack.exact)
+        a, b = self.masks.regions[first], self.masks.regions[second]
+        return any(isinstance(one, Computation) and one.narrowly(name, a, b) for one in readings)
 
     def _asked(self, name: str, first: Ints, second: Ints) -> tuple[np.ndarray, np.ndarray]:
         """Which pairs have two masks, and which of those are within the relation's reach."""

@@ -115,6 +115,10 @@ class Computation(Reading):
     ) -> NDArray[np.float32]:
         """(regions,) log-odds; NaN for no opinion. `measure` gives those of a relation."""
 
+    @abstractmethod
+    def narrowly(self, relation: str, first: Region, second: Region) -> bool:
+        """Whether a relation of any pack is known to hold, or to fail, only by a hair."""
+
 
 class Pack(nn.Module, ABC):
     """Primitives that were trained together. The manifest alone decides the layers."""

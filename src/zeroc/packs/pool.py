@@ -98,6 +98,14 @@ def shipped_models() -> list[str]:
     return sorted(folder.name for folder in SHIPPED.iterdir() if folder.is_dir())
 
 
+def shipped_like(manifest: Manifest) -> str:
+    """The shipped model that has a pack of the same architecture."""
+    models = _shipped_manifests().items()
+    return next(
+        m for m, packs in models if any(p.architecture == manifest.architecture for p in packs)
+    )
+
+
 def pack_files(model: str | Path) -> list[Path]:
     """The pack files of a shipped model's name, a folder or a file."""
     shipped = isinstance(model, str) and model.lower() in shipped_models()

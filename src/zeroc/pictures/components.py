@@ -39,7 +39,7 @@ def label_components(cells: NDArray[np.integer | np.bool_], corners: bool = Fals
     starts[:, 1:] = cells[:, 1:] != cells[:, :-1]
     starts &= inked
     runs = starts.cumsum().reshape(cells.shape) * inked
-    steps = [(np.s_[1:, :], np.s_[:-1, :])]
+    steps: list[tuple[tuple[slice, slice], ...]] = [(np.s_[1:, :], np.s_[:-1, :])]
     steps += [(np.s_[1:, 1:], np.s_[:-1, :-1]), (np.s_[1:, :-1], np.s_[:-1, 1:])] * corners
     joins = [(cells[a] == cells[b]) & (starts[a] | starts[b]) for a, b in steps]
     below, above = (

@@ -4,20 +4,20 @@ import hashlib
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, final
 
 import numpy as np
 
 from zeroc.errors import ZeroCError, suggest
+from zeroc.langevin.loss import LossWeights
 from zeroc.langevin.pack import SETTINGS
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack
 from zeroc.packs.pool import torch_device
 from zeroc.packs.store import SUFFIX, save_pack
 from zeroc.training.cells.trainer import train_cells
-from zeroc.training.contrastive.loss import LossWeights
-from zeroc.training.contrastive.recipes import train_paper_pack
 from zeroc.training.contrastive.train import train_contrastive
 from zeroc.training.datasets.labelled import Labelled
 from zeroc.training.datasets.load import WORKING_SIZE, Generator, load_examples
@@ -98,16 +98,16 @@ def train(
 
 def train_shipped(name: str, out: Path, plan: Plan) -> tuple[Manifest, History]:
     """Retrain a shipped pack."""
+    chosen = recipe(name)
     if (
         plan.architecture != "small"
         or plan.symmetric
-        or ((plan.weights or plan.method != "supervised") and not name.startswith("paper-"))
+        or ((plan.weights or plan.method != "supervised") and not chosen.reweighted)
     ):
         raise ZeroCError(f"{name}: its recipe fixes the method, network and primitives")
-    chosen = recipe(name)
     run = plan.run(chosen.run, out)
-    if plan.weights:
-        return _finish(*train_paper_pack(name, run, plan.loss_weights()), run, out)
+    if plan.weights and chosen.reweighted:
+        return _finish(*chosen.reweighted(run, plan.loss_weights()), run, out)
     return _finish(*chosen.train(run), run, out, chosen.half)
 
 
@@ -129,24 +129,25 @@ def train_on_data(
         raise ZeroCError("--loss and --architecture belong to --method contrastive")
     examples, primitives = load_examples(data, plan.symmetric, plan.scenes, plan.seed)
     kind = examples[0].picture.kind
-    if contrastive and kind != "grid":
-        raise ZeroCError(f"{examples[0].picture.source}: contrastive training reads only grids")
+    trainers: dict[tuple[str, str], tuple[str, int | None, Callable[..., tuple[Pack, History]]]] = {
+        ("supervised", "grid"): ("cells", None, partial(train_cells, color_dropout=0.5)),
+        ("supervised", "rgb"): ("objects", WORKING_SIZE, train_objects),
+        ("contrastive", "grid"): ("ebm", None, partial(train_contrastive, weights=weights)),
+    }
+    if (plan.method, kind) not in trainers:
+        raise ZeroCError(f"{examples[0].picture.source}: {plan.method} training reads only grids")
+    architecture, working_size, trainer = trainers[plan.method, kind]
     manifest = Manifest(
         name=out.name.removesuffix(SUFFIX),
         input=kind,
-        working_size=WORKING_SIZE if kind == "rgb" else None,
-        architecture="ebm" if contrastive else "cells" if kind == "grid" else "objects",
+        working_size=working_size,
+        architecture=architecture,
         settings=settings if contrastive else {},
         primitives=tuple(primitives),
         recipe={"scenes": len(examples), "data": _digest(examples), "steps": run.steps},
         seed=plan.seed,
     )
-    split = _split(examples, plan.seed)
-    if contrastive:
-        return _finish(*train_contrastive(*split, manifest, run, weights), run, out)
-    if kind == "grid":
-        return _finish(*train_cells(*split, manifest, run, color_dropout=0.5), run, out)
-    return _finish(*train_objects(*split, manifest, run), run, out)
+    return _finish(*trainer(*_split(examples, plan.seed), manifest, run), run, out)
 
 
 def parse_weights(settings: Sequence[str]) -> dict[str, float]:

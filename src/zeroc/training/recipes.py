@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import final
 
+from zeroc.langevin.loss import LossWeights
 from zeroc.packs.pack import Pack
 from zeroc.training.loop import History, Run
 
@@ -20,6 +21,8 @@ class Recipe:
     """Trains and calibrates. Fewer steps draw fewer scenes, so that a short run is short."""
     half: bool = False
     """Whether the pack is stored with 16-bit weights."""
+    reweighted: Callable[[Run, LossWeights], tuple[Pack, History]] | None = None
+    """If it trains by Eq. 4: `train` with other weights for the terms of that loss."""
 
 
 RECIPES = {

@@ -5,14 +5,13 @@ import pytest
 import torch
 
 from zeroc.errors import ZeroCError
+from zeroc.langevin.loss import LossWeights, Objective
 from zeroc.langevin.pack import EbmPack
 from zeroc.langevin.resnet import ResNet
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
-from zeroc.training.contrastive.lessons import lessons
-from zeroc.training.contrastive.loss import LossWeights, Objective
-from zeroc.training.contrastive.train import train_contrastive
+from zeroc.training.contrastive.train import lessons, train_contrastive
 from zeroc.training.loop import Run
 from zeroc.training.scenes.example import Example
 from zeroc.training.scenes.nests import nest_scene

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
@@ -11,7 +9,6 @@ from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
 from zeroc.training.loop import Run
 from zeroc.training.objects import train_objects
-from zeroc.training.recipes import recipe
 from zeroc.training.scenes.example import Example
 
 MANIFEST = Manifest(
@@ -73,11 +70,3 @@ def test_one_kind_of_primitive_is_enough_and_pictures_may_be_empty(kept):
 def test_it_needs_held_out_pictures():
     with pytest.raises(ZeroCError, match=r"bars: .* hold out"):
         train_objects(EXAMPLES, [], MANIFEST, Run(1))
-
-
-def test_the_shipped_recipe_runs():
-    shipped = recipe("objects")
-    pack, history = shipped.train(replace(shipped.run, steps=2))
-    assert len(history) == 2
-    assert len(pack.manifest.validation) == 26
-    assert pack.manifest.settings["canvas"] == 256

@@ -44,7 +44,7 @@ def _instances(sheet: Sheet, said: NDArray[np.bool_]) -> tuple[Ints, Ints]:
     agreed = (other >= 0) & said[other, step + 4]
     cell, step, other = cell[agreed], step[agreed], other[agreed]
     count = len(cell)
-    link = np.full((len(sheet.ink), 8), -1, np.int32)
+    link = np.full((len(sheet.ink), 8), -1, np.int64)
     link[cell, step] = link[other, step + 4] = np.arange(count)
     at, pair = said[:, 8:-1].nonzero()
     first, second = link[at, _FIRST[pair]], link[at, _SECOND[pair]]

@@ -57,13 +57,13 @@ def completions(cells: NDArray[np.integer]) -> dict[Region, Completion]:
     found: dict[Region, Completion] = {}
     for upright in (False, True):
         grid = np.pad(cells.T if upright else cells, 2)
-        for row in grid.any(axis=1).nonzero()[0].tolist():
+        for row in np.flatnonzero(grid.any(axis=1)).tolist():
             for color in set(grid[row].tolist()) - {0}:
-                for start, inked, *flaw in _flawed(grid[row - 2 : row + 3] == color):
+                for start, inked, flaw, cost, spare in _flawed(grid[row - 2 : row + 3] == color):
                     top, left = (start - 2, row - 2) if upright else (row - 2, start - 2)
                     crop = inked[:, None] if upright else inked[None]
                     line = Mended(top, left, np.ones_like(crop))
-                    new = Completion(Region.from_mask(crop, top, left), *flaw)
+                    new = Completion(Region.from_mask(crop, top, left), flaw, cost, spare)
                     found[line] = min(found.get(line, new), new, key=lambda one: one.cost)
                     if len(found) > limits.CANDIDATES:
                         raise LimitError(

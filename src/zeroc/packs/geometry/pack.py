@@ -16,10 +16,11 @@ from zeroc.pictures.region import Region
 
 Floats = NDArray[np.float32]
 
-_SURE = 7.0
-"""The log-odds of a term that just holds."""
+_SURE = 12.0
 _STEEP = 12.0
-"""How fast the log-odds change with a relative fault or margin."""
+"""How fast a pattern's log-odds fall from even with the share of cells that differ."""
+_CLEARLY = {"longer": 0.17, "higher": 0.11, "further-left": 0.11}
+"""The `_lead` from which a relation also holds in another drawing of the same thing."""
 _JUNCTIONS = ("parallel", "facing", "perp-edge", "perp-mid", "cross", "near-corner")
 _STRAIGHT = {"line": ((0, 1), (1, 0)), "horizontal": ((0, 1),), "vertical": ((1, 0),)}
 
@@ -56,7 +57,7 @@ MANIFEST = Manifest(
         _relation("higher", "the first box's centre is higher", directed=True),
         _relation("further-left", "the first box's centre is further left", directed=True),
         *(_concept(name, amends=True) for name in ("object", "rect", *_STRAIGHT)),
-        *(_relation(name, amends=True) for name in (*_JUNCTIONS, "longer")),
+        *(_relation(name, amends=True) for name in _JUNCTIONS),
     ),
 )
 
@@ -116,7 +117,7 @@ class _Geometry(Computation):
             faults = [
                 shapes.unlikeness(r.crop, wanted) if self._is_object(r) else 1 for r in regions
             ]
-            return _graded(np.array(faults) == 0, np.array(faults))
+            return np.array([-_STEEP * one if one else _SURE for one in faults], np.float32)
         if concept in _TRAITS:
             return _odds([self._is_ink(r) and _TRAITS[concept](r.crop) for r in regions])
         return _odds([region in self._instances(concept) for region in regions])
@@ -130,28 +131,22 @@ class _Geometry(Computation):
             kind = np.array(
                 [kinds.setdefault(shapes.canonical(r.crop), len(kinds)) for r in regions]
             )
-            return _graded(kind[first] == kind[second], 1)
+            return _odds(kind[first] == kind[second])
         if name in ("larger", "same-area"):
             a, b = np.array([region.area for region in regions])[pairs.T]
-            return _graded(
-                a > b if name == "larger" else a == b,
-                np.abs(np.log(a / b)) + (a == b) * (name != "larger"),
-            )
+            return _odds(a > b if name == "larger" else a == b)
         a, b = np.array([region.box for region in regions])[pairs.T]
         if name in ("adjoins", "encloses"):
             holds = np.zeros(len(pairs), bool)
             for i in np.flatnonzero(((a[:, :2] <= b[:, 2:]) & (b[:, :2] <= a[:, 2:])).all(axis=1)):
                 test = shapes.adjoins if name == "adjoins" else shapes.encloses
                 holds[i] = test(regions[first[i]], regions[second[i]])
-            return _graded(holds, 1)
-        sides_a, sides_b = a[:, 2:] - a[:, :2], b[:, 2:] - b[:, :2]
-        if name == "longer":
-            ratio = np.log(sides_a.max(axis=1) / sides_b.max(axis=1))
-            return _graded(ratio > 0, np.abs(ratio))
-        axis = int(name == "further-left")
-        lead = (b[:, axis] + b[:, axis + 2] - a[:, axis] - a[:, axis + 2]) / 2
-        share = lead / np.maximum(sides_a, sides_b)[:, axis]
-        return _graded(share > 0, 1.5 * np.abs(share))
+            return _odds(holds)
+        return _odds(_lead(name, a, b) > 0)
+
+    def narrowly(self, relation: str, first: Region, second: Region) -> bool:
+        boxes = np.array([[first.box], [second.box]])
+        return relation in _CLEARLY and abs(_lead(relation, *boxes)[0]) < _CLEARLY[relation]
 
     def _junctions(self, name: str, regions: Sequence[Region], pairs: Ints) -> Floats:
         """An opinion only on the lines that the networks were not trained on."""
@@ -161,7 +156,7 @@ class _Geometry(Computation):
         if not any(ours):
             return np.full(len(pairs), np.nan, np.float32)
         segments = np.array([lines.segment(region) for region in regions])
-        odds = _graded(lines.line_relations(*segments[pairs.T])[name], 1)
+        odds = _odds(lines.line_relations(*segments[pairs.T])[name])
         return np.where(np.array(ours)[pairs].any(axis=1), odds, np.float32("nan"))
 
     def _instances(self, concept: str) -> frozenset[Region]:
@@ -204,10 +199,14 @@ _TRAITS: dict[str, Callable[[shapes.Crop], bool]] = {
 }
 
 
-def _odds(verdicts: Sequence[bool | None]) -> Floats:
+def _odds(verdicts: Sequence[bool | None] | np.ndarray) -> Floats:
     return (np.array(verdicts, np.float32) * 2 - 1) * _SURE
 
 
-def _graded(holds: np.ndarray, by: np.ndarray | float) -> Floats:
-    """Sure where a term holds, and surer by its margin. Elsewhere even, and less by its fault."""
-    return np.where(holds, _SURE + _STEEP * by, -0.01 - _STEEP * by).astype(np.float32)
+def _lead(relation: str, a: Ints, b: Ints) -> NDArray[np.float64]:
+    """By how much the first of (pairs, 4) boxes is longer, higher or further left, relatively."""
+    sides = np.array([a[:, 2:] - a[:, :2], b[:, 2:] - b[:, :2]])
+    if relation == "longer":
+        return np.log(sides[0].max(axis=1) / sides[1].max(axis=1))
+    ahead = (b[:, :2] + b[:, 2:] - a[:, :2] - a[:, 2:]) / (2 * sides.max(axis=0))
+    return ahead[:, int(relation == "further-left")]

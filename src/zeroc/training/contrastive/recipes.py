@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from zeroc.langevin.loss import LossWeights
 from zeroc.langevin.pack import SETTINGS
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.pack import Pack
-from zeroc.training.contrastive.loss import LossWeights
 from zeroc.training.contrastive.train import train_contrastive
 from zeroc.training.loop import History, Run
 from zeroc.training.recipes import Recipe
@@ -64,8 +64,7 @@ def train_paper_pack(
 
 
 RECIPES = {
-    "paper-lines": Recipe(Run(3200, learning_rate=4e-3), partial(train_paper_pack, "paper-lines")),
-    "paper-shapes": Recipe(
-        Run(4800, learning_rate=4e-3), partial(train_paper_pack, "paper-shapes")
-    ),
+    name: Recipe(Run(steps, learning_rate=4e-3), train, reweighted=train)
+    for name, steps in (("paper-lines", 3200), ("paper-shapes", 4800))
+    for train in [partial(train_paper_pack, name)]
 }

@@ -9,12 +9,13 @@ import torch
 from numpy.typing import NDArray
 
 from zeroc.errors import ZeroCError
+from zeroc.langevin.cells import Cells
+from zeroc.langevin.lessons import Lesson, corrupted
+from zeroc.langevin.loss import LossWeights, Objective
 from zeroc.langevin.pack import EbmPack, EbmReading
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack
 from zeroc.training.calibrate import Outcomes, calibrated
-from zeroc.training.contrastive.lessons import Lesson, corrupted, lessons
-from zeroc.training.contrastive.loss import LossWeights, Objective
 from zeroc.training.loop import History, Run, fit
 from zeroc.training.scenes.example import Example
 
@@ -47,6 +48,28 @@ def train_contrastive(
     pack.eval().requires_grad_(False).to(run.device)
     pack.manifest = calibrated(manifest, *_outcomes(pack, validation))
     return pack.cpu(), history
+
+
+def lessons(examples: Sequence[Example], manifest: Manifest) -> list[Lesson]:
+    """The scenes that hold a region, from the emptiest to the fullest.
+
+    A concept that is in no relation anywhere is left out of the relations' training.
+    """
+    related = {
+        name
+        for example in examples
+        for first, _, second in example.relations
+        for name in (*example.concepts[first], *example.concepts[second])
+    }
+    unrelated = {primitive.name for primitive in manifest.concepts} - related
+    found = []
+    for example in (example for example in examples if example.regions):
+        cells = Cells(example.picture)
+        relatable = np.array([unrelated.isdisjoint(names) for names in example.concepts])
+        found.append(
+            Lesson(cells, cells.masks(example.regions), *example.truth(manifest), relatable)
+        )
+    return sorted((x for x in found if x.masks.any()), key=lambda lesson: len(lesson.cells))
 
 
 def _outcomes(pack: EbmPack, scenes: Sequence[Lesson]) -> tuple[Outcomes, Outcomes]:

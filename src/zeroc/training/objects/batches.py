@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from zeroc.packs.manifest import Manifest
 from zeroc.packs.objects.finder import canvas_shape
 from zeroc.pictures.region import Region
 from zeroc.training.scenes.example import Example
@@ -15,20 +14,6 @@ from zeroc.training.scenes.example import Example
 def objects_of(example: Example) -> list[Region]:
     """The regions that have a concept: those that the finder should propose."""
     return [r for r, names in zip(example.regions, example.concepts, strict=True) if names]
-
-
-def truth(example: Example, manifest: Manifest) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """What holds: (regions, concepts) and (regions, regions, relations)."""
-    count = len(example.regions)
-    concepts = np.zeros((count, len(manifest.concepts)), bool)
-    for column, concept in enumerate(manifest.concepts):
-        concepts[:, column] = [concept.name in names for names in example.concepts]
-    columns = {relation.name: column for column, relation in enumerate(manifest.relations)}
-    relations = np.zeros((count, count, len(columns)), bool)
-    for first, name, second in example.relations:
-        if name in columns:
-            relations[first, second, columns[name]] = True
-    return concepts, relations
 
 
 def window(

@@ -19,7 +19,7 @@ from zeroc.packs.objects.pack import ObjectsPack, Settings
 from zeroc.packs.pack import Pack
 from zeroc.training.calibrate import Outcomes, calibrated
 from zeroc.training.loop import History, Run, fit
-from zeroc.training.objects.batches import decoys, nudged, truth, window
+from zeroc.training.objects.batches import decoys, nudged, window
 from zeroc.training.scenes.example import Example
 
 PICTURES = 10
@@ -91,7 +91,7 @@ class _Objective(nn.Module):
         concepts: list[NDArray[np.bool_]] = []
         pairs: list[tuple[int, int]] = []
         for example in batch:
-            unary, binary = truth(example, self.pack.manifest)
+            unary, binary = example.truth(self.pack.manifest)
             related = np.argwhere(binary)[:, :2]  # One related pair first: some relations are rare.
             order = [*rng.permutation(related)[:1].ravel(), *rng.permutation(len(unary))]
             chosen = list(dict.fromkeys(order))[:_MASKS]
@@ -147,7 +147,7 @@ def _outcomes(
             if best and best.iou(region) > 0.5:
                 regions[index] = spare.pop(spare.index(best))
         wrong = spare + decoys(example, rng)
-        unary, binary = truth(example, manifest)
+        unary, binary = example.truth(manifest)
         concepts.append(
             (reading.concepts(regions + wrong), np.pad(unary, ((0, len(wrong)), (0, 0))))
         )

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from zeroc.langevin.cells import Batch
 from zeroc.langevin.couplings import Couplings
-from zeroc.training.contrastive.lessons import Lesson, stacked
+from zeroc.langevin.lessons import Lesson, stacked
 
 _CHOSEN = 16
 """The cells of each scene whose beliefs are scored."""

@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from zeroc.langevin.auxiliary import auxiliary_loss
 from zeroc.langevin.cells import Batch
 from zeroc.langevin.couplings import Couplings
+from zeroc.langevin.lessons import Lesson, corrupted, stacked
 from zeroc.langevin.network import LABEL_SIZE, Network
 from zeroc.langevin.resnet import ResNet
 from zeroc.langevin.sgld import sgld
-from zeroc.training.contrastive.auxiliary import auxiliary_loss
-from zeroc.training.contrastive.lessons import Lesson, corrupted, stacked
 
 _REPLAYS = 32
 """The batches that the replay buffer holds."""

@@ -1,0 +1,40 @@
+"""The answers come from the weights: with random ones, every model fails."""
+
+import pytest
+import torch
+
+import zeroc
+from zeroc.bench.hd import cases, score
+from zeroc.bench.suite import Options
+from zeroc.packs.pool import pack_files
+from zeroc.packs.store import load_pack, save_pack
+
+
+def scrambled(model, folder):
+    torch.manual_seed(0)
+    for path in pack_files(model):
+        pack = load_pack(path)
+        for weights in pack.parameters():
+            weights.copy_(torch.randn_like(weights) * weights.std(correction=0))
+        save_pack(pack, folder / path.name)
+    return zeroc.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("model", "name", "count"),
+    [("grid", "letter-detect", 12), ("grid", "concept-detect", 12), ("paper", "letter-detect", 3)],
+)
+def test_grids(tmp_path, model, name, count):
+    listed = cases(name, Options(), count)
+    assert score(name, listed, zeroc.load(model), "").value > 95
+    assert score(name, listed, scrambled(model, tmp_path), "").value < 20
+
+
+@pytest.mark.parametrize(
+    ("model", "concept", "file"), [("3d", "F", "letters-3d.png"), ("objects", "cube", "clevr.jpg")]
+)
+def test_pictures(tmp_path, request, model, concept, file):
+    picture = request.config.rootpath / "examples" / file
+    right = zeroc.load(model).detect(concept, picture)[0].region
+    wrong = scrambled(model, tmp_path).detect(concept, picture)
+    assert all(match.region.iou(right) < 0.5 for match in wrong)
