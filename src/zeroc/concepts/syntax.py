@@ -160,7 +160,7 @@ def _labels(part: str, value: Any) -> tuple[Label, ...]:
         first, *rest = name.split()
         negated = first.lower() == "not" and bool(rest)
         label = Label(" ".join(rest) if negated else name.strip(), negated)
-        if drawn := re.fullmatch(r"(\S+?) ?= ?([#./\s]+)", label.name):
+        if drawn := re.fullmatch(r"([\w-]+) += +([#./\s]+)", label.name):
             rows = drawn[2].replace("/", " ").split()
             if "#" not in drawn[2] or len(set(map(len, rows))) > 1:
                 raise ZeroCError(f"part {part!r}: a pattern needs a # and rows of one length")
