@@ -54,17 +54,18 @@ def find_candidates(page: Page, template: Template) -> Candidates:
 
 
 def _aligned(page: Page, template: Template, poses: Poses) -> tuple[Poses, Reals]:
-    amounts, misfit = np.zeros((len(poses.factors), 4)), np.zeros(len(poses.factors))
+    amounts, misfit = np.zeros((len(poses.factors), 5)), np.zeros(len(poses.factors))
     for start in range(0, len(misfit), _BLOCK):
         rows = np.arange(start, min(start + _BLOCK, len(misfit)))
         some = settle(
             page.strokes, page.cells, template.sketch, template.rigid, poses.take(rows), _RIGID, 16
         )
         amounts[rows], misfit[rows] = some.amounts, some.misfit
-    shift, growth = amounts.view(complex).T
+    shift, growth = amounts[:, :4].copy().view(complex).T
+    stretches = amounts[:, 4] / np.abs(1 + growth)
     centres = poses.place(shift[:, None])[:, 0]
     factors = poses.factors * (1 + np.where(poses.mirrored, growth.conj(), growth))
-    return Poses(factors, centres, poses.mirrored), misfit
+    return Poses(factors, centres, poses.mirrored, stretches), misfit + 0.4 * np.abs(stretches)
 
 
 def _canonical(poses: Poses, template: Template) -> Poses:
@@ -74,13 +75,13 @@ def _canonical(poses: Poses, template: Template) -> Poses:
     mirrored = poses.mirrored[:, None] ^ mirrors
     best = (np.abs(np.angle(factors / template.unit) - 0.1) + 4 * mirrored).argmin(axis=1)
     rows = np.arange(len(best))
-    return Poses(factors[rows, best], poses.centres.copy(), mirrored[rows, best])
+    return Poses(factors[rows, best], poses.centres, mirrored[rows, best], poses.stretches)
 
 
 def _distinct(poses: Poses, costs: Reals, apart: float, turn: float, most: int) -> Ints:
     """The cheapest first, without near copies, and at most `most` poses of one place and size."""
     order = np.argsort(costs, kind="stable")
-    return order[_thinned(*poses.take(order), apart, turn, most)]
+    return order[_thinned(*poses.take(order)[:3], apart, turn, most)]
 
 
 @njit(cache=True, nogil=True)

@@ -155,7 +155,7 @@ def _of_points(
     out: Floats,
     likeness: Floats,
 ) -> None:
-    whole, beside = samples.shares.sum(), np.zeros(len(OFFSETS))
+    beside = np.zeros(len(OFFSETS))
     for pose in range(len(out)):
         factor, centre, mirrored = poses.factors[pose], poses.centres[pose], poses.mirrored[pose]
         size, inverse = abs(factor), 1 / factor

@@ -11,7 +11,7 @@ from zeroc.concepts.figure import Figure, Stroke
 from zeroc.errors import LimitError
 from zeroc.packs.drawing.geometry import Points, Reals, as_xy, bounds, length, sample
 from zeroc.packs.drawing.page import Page
-from zeroc.packs.drawing.parts import Part, idealised, joined
+from zeroc.packs.drawing.parts import Part, idealised, joined, straight
 from zeroc.packs.pack import Kinds
 from zeroc.pictures.region import Box
 
@@ -32,20 +32,18 @@ def trace_example(page: Page, box: Box | None, text: bool) -> tuple[Figure, Kind
         low, high = page.from_given(corners)
     slack = (0.5 + page.pen / 2) * (1 + 1j)
     pieces = _within(page, low - slack, high + slack)
-    drawn = [piece for piece in pieces if piece.text < _TEXT]
-    lettered = text or _amount(_central(drawn, low, high)) < 0.25 * _amount(
-        _central(pieces, low, high)
-    )
-    pieces = pieces if lettered else drawn
     parts = [piece for piece in pieces if piece.filled]
     parts += joined([piece for piece in pieces if not piece.filled], 1 + page.pen)
-    parts = [part for part in parts if length(part.path) > max(2.5, 0.8 * part.width)]
+    parts = [part for part in parts if length(part.path) > max(2.5, 0.5 * part.width)]
+    drawn = _without_text(parts, 0.25 * abs(high - low), page.pen)
+    lettered = text or _amount(drawn, low, high) < 0.2 * _amount(parts, low, high)
+    parts = parts if lettered else drawn
     if box:
         parts = _weighed(parts, low - slack, high + slack, page)
     if not parts:
         return Figure({}, (0, 0)), {}
     if not lettered:
-        parts = [replace(p, weight=p.weight * min(1, 1.3 - p.text)) for p in parts]
+        parts = [replace(p, weight=p.weight * min(1, 1.35 - 1.4 * p.text)) for p in parts]
     first, last = bounds(np.concatenate([part.path for part in parts]))
     margin = slack + (0.2 * max((last - first).real, (last - first).imag) * (1 + 1j) if box else 0)
     low = complex(max(low.real, (first - margin).real), max(low.imag, (first - margin).imag))
@@ -78,12 +76,23 @@ def _depth(points: Points, low: complex, high: complex) -> Reals:
     return depth
 
 
-def _central(parts: list[Part], low: complex, high: complex) -> list[Part]:
-    return [part for part in parts if _depth(part.path, low, high).min() < 0.9]
+def _amount(parts: list[Part], low: complex, high: complex) -> float:
+    """The length of ink, of which that near the box's middle counts most."""
+    return sum((1 - _depth(part.path, low, high)).clip(0).sum() for part in parts)
 
 
-def _amount(parts: list[Part]) -> float:
-    return sum(length(part.path) for part in parts)
+def _without_text(parts: list[Part], short: float, pen: float) -> list[Part]:
+    """A `short` stroke that touches text is likelier to be text itself."""
+    letters = [part.path for part in parts if part.text >= _TEXT and len(part.path) > 4]
+    if letters:
+        tree = KDTree(as_xy(np.concatenate(letters)))
+        parts = [
+            replace(part, text=part.text + 0.4)
+            if length(part.path) < short and tree.query(as_xy(part.path))[0].min() < 1 + pen
+            else part
+            for part in parts
+        ]
+    return [part for part in parts if part.text < _TEXT]
 
 
 def _weighed(parts: list[Part], low: complex, high: complex, page: Page) -> list[Part]:
@@ -91,7 +100,10 @@ def _weighed(parts: list[Part], low: complex, high: complex, page: Page) -> list
     if not parts:
         return []
     leaving = np.array([_leaves(part, low, high, page) for part in parts])
-    rim = np.array([_depth(part.path, low, high).min() > _RIM for part in parts])
+    depths = np.array([_depth(part.path, low, high).min() for part in parts])
+    rim = depths > _RIM
+    level = [straight(p.path) and np.cos(4 * np.angle(p.path[-1] - p.path[0])) > 0.7 for p in parts]
+    shallow = (depths > _RIM / 2) & level
     sizes = np.array([length(part.path) for part in parts])
     owner = np.arange(len(parts)).repeat([len(part.path) for part in parts])
     points = as_xy(np.concatenate([part.path for part in parts]))
@@ -99,28 +111,35 @@ def _weighed(parts: list[Part], low: complex, high: complex, page: Page) -> list
     touching[tuple(owner[KDTree(points).query_pairs(1 + page.pen, output_type="ndarray")].T)] = True
     group = connected_components(touching, directed=False)[1]
     own = np.bincount(group, sizes * np.where(leaving, 0.3, 1) * np.where(rim, 0.5, 1))
+    dashes = rim & level & (np.bincount(group)[group] == 1) & (sizes < 0.2 * abs(high - low))
     kept = []
     for number, part in enumerate(parts):
+        if dashes[number] and dashes.sum() > 3:
+            continue
         members = group == group[number]
         lesser = own[group[number]] < 0.6 * own.max()
-        slight = sizes[members & ~leaving].sum() < 0.2 * abs(high - low) * rim[members].all() + 1
-        if lesser and slight and leaving[members].any():
+        slight = rim[members].all() and sizes[members & (leaving == 0)].sum() < 0.2 * abs(
+            high - low
+        )
+        passing = (leaving[members] == 2).all() or (
+            leaving[members].all() and shallow[members].all()
+        )
+        if lesser and (slight or passing) and leaving[members].any():
             continue
         wire = leaving[number] and rim[number] and _along_edge(part.path, low, high)
         kept.append(replace(part, weight=_WIRE if wire else _LEAD if leaving[number] else 1))
     return kept
 
 
-def _leaves(part: Part, low: complex, high: complex, page: Page) -> bool:
-    """Whether the box cuts a part that goes on well beyond it."""
+def _leaves(part: Part, low: complex, high: complex, page: Page) -> int:
+    """At how many ends the box cuts a part that goes on well beyond it."""
     ends, inward = part.path[[0, -1]], min(5, len(part.path) - 1)
     ways = np.exp(1j * np.angle(ends - part.path[[inward, -1 - inward]]))
     beyond = (ends + ways * (page.pen + 2))[:, None] + ways[:, None] * np.array([0, 1.5j, -1.5j])
     cut = _depth(ends, low + 1.6 + 1.6j, high - 1.6 - 1.6j) > 1
     off_page = _depth(beyond[:, 0], 0j, complex(*page.ink.shape[::-1])) > 1
-    return not part.closed and bool(
-        (cut & (off_page | (sample(page.ink, beyond).max(1) > 0.4))).any()
-    )
+    goes_on = off_page | (sample(page.ink, beyond).max(axis=1) > 0.4)
+    return 0 if part.closed else int((cut & goes_on).sum())
 
 
 def _along_edge(path: Points, low: complex, high: complex) -> bool:

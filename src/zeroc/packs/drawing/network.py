@@ -1,5 +1,7 @@
 """The reader: a small U-Net from a page's darkness to what each pixel is."""
 
+from itertools import pairwise
+
 import torch
 from torch import nn
 from torch.nn import functional
@@ -43,7 +45,7 @@ class Reader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        steps = list(zip(_WIDTHS, _WIDTHS[1:], strict=False))
+        steps = list(pairwise(_WIDTHS))
         self.stem = nn.Conv2d(1, _WIDTHS[0], 6, 2, 2)
         self.downs = nn.ModuleList(nn.Sequential(_Layer(a, b, 2), _Layer(b, b)) for a, b in steps)
         self.middle = nn.Sequential(
@@ -54,7 +56,7 @@ class Reader(nn.Module):
         self.head = nn.Conv2d(_WIDTHS[0], 4 * len(LAYERS), 3, padding=1)
 
     def forward(self, darkness: torch.Tensor) -> torch.Tensor:
-        """(batch, 1, height, width) to log-odds of (batch, layers × 2 × 2, height / 2, width / 2)."""
+        """(batch, 1, height, width) to log-odds at half the size, four channels to a layer."""
         x = self.stem(darkness).contiguous(memory_format=torch.channels_last).relu()
         skips = []
         for down in self.downs:

@@ -22,8 +22,7 @@ def within(error: float | np.ndarray, tolerance: float | np.ndarray) -> np.ndarr
 @final
 class Outline:
     def __init__(self, region: Region) -> None:
-        corners = [np.array(region.box).reshape(2, 2)[[0, 0, 1, 1, 0], :] - 0.5]
-        corners[0][:, 1] = np.array(region.box)[[1, 3, 3, 1, 1]] - 0.5
+        corners = [np.array(region.box)[[[0, 1], [0, 3], [2, 3], [2, 1], [0, 1]]] - 0.5]
         self.paths: list[Points] = [path @ np.array([1j, 1]) for path in region.paths or corners]
         self.region, self.width = region, region.width
         self.length = sum(map(length, self.paths))
@@ -75,7 +74,7 @@ class Outline:
             return odds | {"curve": min(-self.line, -odds["arc"])}
         hull = cv2.convexHull(as_xy(points))
         area = max(1.0, cv2.contourArea(as_xy(points)))
-        box, triangle = np.prod(cv2.minAreaRect(hull)[1]), cv2.minEnclosingTriangle(hull)[0]
+        box, triangle = float(np.prod(cv2.minAreaRect(hull)[1])), cv2.minEnclosingTriangle(hull)[0]
         blunt = 0.6 * self.length / area * min(1, 30 / self.length**0.8)  # Small corners are round.
         shapes = {
             "dot" if self.region.filled else "circle": float(within(stray, 0.4 + 0.15 * radius)),

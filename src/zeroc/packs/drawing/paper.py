@@ -85,7 +85,9 @@ def _is_dark(gray: Plane) -> bool:
 def _light(gray: Plane, dark: bool) -> NDArray[np.float32]:
     height, width = gray.shape
     quarter = cv2.resize(gray, (-(-width // 4), -(-height // 4)), interpolation=cv2.INTER_AREA)
-    brightest = cv2.dilate(~quarter if dark else quarter, np.ones((4, 4), np.uint8), anchor=(0, 0))
+    brightest = cv2.dilate(
+        cv2.bitwise_not(quarter) if dark else quarter, np.ones((4, 4), np.uint8), anchor=(0, 0)
+    )
     closed = cv2.morphologyEx(
         np.ascontiguousarray(brightest[::4, ::4]),
         cv2.MORPH_CLOSE,

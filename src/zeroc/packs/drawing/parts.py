@@ -65,7 +65,7 @@ def joined(pieces: Sequence[Part], reach: float) -> list[Part]:
     for number, path in paths.items():
         inner = [pieces[member] for member in members[number]]
         sizes = [len(piece.path) for piece in inner]
-        text = sum(size * piece.text for size, piece in zip(sizes, inner, strict=True)) / sum(sizes)
+        text = (np.dot(sizes, np.sqrt([piece.text for piece in inner])) / sum(sizes)) ** 2
         parts.append(Part(path, inner[int(np.argmax(sizes))].width, text))
     return parts
 

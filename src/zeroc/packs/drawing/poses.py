@@ -28,9 +28,11 @@ class Poses(NamedTuple):
     factors: Points
     centres: Points
     mirrored: NDArray[np.bool_]
+    stretches: Reals
+    """How much longer, and narrower, than the template it is expected to be."""
 
     def take(self, rows: np.ndarray) -> "Poses":
-        return Poses(self.factors[rows], self.centres[rows], self.mirrored[rows])
+        return Poses(*(column[rows] for column in self))
 
     def place(self, points: Points) -> Points:
         """(poses, points) on the page, from (points,) or (poses, points) in the frame."""
@@ -84,7 +86,7 @@ def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
         table = _search(probes, own_rays, own_blobs, rays, blobs, pyramid, sizes, upright)
         found.append(np.column_stack([table, np.full(len(table), mirrored)]))
     factors, centres, merits, mirrors = np.vstack([np.zeros((0, 4), complex), *found]).T
-    return Poses(factors, centres, mirrors != 0), merits.real
+    return Poses(factors, centres, mirrors != 0, np.zeros(len(factors))), merits.real
 
 
 @njit(cache=True, nogil=True, fastmath=True)

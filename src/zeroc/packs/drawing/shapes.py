@@ -7,11 +7,10 @@ from itertools import combinations
 import cv2
 import networkx as nx
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from zeroc.packs.drawing.geometry import Ints, Points, as_xy, bounds, from_xy, length, simplified
+from zeroc.packs.drawing.geometry import Points, as_xy, from_xy, length, simplified
+from zeroc.packs.drawing.lettering import glyphs, groups
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.parts import Part, idealised, joined, straight
 
@@ -38,35 +37,21 @@ def find_shapes(page: Page) -> tuple[list[Part], list[list[Points]]]:
     return shapes + _distinct(closed, page.pen) + list(_fills(page)), words
 
 
-def _groups(count: int, pairs: Ints) -> Ints:
-    links = coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(count, count))
-    groups: Ints = connected_components(links, directed=False)[1]
-    return groups
-
-
 def _words(page: Page) -> tuple[list[list[Points]], np.ndarray]:
     """The words, and which pieces are nothing but text. A lone letter is also a shape."""
     strokes, lettering = page.strokes, np.zeros(len(page.strokes.text), bool)
     pieces = np.flatnonzero(strokes.text > 0.5)
     if not len(pieces):
         return [], lettering
-    ends = strokes.points[np.column_stack([strokes.starts[pieces], strokes.starts[pieces + 1] - 1])]
-    glyph = _groups(
-        len(pieces), KDTree(as_xy(ends.ravel())).query_pairs(1, output_type="ndarray") // 2
-    )
-    paths: list[list[Points]] = [[] for _ in range(glyph.max() + 1)]
-    for number, piece in zip(glyph, pieces, strict=True):
-        paths[number].append(strokes.path(piece))
-    low, high = np.array([bounds(np.concatenate(group)) for group in paths]).T
-    sizes = np.maximum((high - low).real, (high - low).imag)
-    centres = as_xy((low + high) / 2)
-    nearby = KDTree(centres).query_ball_point(centres, 1.25 * sizes)
-    pairs = [(a, b) for a, near in enumerate(nearby) for b in near if sizes[a] < 4 * sizes[b] + 1]
-    word = _groups(len(paths), np.array(pairs))
+    paths = [strokes.path(piece) for piece in pieces]
+    ends = as_xy(np.concatenate([path[[0, -1]] for path in paths]))
+    glyph = groups(len(pieces), KDTree(ends).query_pairs(1, output_type="ndarray") // 2)
+    sizes, pairs = glyphs(np.concatenate(paths), glyph.repeat(list(map(len, paths))))
+    word = groups(len(sizes), pairs)
     lettering[pieces] = (np.bincount(word)[word] > 1)[glyph]
     words: list[list[Points]] = [[] for _ in range(word.max() + 1)]
-    for number, group in zip(word, paths, strict=True):
-        words[number] += [simplified(path, 0.5) for path in group]
+    for number, path in zip(word[glyph], paths, strict=True):
+        words[number].append(simplified(path, 0.5))
     return words, lettering
 
 

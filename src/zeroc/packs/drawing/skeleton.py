@@ -16,7 +16,8 @@ def _removable() -> NDArray[np.bool_]:
     on = (np.arange(256)[:, None] >> np.arange(8)) & 1
     off = 1 - on
     pieces = (off - off * np.roll(off, -1, 1) * np.roll(off, -2, 1))[:, ::2].sum(axis=1)
-    removable: NDArray[np.bool_] = (pieces == 1) & (on.sum(axis=1) > 1)
+    tee = (on[:, ::2].sum(axis=1) == 3) & (on.sum(axis=1) == 3)  # Without it a T would be a Y.
+    removable: NDArray[np.bool_] = (pieces == 1) & (on.sum(axis=1) > 1) & ~tee
     return removable
 
 

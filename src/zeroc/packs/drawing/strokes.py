@@ -11,6 +11,7 @@ from zeroc import limits
 from zeroc.errors import LimitError
 from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals, from_xy, sample
 from zeroc.packs.drawing.layers import Layers
+from zeroc.packs.drawing.lettering import weigh_text
 from zeroc.packs.drawing.skeleton import branches
 
 Bools = NDArray[np.bool_]
@@ -40,7 +41,7 @@ class Strokes(NamedTuple):
     outline: Ints
     """The number of the fill that it goes round, or -1 for a stroke."""
 
-    def path(self, piece: int) -> Points:
+    def path(self, piece: int | np.integer) -> Points:
         return self.points[self.starts[piece] : self.starts[piece + 1]]
 
     @property
@@ -68,7 +69,8 @@ def trace_strokes(layers: Layers) -> Strokes:
     piece = np.arange(len(counts)).repeat(counts)
     edge = outline[branch] >= 0
     strength = np.where(edge[piece], 1.0, sample(layers.ridge, points))
-    text = np.bincount(piece, sample(layers.text, points), len(counts)) / counts * ~edge
+    text = np.bincount(piece, sample(layers.text, points), len(counts)) / counts
+    text = weigh_text(points, starts, branch, text * ~edge) * ~edge
     width = np.where(edge, 1.0, _widths(points, ways, starts, layers.ink))
     beyond = points[free != 0] + (ways * free * (width[piece] / 2 + 2))[free != 0]
     free[free != 0] = sample(layers.ink, beyond) < 0.5
@@ -109,14 +111,20 @@ def _corners(path: Points, closed: bool) -> list[int]:
     corners = [0][:0]
     for index in range(count):
         turn = turns[index]
-        if turn > _CORNER and (not closed or count > 16):
+        if turn > _CORNER / 2 and (not closed or count > 16):
             peak = True
             for other in range(index - 3, index + 4):
                 near = turns[other % count if closed else min(max(other, 0), count)]
                 peak &= near < turn or (near == turn and other >= index)
-            if (peak and _turn(path, index, 2, closed) > 0.62 * turn) or (
-                peak and turn > 0.68 * _turn(path, index, 8, closed) and turn < 2
-            ):
+            if not peak:
+                continue
+            close, far = _turn(path, index, 2, closed), _turn(path, index, 8, closed)
+            if turn > _CORNER:
+                sharp = close > 0.62 * turn or 0.68 * far < turn < 2
+            else:  # A slight corner shows only between long, straight strokes.
+                wide = _turn(path, index, 14, closed)
+                sharp = 12 < index < count - 12 and 0.7 * _CORNER < wide < 1.2 * far
+            if sharp:
                 corners.append(index)
     return corners
 

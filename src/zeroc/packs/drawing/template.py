@@ -5,6 +5,7 @@ its strokes along the axes.
 """
 
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, final
 
 import numpy as np
@@ -71,7 +72,9 @@ class Template:
         steps = np.concatenate([np.diff(path) for path in paths])
         axis = np.exp(0.25j * np.angle((np.abs(steps) * np.exp(4j * np.angle(steps))).sum()))
         low, high = bounds(np.concatenate(paths) / axis)
-        first, last = bounds(np.concatenate([p for p, c in zip(paths, core) if c]) / axis)
+        first, last = bounds(
+            np.concatenate([p for p, c in zip(paths, core, strict=True) if c]) / axis
+        )
         size = max(_side(last - first), 0.7 * _side(high - low), 1.0)
         self.unit, centre = complex(axis * size), (first + last) / 2 * axis
         """One unit of the frame, in the example's pixels."""
@@ -105,8 +108,8 @@ class Template:
         self.alone = (near @ eighth).sum(axis=1) <= 3
         """Whether the example has ink of only a few directions round each probe."""
         self.sketch = self._sampled(core, max(1 / 9, self.lengths.sum() / 40))
-        """Fewer points, for a first fit that does not bend."""
-        self.rigid = Freedom(_moves(self.sketch.points)[:, :4].copy(), _STIFFNESS[:4], 0.0)
+        """Fewer points, for a first fit that only stretches."""
+        self.rigid = Freedom(_moves(self.sketch.points)[:, :5].copy(), _STIFFNESS[:5], 0.0)
 
     def _sampled(self, core: np.ndarray, spacing: float) -> Samples:
         rows = []
@@ -156,15 +159,11 @@ class Template:
         found = []
         for number, path in enumerate(self.paths):
             others, weight = dense[owner != number], self.weights[number]
-            pairs = (
-                list(zip(path, path[1:], strict=False))
-                if len(path) < 3 or self.filled[number]
-                else []
-            )
+            pairs = list(pairwise(path)) if len(path) < 3 or self.filled[number] else []
             if len(path) > 2 and path[0] != path[-1]:
                 pairs = [(path[0], path[-1]), (path[0], path[1]), (path[-2], path[-1])]
             if len(path) > 2 and path[0] == path[-1] and not pairs:
-                pairs = list(zip(path, path[1:], strict=False))
+                pairs = list(pairwise(path))
             for a, b in pairs:
                 for start, stop in ((a, b), (b, a)):
                     marked = np.append(loose, others if len(path) < 3 else start)
@@ -223,7 +222,7 @@ def _side(diagonal: complex) -> float:
 
 _KNOTS = np.linspace(-0.5, 0.5, 5)
 _BUMPS = np.array([-1 - 1j, 1 - 1j, 0, -1 + 1j, 1 + 1j]) * 0.35
-_STIFFNESS = np.array([0.002] * 2 + [0.02] * 2 + [0.03, 0.2] + [0.2] * 10 + [0.8] * 10)
+_STIFFNESS = np.array([0.002] * 2 + [0.01, 0.02, 0.01, 0.15] + [0.12] * 10 + [0.6] * 10)
 
 
 def _moves(points: Points) -> Points:

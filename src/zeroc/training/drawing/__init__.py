@@ -37,7 +37,7 @@ def train(run: Run) -> tuple[DrawingPack, History]:
 
 
 def draw(pack: DrawingPack, run: Run, total: int) -> list[Search]:
-    """Searches with the finished reader. One that has barely begun may find nothing to search for."""
+    """Searches with the finished reader. A poor one finds fewer examples to search for."""
     sheets = (np.random.default_rng([run.seed, 1, n]) for n in range(total // 4))
     return list(islice((one for rng in sheets for one in draw_searches(rng, pack.reader)), total))
 

@@ -78,12 +78,12 @@ def draw_searches(rng: Rng, reader: Reader) -> Iterator[Search]:
             if one.kind == kind and _seen(one, home) == 1
         ]
         try:
-            if whole and rng.random() < (0.4 if plan else 0.9):
+            if whole and rng.random() < (0.4 if plan else 0.85):
                 own = int(rng.choice(whole))
                 figure, kinds = trace_example(
                     home.page, _box(rng, home.sheet.instances[own]), False
                 )
-            elif rng.random() < (1 if plan else 0.5):
+            elif rng.random() < (1 if plan or whole else 0.5):
                 own, (figure, kinds) = (
                     WRONG,
                     trace_example(_legend(rng, reader, style, symbol), None, False),
@@ -112,7 +112,7 @@ def _read(
 
 def _legend(rng: Rng, reader: Reader, style: Style, symbol: Symbol) -> Page:
     """The symbol alone, at a size and with a pen of its own."""
-    size = min(260, style.size * log_uniform(rng, 0.8, 3))
+    size = min(260, style.size * log_uniform(rng, 0.8, 4.5))
     side = int(size * 1.4) // 2 * 2 + 16
     marks = [mark.moved(size, side / 2 * (1 + 1j)) for mark in symbol]
     sheet = Sheet(side, replace(style, size=size, pen=rng.uniform(1.3, 4), wobble=0), marks)

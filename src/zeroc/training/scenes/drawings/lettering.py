@@ -85,7 +85,7 @@ def lettered(text: str, font: str, spacing: float, subscript: bool = False) -> L
 def _glyph(character: str, font: str) -> Lettering:
     file = Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf")
     drawn = TextPath((0, 0), character, _SIZE, FontProperties(fname=file))
-    outlines = [from_xy(polygon).conj() for polygon in drawn.to_polygons()]
+    outlines = [from_xy(np.asarray(polygon)).conj() for polygon in drawn.to_polygons()]
     xs = np.concatenate(outlines).real
     corner = 8 - xs.min() + 1j * _SIZE
     canvas = np.zeros((2 * _SIZE, 2 * _SIZE), np.uint8)

@@ -149,8 +149,8 @@ def _place(
     for _ in range(rng.choice(4, p=[0.6, 0.3, 0.1, 0] if style.plan else [0.1, 0.15, 0.35, 0.4])):
         side, gap = rng.integers(4), style.letter * rng.uniform(-0.25, 0.9)
         x, y = rng.uniform(low.real, high.real), rng.uniform(low.imag, high.imag)
-        beside = (complex(high.real + gap, y), complex(x, high.imag + gap))
-        beside += (complex(low.real - gap, y), complex(x, low.imag - gap))
+        beside = [complex(high.real + gap, y), complex(x, high.imag + gap)]
+        beside += [complex(low.real - gap, y), complex(x, low.imag - gap)]
         _word(rng, sheet, at + beside[side] * axis, axis, 1j**side * axis)
     if kind % 3 == 0 and rng.random() < 0.7 and min((high - low).real, (high - low).imag) > 12:
         upright = (high - low).imag > 1.5 * (high - low).real

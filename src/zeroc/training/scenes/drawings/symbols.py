@@ -70,7 +70,7 @@ def restyled(rng: Rng, symbol: Symbol, strength: float) -> Symbol:
     """Other proportions along each axis, and at a `strength` near 1 other pens and fills too."""
     knots = np.linspace(-0.6, 0.6, 6)
     across, down = (np.exp(rng.normal(0, 0.22 * strength, 5)) for _ in range(2))
-    down = (down + down[::-1]) / 2 * np.exp(rng.normal(0, 0.2 * strength))
+    down = (down + down[::-1]) / 2 * np.exp(rng.normal(0, 0.26 * strength))
     xs, ys = (np.append(0, steps.cumsum()) * 0.24 for steps in (across, down))
 
     def warp(path: Points) -> Points:
@@ -140,8 +140,8 @@ def _piece(rng: Rng, size: complex) -> Symbol:
     weight = rng.uniform(1.5, 3) if rng.random() < 0.2 else 1.0
     filled, small = rng.random() < 0.22, min(size.real, size.imag)
 
-    def boxed(path: Points) -> Points:
-        fitted: Points = path.real * size.real / 2 + 1j * path.imag * size.imag / 2
+    def boxed(path: np.ndarray) -> np.ndarray:
+        fitted: np.ndarray = path.real * size.real / 2 + 1j * path.imag * size.imag / 2
         return fitted
 
     if kind == 0:
@@ -182,7 +182,7 @@ def _piece(rng: Rng, size: complex) -> Symbol:
     return [Mark(boxed(smooth(border) if rng.random() < 0.55 else border), min(weight, 1.5))]
 
 
-def smooth(knots: Points) -> Points:
+def smooth(knots: np.ndarray) -> Points:
     """A spline through points."""
     steps = np.arange(len(knots))
     curve: Points = CubicSpline(steps, knots)(np.linspace(0, steps[-1], 7 * len(knots)))
