@@ -1,6 +1,6 @@
 """The learned terms of a match, in nats, and the calibration by the page's other candidates."""
 
-from itertools import pairwise
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -17,10 +17,12 @@ from zeroc.packs.drawing.evidence import (
     STYLE,
     Evidence,
 )
+from zeroc.packs.heads import Head
 
 TERMS = ("unexplained ink", "likeness of ink", "bending and size")
 """Of a figure as a whole."""
 
+_perceptron = partial(Head, activation=torch.relu)
 _WIDTH = 24
 _PEERS = 12
 _TRAITS = 2 + len(TERMS) + LIKENESS + SETTING + 1
@@ -37,13 +39,6 @@ class Verdict(NamedTuple):
     @property
     def energy(self) -> torch.Tensor:
         return self.parts.sum(1) + self.terms.sum(1) - self.worth
-
-
-def _perceptron(*sizes: int) -> nn.Sequential:
-    layers: list[nn.Module] = []
-    for before, after in pairwise(sizes):
-        layers += [nn.Linear(before, after), nn.ReLU(inplace=True)]
-    return nn.Sequential(*layers[:-1])
 
 
 class Judge(nn.Module):

@@ -79,7 +79,7 @@ def _is_dark(gray: Plane) -> bool:
         return False
     side = min(51, max(3, max(sample.shape) // 2 | 1))
     departures = sample.astype(np.float32) - cv2.medianBlur(sample, side)
-    return bool((departures**3).mean() > 0)
+    return bool((departures**3).mean() >= 0)
 
 
 def _light(gray: Plane, dark: bool) -> NDArray[np.float32]:
