@@ -71,7 +71,7 @@ def framed(image, rng):
 
 
 def with_margin(grid, rng):
-    return framed([enlarged, scaled, ruled][rng.integers(3)](grid, rng), rng)
+    return framed([enlarged, scaled, ruled, cropped][rng.integers(4)](grid, rng), rng)
 
 
 def in_a_window(grid, rng):

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +7,6 @@ import pytest
 from drawing import PLUS, F, beside
 from PIL import Image
 from pycocotools.coco import COCO
-from pycocotools.cocoeval import COCOeval
 from screenshots import COLORS
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
@@ -34,16 +34,20 @@ def masks(zeroc):
     return {f"../pics/{name}": mask for name, mask in masks.items()}
 
 
-def test_an_export_loads_in_pycocotools_and_is_scored_as_results(masks):
+def test_an_export_loads_in_pycocotools_and_is_scored_as_results(masks, zeroc):
     truth = COCO("out/c.json")
     assert len(truth.anns) == len(masks)
     for annotation in truth.anns.values():
         name = truth.imgs[annotation["image_id"]]["file_name"]
         assert np.array_equal(truth.annToMask(annotation), masks[name])
-    found = json.loads(Path("out/c.json").read_text())["annotations"]
-    scoring = COCOeval(truth, truth.loadRes(found), "segm")
-    scoring.evaluate(), scoring.accumulate(), scoring.summarize()
-    assert scoring.stats[0] == pytest.approx(1)
+    labels = json.loads(Path("out/c.json").read_text())
+    labels["images"] = [image | {"id": 9 - image["id"]} for image in labels["images"][:3]]
+    labels["annotations"] = [a | {"image_id": 9 - a["image_id"]} for a in labels["annotations"][:3]]
+    Path("labels.json").write_text(json.dumps(labels))
+    zeroc("detect F pics/a.png pics/b.csv pics/c.npy --all --coco out/found.json")
+    manual, names = (Path(__file__).parents[2] / "docs" / "training.md").read_text("utf-8"), {}
+    exec(re.search(r"### Exports.*?```python(.*?)```", manual, re.S)[1], names)
+    assert names["scoring"].stats[0] == pytest.approx(1)
 
 
 def test_an_export_trains_from_any_folder_and_its_pictures_are_safe(masks, zeroc, monkeypatch):

@@ -179,6 +179,21 @@ def test_a_tiff_that_is_cut_short_is_refused(tmp_path):
             DRAWING.decode(whole[:cut], "a.tif")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="libtiff cannot be silenced there")
+def test_damage_within_a_tiff_gets_one_line(tmp_path, capfd, caplog):
+    noise, path = np.random.default_rng(0).random((60, 200)) < 0.2, tmp_path / "a.tif"
+
+    def damaged(compression):
+        Image.fromarray(noise).save(path, compression=compression)
+        return path.read_bytes()[:300] + b"\x00\x20" * 20 + path.read_bytes()[340:]
+
+    with pytest.raises(ZeroCError, match="damaged picture"):
+        DRAWING.decode(damaged("tiff_lzw"), "a.tif")
+    DRAWING.decode(damaged("group4"), "a.tif")
+    assert len(caplog.records) == 1 and "rows are damaged" in caplog.text
+    assert not capfd.readouterr().err
+
+
 def test_a_tiffs_thumbnail_is_no_page(tmp_path):
     page, path = Image.fromarray(PAGE), tmp_path / "a.tif"
     page.save(path, save_all=True, append_images=[page.reduce(8)], tiffinfo={254: 0})

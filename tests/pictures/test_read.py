@@ -129,6 +129,7 @@ def test_background_can_be_named():
         ("a.txt", "1 2".encode("utf-16"), "not UTF-8"),
         ("a.txt", b"", "empty"),
         ("a.npy", b"\x93NUMPY", "not a NumPy array"),
+        ("a.npy", b"\x93NUMPY\1\0\2\0{(", "not a NumPy array"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0", "picture"),
     ],
     ids=lambda value: repr(value[:12]),

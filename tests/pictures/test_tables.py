@@ -67,6 +67,7 @@ WRITERS = {
     "pandas with a named index": lambda g: table(g, str, str, ["row"]),
     "pandas with rows left out": lambda g: table(g, str, lambda i: 3 * i + 2),
     "pandas of floats with tabs": lambda g: table(g * 1.0, str, str, delimiter="\t"),
+    "pandas, saved again": lambda g: table(g, "{}.0".format, "{}.0".format, lineterminator=",\n"),
     "printed frame": lambda g: aligned(g, str, str),
     "markdown": markdown,
     "write.csv": lambda g: table(g, r_name, from_1, **QUOTED),

@@ -110,7 +110,7 @@ def _count_page(
         doubtful = []
     misses = settle([one for one in doubtful if not any(share_place(one, m) for m in matches)])
     picture = image.picture
-    reader = Reader(picture.kind, max(picture.shape), background, quiet=True)
+    reader = Reader(picture.kind, max(picture.shape), background, tell=lambda *_: None)
     return Page(
         picture.source,
         picture.given_shape,

@@ -51,12 +51,15 @@ class Seams:
         return np.append(self.first, self.stops), np.append(self.starts, self.last)
 
     def scatter_as(self, pitch: float) -> bool:
-        """Whether the stripes of one cell average `pitch`. Ruled paper can fit a small one."""
+        """Whether there are stripes of one cell, and they average `pitch`.
+
+        A small pitch may fit as an alias of a larger one, or the lines of ruled paper.
+        """
         steps = np.diff(self.starts + self.stops) / 2
         ones = steps[steps < 1.5 * pitch]
-        return (
-            pitch >= _ROUGH or not len(ones) or abs(ones.mean() - pitch) < 0.1 + len(ones) ** -0.5
-        )
+        if pitch >= _ROUGH or not pitch % 1:
+            return True
+        return len(ones) > 0 and abs(ones.mean() - pitch) < 0.1 + len(ones) ** -0.5
 
     def edges(self, pitch: float) -> Ints:
         """Where each cell starts, and the last ends. The outermost cells may be cut short."""

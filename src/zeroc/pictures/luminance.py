@@ -42,13 +42,14 @@ def on_paper(height: int, width: int, band: Callable[[int, int], Image.Image]) -
     gray = np.empty((height, width), np.uint8)
     for paper in (255, 0):
         clear = False
-        for top, bottom in bands(height, width):
+        for top, bottom in bands(height, width, BAND_PIXELS // 2):
             part = band(top, bottom)
             if part.has_transparency_data:
                 ink, part = part.convert("RGBA"), Image.new("L", part.size, paper)
                 part.paste(ink.convert("L"), mask=ink.getchannel("A"))
                 clear = True
-            gray[top:bottom] = part.convert("RGB" if part.mode == "LAB" else "L").convert("L")
+            part = part.convert("RGB") if part.mode == "LAB" else part
+            gray[top:bottom] = np.asarray(part.convert("L"))
         if not clear or gray.min() < 224:
             break
     return gray if paper or gray.any() else np.full_like(gray, 255)

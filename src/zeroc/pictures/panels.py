@@ -22,15 +22,18 @@ def grids_within(pixels: Packed, care: Care) -> list[Tiling]:
     for box in sorted(set(_panels(pixels)), key=lambda box: (-_area(box), box)):
         top, left, bottom, right = box
         rivals = [other for other in found if _overlap(box, other)]
-        if any(_area(box) < (0.7 if other in rivals else 0.15) * _area(other) for other in found):
+        if any(_area(box) < 0.15 * _area(other) for other in found):
             continue
         window = pixels[top:bottom, left:right]
         tiling = tiling_of(window, care)
-        if tiling is None and care == "tolerant":  # Cells of a pixel or two show only so.
-            tiling = tiling_of(window, "exact")
+        exact = tiling_of(window, "exact") if care == "tolerant" else None
+        if exact and (not tiling or exact.beats(tiling)):  # Small cells, or cells in a corner.
+            tiling = exact
         if not tiling or len(np.unique(tiling.cells[1:-1, 1:-1])) < 2:  # It is a drawn box.
             continue
-        if all(np.prod(tiling.pitch) > 1.4 * np.prod(found[other].pitch) for other in rivals):
+        if all(
+            tiling.beats(found[one]) or _unframed(tiling, box, found[one], one) for one in rivals
+        ):
             found = {other: one for other, one in found.items() if other not in rivals}
             found[box] = replace(tiling, rows=tiling.rows + top, columns=tiling.columns + left)
     if not found:
@@ -43,8 +46,14 @@ def grids_within(pixels: Packed, care: Care) -> list[Tiling]:
     return list(found.values()) if share > 0.3 or (share > 0.1 and area > 0.15) else []
 
 
+def _unframed(inner: Tiling, box: Box, outer: Tiling, around: Box) -> bool:
+    """Whether the two differ only by a thin frame that the outer one took for cells."""
+    near = np.abs(np.subtract(box, around)).max() <= min(3, min(outer.pitch) / 3)
+    return bool(near and np.allclose(inner.pitch, outer.pitch, rtol=0.02))
+
+
 def _detail(pixels: Packed) -> int:
-    return sum(np.count_nonzero(differs) for differs in changes_in(pixels))
+    return sum(int(np.count_nonzero(differs)) for differs in changes_in(pixels))
 
 
 def _area(box: Box) -> int:

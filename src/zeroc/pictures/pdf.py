@@ -38,7 +38,7 @@ def render(file: BinaryIO, index: int, source: str) -> NDArray[np.uint8]:
         for top, bottom in bands(height, width):
             # A crop is given in points, and rounded up to pixels.
             crop = 0, (height - bottom - 0.5) / _SCALE, 0, (top - 0.5) / _SCALE
-            bitmap = page.render(_SCALE, crop=crop, grayscale=True, limit_image_cache=True)
+            bitmap = page.render(_SCALE, crop=crop, grayscale=True)
             gray[top:bottom] = bitmap.to_numpy()
             bitmap.close()
         return gray

@@ -14,6 +14,7 @@ from zeroc.pictures.sketches import is_blurred, is_sketch
 from zeroc.pictures.tiling import Packed, Tiling, enlarged, tiling_of
 
 ADVICE = "use --model drawing for a drawing, or --model objects or 3d for a photograph"
+_UNSMOOTHED = f"{ADVICE}, or save a grid as a PNG without smoothing"
 SKETCH = f"read each pixel as a cell, though it looks drawn with a pen; {ADVICE}"
 
 AS_CELLS = "zeroc-cells"
@@ -30,7 +31,8 @@ def pixel_art(image: Image.Image, source: str, background: int | str | None) -> 
     """
     pixels, labels = colors.pixels_of(image, source)
     if image.info.get(AS_CELLS):
-        trimmed = tiling = Tiling(pixels, *(np.arange(side + 1) for side in pixels.shape), (1, 1))
+        rows, columns = (np.arange(side + 1) for side in pixels.shape)
+        trimmed = tiling = Tiling(pixels, rows, columns, (1, 1))
     else:
         tiling = _cells(pixels, colors.is_noisy(pixels, image.format in ("JPEG", "MPO")), source)
         trimmed = without_margins(tiling)
@@ -47,13 +49,13 @@ def pixel_art(image: Image.Image, source: str, background: int | str | None) -> 
     )
     if len(shades) > limits.COLORS:
         raise NotPixelArtError(
-            f"{source}: over the limit of {limits.COLORS} colours for pixel art; {ADVICE}"
+            f"{source}: over the limit of {limits.COLORS} colours for pixel art; {_UNSMOOTHED}"
         )
     numbers = numbers.reshape(tiling.cells.shape)
     palette = colors.channels(shades)[:, :3].copy()
     unreduced = max(tiling.pitch) < 2 and not labels and not image.info.get(AS_CELLS)
     if len(shades) > 10 and unreduced and is_blurred(palette[numbers]):
-        raise NotPixelArtError(f"{source}: its edges are blurred; {ADVICE}")
+        raise NotPixelArtError(f"{source}: its edges are blurred; {_UNSMOOTHED}")
     behind = shades == 0
     if behind.any():
         palette[0] = 255 if palette[1:].max(initial=0) < 128 else 0
@@ -74,27 +76,35 @@ def _cells(pixels: Packed, noisy: bool, source: str) -> Tiling:
     """The whole picture is tried first, and then its panels."""
     searched = max(pixels.shape) >= _SCREEN[0] and pixels.size <= _SCREEN[1]
     exact = tiling_of(pixels, "exact") if not noisy else None
-    if exact and (not searched or max(exact.cells.shape) <= 32):
-        return exact
     whole = exact or enlarged(pixels)
-    if searched and (noisy or max(whole.cells.shape) > 32):
+    doubtful = max(whole.cells.shape) > 32 or (whole.line and whole.evidence < 40)
+    if searched and (noisy or doubtful):
         clean = None if noisy else tiling_of(pixels, "tolerant")
         found = grids_within(pixels, "tolerant")
-        if clean and not any(min(one.pitch) > 1.5 * min(clean.pitch) for one in found):
+        if clean and not any(one.beats(clean) for one in found):
             found = [clean]
         if not found and noisy and (flat := colors.flattened(pixels)) is not None:
             rough = tiling_of(flat, "noisy")
             for one in [rough] if rough else grids_within(flat, "noisy"):
                 if (cells := colors.averaged(one, pixels)) is not None:
                     found.append(replace(one, cells=cells))
-        found = [one for one in found if min(one.pitch) > 1.5 * min(whole.pitch)]
+        found = [one for one in found if one.beats(whole)]
         if len(found) > 1:
             raise ZeroCError(f"{source}: it shows {len(found)} grids; crop it to one of them")
         if found:
-            return found[0]
+            return _noting_the_rest(found[0], pixels)
     if noisy and (whole.pitch == (1, 1) and max(pixels.shape) > 32):
-        raise NotPixelArtError(f"{source}: it shows no cells of flat colour; {ADVICE}")
+        raise NotPixelArtError(f"{source}: it shows no cells of flat colour; {_UNSMOOTHED}")
     return whole
+
+
+def _noting_the_rest(tiling: Tiling, pixels: Packed) -> Tiling:
+    """Round a grid, a few flat colours may be more cells. Many are lettering, or one a margin."""
+    (top, bottom), (left, right) = tiling.rows[[0, -1]], tiling.columns[[0, -1]]
+    rest = pixels[:top], pixels[bottom:], pixels[:, :left], pixels[:, right:]
+    if not 2 < len(np.unique(np.concatenate([side.ravel() for side in rest]))) <= 12:
+        return tiling
+    return replace(tiling, assumed=f"read only the grid in the box {top},{left},{bottom},{right}")
 
 
 def _by_opacity(cells: Packed) -> Packed:

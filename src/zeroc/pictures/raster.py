@@ -1,9 +1,11 @@
 """Files of pixels: PNG, JPEG, TIFF with one page or many, GIF, BMP and WebP."""
 
+import ctypes
 import struct
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import BinaryIO
 
 import numpy as np
@@ -13,11 +15,12 @@ from zeroc import limits
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.pictures import luminance
 from zeroc.pictures.luminance import Gray
-from zeroc.pictures.picture import TooLargeError
+from zeroc.pictures.picture import TooLargeError, tell
 
 SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF")
 _TAG = ExifTags.Base
+_LIBTIFF = threading.Lock()
 
 
 def frames(file: BinaryIO, source: str) -> list[int]:
@@ -108,13 +111,34 @@ def _streamed(file: BinaryIO, frame: int, form: str, source: str) -> tuple[Gray,
 
 
 @contextmanager
+def _libtiff_heard(source: str) -> Iterator[None]:
+    """libtiff prints a line for each fault, and may go on. Pillow has no setting for that."""
+    listen = getattr(ctypes.CDLL(Image.core.__file__), "TIFFSetErrorHandler", None)
+    if listen is None:  # It is hidden on Windows.
+        yield
+        return
+    listen.argtypes, listen.restype = [ctypes.c_void_p], ctypes.c_void_p
+    faults: list[bytes] = []
+    handler = ctypes.CFUNCTYPE(None, ctypes.c_char_p)(lambda module: faults.append(module or b""))
+    with _LIBTIFF:
+        before = listen(handler)
+        try:
+            yield
+        finally:
+            listen(before)
+    if any(b"Decode" in module for module in faults):
+        tell(source, "some of its rows are damaged, and were read as well as could be")
+
+
+@contextmanager
 def _opened(file: BinaryIO, frame: int, source: str) -> Iterator[Image.Image]:
     file.seek(0)
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(file, formats=_FORMATS)
-            image.seek(frame)
-            yield image
+            with _libtiff_heard(source) if image.format == "TIFF" else nullcontext():
+                image.seek(frame)
+                yield image
     except ZeroCError:
         raise
     except Image.DecompressionBombError as error:

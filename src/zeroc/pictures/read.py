@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, BinaryIO, final
 
 import numpy as np
@@ -198,5 +199,13 @@ class Reader:
 def _npy(file: BinaryIO, source: str) -> Any:
     try:
         return np.lib.format.read_array(file, allow_pickle=False)
-    except (EOFError, MemoryError, ValueError) as error:
+    except (
+        EOFError,
+        MemoryError,
+        OverflowError,
+        SyntaxError,
+        TokenError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise ZeroCError(f"{source}: not a NumPy array of numbers: {error}") from error

@@ -117,6 +117,10 @@ def _table(lines: Lines, source: str) -> tuple[Rows, str]:
     if separator == "|":  # A Markdown table has bars at both ends.
         split = {n: row[1:-1] if row[:1] == row[-1:] == [""] else row for n, row in split.items()}
     header, rows = _below_titles(split)
+    ends_blank = all(row[-1:] == [""] for row in rows.values())
+    if ends_blank and any("0" in row for row in rows.values()):  # Lines end in a separator.
+        rows = {number: row[:-1] for number, row in rows.items()}
+        header = header[:-1] if header[-1:] == [""] else header
     if not any(map(any, rows.values())):
         raise ZeroCError(f"{source}: holds no grid of colour numbers")
     rows, assumed = _without_names(header, rows)
@@ -168,7 +172,8 @@ def _below_titles(split: dict[int, list[str]]) -> tuple[list[str], dict[int, lis
 
 
 def _counts(cells: list[str], *starts: int) -> bool:
-    return any(cells == [str(n) for n in range(at, at + len(cells))] for at in starts)
+    numbers = [float(cell) if _NUMBER.fullmatch(cell) else None for cell in cells]
+    return any(numbers == list(range(at, at + len(cells))) for at in starts)
 
 
 def _without_names(
@@ -176,13 +181,13 @@ def _without_names(
 ) -> tuple[dict[int, list[str]], str]:
     """The rows without a header of numbers and a column of names, as pandas and R write them."""
     top, *body = [row for row in rows.values() if any(row)]
-    width, left_out, kept = len(body[0] if body else top), [], []
+    width, left_out, kept = len(body[0] if body else top), list[str](), list[str]()
     cornered = len(top) == width - 1 or _value(top[0]) in ("", None)
     names = top[1:] if len(top) == width else top
     sure = cornered and len(names) > 1 and _counts(names, 0, 1) and len(body) > 0
-    if sure and names[0] == "1":  # The blank corner may be a cell of the background.
+    if sure and _counts(names, 1):  # The blank corner may be a cell of the background.
         sure = len(names) > 10 or (len(body) > 1 and _counts([row[0] for row in body], 0, 1))
-    if sure and names[0] == "0" and len(top) < width:
+    if sure and _counts(names, 0) and len(top) < width:
         sure = len(body) > 1 and _counts([row[0] for row in body], 0, 1)
     if not sure and body and (_counts(top, 0) or (len(top) > 10 and _counts(top, 1))):
         going_on = _counts(top + body[0], 0, 1)

@@ -29,8 +29,15 @@ class Tiling:
     pitch: tuple[float, float]
     line: int = 0
     """The width of the lines between cells."""
+    evidence: float = 0.0
     assumed: str = ""
     """What was decided where the picture could also be read otherwise."""
+
+    def beats(self, other: "Tiling") -> bool:
+        """Whether it explains a picture better: by larger cells, or by like ones more exactly."""
+        ratio = np.prod(self.pitch) / np.prod(other.pitch)
+        needed = other.evidence if ratio > 1.7 else 1.5 * other.evidence + 5
+        return bool(ratio > 0.8 and self.evidence > needed)
 
     def part(self, top: int, left: int, bottom: int, right: int) -> "Tiling":
         rows, columns = self.rows[top : bottom + 1], self.columns[left : right + 1]
@@ -65,7 +72,7 @@ def tiling_of(pixels: Packed, care: Care) -> Tiling | None:
         )
     )
     fits = (
-        _fit(pixels, changes, line, care) for line in steps[2 * steps <= steps[-1]][:12].tolist()
+        _fit(pixels, changes, line, care) for line in steps[1.25 * steps <= steps[-1]][:12].tolist()
     )
     ruled = max(filter(None, fits), key=lambda one: round(min(one.pitch)), default=None)
     fine = plain or enlarged(pixels)
@@ -104,7 +111,7 @@ def _fit(pixels: Packed, changes: list[Ints], line: int, care: Care) -> Tiling |
     if rows.first >= rows.last or columns.first >= columns.last:
         return None
     rim = max(max(one.first, one.size - one.last) for one in (rows, columns))
-    if widest > 3 * line or rim > widest + 2 + frame:
+    if widest > 3 * line or rim > widest + 2 + frame // 2:
         return None
     between = _between_cells(pixels, rows, columns, care)
     if between is None:
@@ -128,7 +135,7 @@ def _fit(pixels: Packed, changes: list[Ints], line: int, care: Care) -> Tiling |
         return None
     clear = _clear(rows), _clear(columns)
     cells = pixels[np.ix_(_nearest(clear[0], edges[0]), _nearest(clear[1], edges[1]))]
-    tiling = Tiling(cells, *edges, (height, width), widest)
+    tiling = Tiling(cells, *edges, (height, width), widest, evidence)
     if (cells == cells[0, 0]).all():  # Blank graph paper is itself the drawing.
         return None
     if not line and care == "exact":
@@ -169,7 +176,7 @@ def _between_cells(
         if care != "noisy" and lined.any() and np.isin(keys[lined], keys[same & ~lined]).any():
             return None
         parting.append(~same.all(axis=1))
-        through.append(lined.any(axis=1) & (lined == same).all(axis=1))
+        through.append(2 * lined.sum(axis=1) > same.sum(axis=1))
     parts, runs = np.concatenate(parting), np.concatenate(through)
     if care != "noisy" and (runs & ~parts).any() and 2 * (runs & parts).sum() < parts.sum():
         wide = np.concatenate([s.stops > s.starts for s in (rows, columns)])

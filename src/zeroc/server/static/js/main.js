@@ -63,7 +63,8 @@ addEventListener("drop", (event) => {
 });
 
 reporting(async () => {
-  const [{ models }, { file, concepts }] = await Promise.all([call("models"), call("concepts")]);
+  const [served, { file, concepts }] = await Promise.all([call("models"), call("concepts")]);
+  const models = served.models.filter((model) => model.input !== "drawing"); // Only the API has it.
   Object.assign(state, { models, file, saved: concepts }); // Nothing is shown before a picture is.
   await loadTours();
   const buttons = tours.map((tour) => make("button", { onclick: reporting(() => openTour(tour)) }, tour.title));
