@@ -1,13 +1,16 @@
-"""`detect --all --whole` on real ARC grids."""
+"""Written and learned shapes on real ARC grids."""
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
 from zeroc.bench.hd import read_lines
-from zeroc.bench.suite import Options, Row
-from zeroc.model import load
+from zeroc.bench.suite import Options, Row, mean
+from zeroc.errors import ZeroCError
+from zeroc.model import Model, load
 from zeroc.pictures.region import Region
 
 SHAPES = ("rect", "plus", "L", "T", "U", "H")
@@ -43,3 +46,20 @@ def arc(options: Options) -> Iterator[Row]:
     low, high = map(float, np.percentile([mean_f1(rows) for rows in samples], [2.5, 97.5]))
     value = mean_f1(np.arange(len(cases)))
     yield Row("ARC shapes", "ZeroC search", "mean F1", value, len(cases), low, high, None, each)
+    if (copies := options.data / "arc" / "copies.jsonl").exists():
+        yield _copies(model, copies)
+
+
+def _copies(base: Model, path: Path) -> Row:
+    """Learn the shape in a box, and find its copies. A refusal scores 0."""
+    cases = read_lines(
+        path, lambda case: (case["grid"], case["box"], set(map(Region.from_cells, case["objects"])))
+    )
+    scores, start = [], time.perf_counter()
+    for grid, box, true in cases:
+        model, found = base.with_concepts(""), set()
+        with suppress(ZeroCError):
+            model.learn("copy", grid, box=box)
+            found = {match.region for match in model.detect("copy", grid, all=True)}
+        scores.append(2 * len(found & true) / (len(found) + len(true)))
+    return mean("ARC copies", "ZeroC search", "mean F1", scores, time.perf_counter() - start)

@@ -19,7 +19,6 @@ from zeroc.training.scenes.hd import LETTERS, Case
 
 _CLASSIFIED = ("clean", "uneven strokes", "a gap", "stray cells")
 """A distractor that merges with a letter can make another letter of it, so those are left out."""
-_DAMAGED = ("touching its own colour", "a gap", "stray cells")
 
 
 class _Method(Protocol):
@@ -32,16 +31,14 @@ class _Method(Protocol):
 @dataclass(frozen=True)
 class _ZeroC:
     model: Model
-    nearest: bool = False
-    """Whether the nearest failure stands in when nothing fits."""
+    min_score: float | None = None
 
     def detect(self, label: str, grid: Grid) -> Region | None:
-        found = self.model.detect(label, grid)
-        best = found[0] if found else found.nearest if self.nearest else None
-        return best.region if best else None
+        found = self.model.detect(label, grid, min_score=self.min_score)
+        return found[0].region if found else None
 
     def classify(self, grid: Grid) -> str:
-        return self.model.classify(grid, LETTERS).label
+        return self.model.classify(grid, LETTERS, min_score=self.min_score).label
 
 
 def peers(options: Options) -> Iterator[Row]:
@@ -49,15 +46,14 @@ def peers(options: Options) -> Iterator[Row]:
     model = load(device=options.device)
     methods: dict[str, _Method] = {
         "ZeroC search": _ZeroC(model),
+        "ZeroC search, --min-score 0": _ZeroC(model, min_score=0),
         "OpenCV templates": Templates(),
         "Segments + NetworkX": Segments(),
     }
-    lenient = {"ZeroC search, or else the nearest": _ZeroC(model, nearest=True)}
     for number, (condition, draw) in enumerate(CONDITIONS.items()):
         rng = np.random.default_rng([options.seed, 20, number])
         cases = [draw(rng, label) for label in LETTERS * (4 if options.quick else 50)]
-        detectors = {**methods, **lenient} if condition in _DAMAGED else methods
-        yield from _detection(f"Letters, {condition}: detection", detectors, cases)
+        yield from _detection(f"Letters, {condition}: detection", methods, cases)
         if condition in _CLASSIFIED:
             yield from _classification(f"Letters, {condition}: classification", methods, cases)
     if options.data:
