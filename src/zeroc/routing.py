@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import final
 
 from zeroc.concepts.syntax import read_text
-from zeroc.errors import NotPixelArtError, ZeroCError
+from zeroc.errors import ZeroCError
 from zeroc.model import ImageLike, Model, PathLike, load
 from zeroc.packs.pool import pack_files
 from zeroc.pictures.names import split_name
@@ -47,7 +47,7 @@ class Router:
         for name in router._names if self._free else ():
             # A symbol's file may be faulty in a way that only `drawing` can tell.
             if (fault := _fault(self._first, name)) and (
-                "--model drawing" in fault or self._drawing_knows(name)
+                "--model drawing" in fault or not _fault(self._drawing(), name)
             ):
                 router.model, router._reason = self._drawing(), f"grid does not know {name!r}"
                 break
@@ -69,11 +69,8 @@ class Router:
                 f"{image}: {self._reason}, and model drawing reads no grid of numbers;"
                 " see `zeroc concepts`"
             )
-        try:
+        if self._reason or not (self._free and is_drawing(image)):
             return self.model, self.model.read(image, background=background)
-        except NotPixelArtError:
-            if not self._free:
-                raise
         drawing = self._drawing()
         for name in self._names:
             if fault := _fault(drawing, name):
@@ -85,12 +82,6 @@ class Router:
         if model is self._first:
             return None
         return f"using model drawing, as {self._reason or _no_grid(image)}"
-
-    def _drawing_knows(self, name: str) -> bool:
-        try:
-            return not _fault(self._drawing(), name)
-        except ZeroCError:
-            return False
 
     def _drawing(self) -> Model:
         if not self._drawings:  # Copies of the router share the list.

@@ -17,7 +17,6 @@ from zeroc import batch
 from zeroc.cli.options import SolverName
 from zeroc.cli.output import complain, progress_bar
 from zeroc.files import write_bytes
-from zeroc.langevin.solver import Langevin
 from zeroc.match.energy import Solver
 from zeroc.match.results import Classification, Matches, Parse
 from zeroc.match.search import Search
@@ -30,6 +29,8 @@ from zeroc.show.view import Result
 
 def solver_of(name: SolverName, chains: int | None, steps: int | None, seed: int) -> Solver:
     if name is SolverName.LANGEVIN:
+        from zeroc.langevin.solver import Langevin
+
         return Langevin(chains or Langevin.chains, steps or Langevin.steps, seed)
     return Search()
 
@@ -50,7 +51,8 @@ class Pipeline:
     ) -> None:
         """`names` are the concepts and relations that will be asked for."""
         self.solver = solver or Search()
-        models = models or (["paper"] if isinstance(solver, Langevin) else [])
+        self._sampling = not isinstance(self.solver, Search)
+        models = models or (["paper"] if self._sampling else [])
         self.router = Router(models, concepts, device).knowing(names)
         self.failed = False
 
@@ -136,7 +138,7 @@ class Pipeline:
         from zeroc.show import figure
 
         figure.check_format(path)
-        watched = path.suffix.lower() == ".gif" and isinstance(self.solver, Langevin)
+        watched = path.suffix.lower() == ".gif" and self._sampling
         animated: Matches | Classification | None = None
         strips, count = [], 0
         for count, result in enumerate(results, 1):
@@ -155,6 +157,7 @@ class Pipeline:
     def _animate(
         self, result: Matches | Classification, path: Path, answer: Callable[..., Result]
     ) -> None:
+        from zeroc.langevin.solver import Langevin
         from zeroc.show.animation import save_animation
 
         assert isinstance(self.solver, Langevin)

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from zeroc.cli import options as o
+from zeroc.cli.startup import importing
 
 
 def detect(
@@ -31,8 +32,9 @@ def detect(
     device: o.Device = "cpu",
 ) -> None:
     """Find a concept in pictures, with a mask for each part."""
-    from zeroc.cli.pipeline import Pipeline, solver_of
-    from zeroc.model import Model
+    with importing():
+        from zeroc.cli.pipeline import Pipeline, solver_of
+        from zeroc.model import Model
 
     pipeline = Pipeline(model, concepts, device, [concept], solver_of(solver, chains, steps, seed))
     pipeline.model.check(concept)
@@ -57,8 +59,9 @@ def classify(
     device: o.Device = "cpu",
 ) -> None:
     """Say which of some concepts each picture shows."""
-    from zeroc.cli.pipeline import Pipeline, solver_of
-    from zeroc.model import Model
+    with importing():
+        from zeroc.cli.pipeline import Pipeline, solver_of
+        from zeroc.model import Model
 
     names = o.listed(among)
     pipeline = Pipeline(model, concepts, device, names, solver_of(solver, chains, steps, seed))
@@ -86,8 +89,9 @@ def parse(
     """Explain pictures as graphs of parts and relations."""
     from PIL import Image
 
-    from zeroc.cli.pipeline import Pipeline, solver_of
-    from zeroc.model import Model
+    with importing():
+        from zeroc.cli.pipeline import Pipeline, solver_of
+        from zeroc.model import Model
 
     names = o.listed(using)
     pipeline = Pipeline(model, concepts, device, names, solver_of(solver, chains, steps, seed))

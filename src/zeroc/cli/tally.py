@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from zeroc.cli import options as o
+from zeroc.cli.startup import importing
 from zeroc.errors import printable
 
 
@@ -31,12 +32,13 @@ def count(
     device: o.Device = "cpu",
 ) -> None:
     """Count concepts on every page, and mark or list their matches."""
-    from zeroc.cli.pipeline import Pipeline, print_json
-    from zeroc.counting.counts import Counts, marked_outputs
-    from zeroc.counting.marks import destinations
-    from zeroc.counting.summary import show_counts
-    from zeroc.counting.tally import counting_job, distinct_concepts, distinct_pages
-    from zeroc.show.figure import check_format
+    with importing():
+        from zeroc.cli.pipeline import Pipeline, print_json
+        from zeroc.counting.counts import Counts, marked_outputs
+        from zeroc.counting.marks import destinations
+        from zeroc.counting.summary import show_counts
+        from zeroc.counting.tally import counting_job, distinct_concepts, distinct_pages
+        from zeroc.show.figure import check_format
 
     pipeline = Pipeline(model, concepts, device, o.listed(names))
     sought = distinct_concepts(pipeline.model, o.listed(names))

@@ -110,7 +110,7 @@ def _count_page(
         doubtful = []
     misses = settle([one for one in doubtful if not any(share_place(one, m) for m in matches)])
     picture = image.picture
-    reader = Reader(picture.kind, max(picture.shape), background, tell=lambda *_: None)
+    reader = Reader(picture.kind, max(picture.shape), background, tell=_told_already)
     return Page(
         picture.source,
         picture.given_shape,
@@ -119,6 +119,10 @@ def _count_page(
         _places(misses),
         partial(reader.read_one, picture.source),
     )
+
+
+def _told_already(source: str, assumed: str) -> None:
+    """The first reading said what it assumed."""
 
 
 def _places(matches: Sequence[Match]) -> tuple[Place, ...]:

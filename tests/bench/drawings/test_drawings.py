@@ -1,8 +1,11 @@
 import json
+from itertools import product
 
 import pytest
 
+from zeroc.bench.drawings import drawings
 from zeroc.bench.drawings.queries import Found, Query, Truth, f1_scores, judged, read_queries
+from zeroc.bench.suite import Options
 
 TRUTH = Truth(((0, 0, 10, 10),), neutral=((0, 50, 10, 60),))
 
@@ -39,3 +42,11 @@ def test_queries_name_their_pages_and_need_an_example(tmp_path):
     (query,) = read_queries(tmp_path)
     assert (query.example, query.box) == (f"{tmp_path / 'b.pdf'}#2", (1, 2, 3, 4))
     assert query.pages == {str(tmp_path / "a.png"): TRUTH}
+
+
+def test_both_methods_find_the_symbols_of_the_drawn_set():
+    rows = list(drawings(Options(quick=True)))
+    assert [(row.task, row.method.split()[0]) for row in rows] == list(
+        product(("plot", "scan", "turned"), ("ZeroC", "OpenCV"))
+    )
+    assert all(row.value > 0.8 and row.milliseconds > 0 for row in rows)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -61,7 +61,10 @@ def drawings(
 
 
 def _smallest(queries: Sequence[Query]) -> list[Query]:
-    return [min(queries, key=lambda query: len(query.pages))]
+    """One query, on the page that has the most of its symbols."""
+    query = min(queries, key=lambda query: len(query.pages))
+    page = max(query.pages, key=lambda name: len(query.pages[name].boxes))
+    return [replace(query, pages={page: query.pages[page]})]
 
 
 def _rows(
