@@ -36,7 +36,8 @@ def train_contrastive(
         if not any(scene.concepts.any() or scene.relations.any() for scene in scenes):
             raise ZeroCError(f"{manifest.name}: the {name} scenes hold none of its primitives")
     recipe = {"method": "contrastive", "steps": run.steps, "scenes": len(training)}
-    recipe |= {"learning_rate": run.learning_rate, "weights": asdict(weights)}
+    terms = {name: list(v) if isinstance(v, tuple) else v for name, v in asdict(weights).items()}
+    recipe |= {"learning_rate": run.learning_rate, "weights": terms}
     manifest = manifest.model_copy(update={"recipe": manifest.recipe | recipe, "seed": run.seed})
     torch.manual_seed(run.seed)
     pack = EbmPack(manifest)
