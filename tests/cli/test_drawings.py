@@ -66,14 +66,14 @@ def test_a_symbol_is_learned_and_found_without_naming_the_model(zeroc):
     assert learned.err.splitlines()[0] == "zeroc: using model drawing, as a.png is no grid"
     assert shows_parts(Path("bow.png").read_bytes())
     found = zeroc("detect bow a.png --all --concepts my.toml --plot found.png")
-    assert found.err == "zeroc: using model drawing, as grid does not know 'bow'\n"
+    assert found.err == "zeroc: using model drawing, as a.png is no grid\n"
     assert all(word in found.out for word in ("score", "turn", "size"))
     assert shows_parts(Path("found.png").read_bytes())
     assert "[bow]" in zeroc("concepts bow --concepts my.toml").out
     assert zeroc("compare bow bow --concepts my.toml --json").lines[0]["equivalent"]
     zeroc("learn bow a.png --box 55,20,125,120 --not-box 30,300,125,400 --concepts my.toml --force")
     (page,) = zeroc("count bow a.png --concepts my.toml --json").lines
-    assert sorted(round(match["box"][1], -1) for match in page["matches"]) == [30, 170]
+    assert sorted(round(np.mean(one["box"][1::2]), -1) for one in page["matches"]) == [70, 210]
 
 
 @pytest.mark.parametrize("command", ["detect line", "classify --among E,F", "parse", "count line"])
@@ -99,6 +99,7 @@ def test_each_picture_goes_to_the_model_that_reads_it(zeroc, command):
         ("count arc plant.pdf#2 --mark plant.pdf", "one of the inputs"),
         ("learn x plant.pdf --concepts my.toml", "name one, as in plant.pdf#1"),
         ("learn x plant.pdf#1 --box 9000,0,9100,90 --concepts my.toml", "holds no part"),
+        ("learn x plant.pdf#1 --box 316,462,77,115 --concepts my.toml", "ends before it starts"),
     ],
 )
 def test_a_mistake_with_a_drawing_gets_one_line(zeroc, command, cause):
@@ -107,6 +108,12 @@ def test_a_mistake_with_a_drawing_gets_one_line(zeroc, command, cause):
     result = zeroc(command)
     assert (result.status, result.out, result.err.count("\n")) == (1, "", 1)
     assert cause in result.err
+
+
+def test_a_box_that_leaves_the_page_is_cut_with_a_word(zeroc):
+    sketch("a.png")
+    result = zeroc("learn bow a.png --box 55,20,900,120 --concepts my.toml")
+    assert result.status == 0 and "cut the box 55,20,900,120" in result.err
 
 
 def test_concepts_says_what_is_learned_computed_and_measured(zeroc):

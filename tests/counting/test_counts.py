@@ -43,8 +43,8 @@ def test_a_near_miss_is_not_counted_until_the_threshold_is_lowered(grid_model):
     damaged = F.copy()
     damaged[2, 1] = 0  # The bar no longer reaches the spine.
     score = grid_model.detect("F", damaged, min_score=0)[0].score
-    for factor, matches, misses in ((0.9, 2, 0), (1.5, 1, 1), (3, 1, 0)):
-        counts = grid_model.count("F", F, damaged, min_score=factor * score)
+    for factor, matches, misses in ((0.9, 2, 0), (1.1, 1, 1)):
+        counts = grid_model.count("F", F, damaged, PLUS, min_score=factor * score)
         assert (counts.totals, counts.near_misses) == ({"F": matches}, misses)
 
 

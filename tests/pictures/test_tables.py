@@ -87,6 +87,8 @@ WRITERS = {
     "printed rows": lambda g: "Input:\n" + "\n".join(map(str, g)),
     "MATLAB": lambda g: "A = [" + table(g, delimiter=" ", lineterminator=";")[:-1] + "];",
     "savetxt": lambda g: saved(g, header="made on day 3\n"),
+    "savetxt with a footer": lambda g: saved(g, fmt="%d", delimiter=",", footer="the end"),
+    "tuples": lambda g: pprint.pformat(tuple(map(tuple, g.tolist()))),
     "indented": lambda g: textwrap.indent(saved(g, fmt="%d"), "\t"),
     "digits": lambda g: textwrap.indent(saved(g, fmt="%d", delimiter=""), "    ").strip(),
     "dots": lambda g: "```\n" + saved(g, fmt="%d").replace("0", ".") + "```",
@@ -140,6 +142,7 @@ def test_what_may_be_a_header_is_named_whichever_way_it_is_taken(caplog):
         ('"","V1","V2"\n"1",0,NA\n"2",1,0', "line 2: 'NA'"),
         ("1,x,0,0\n1,0,0,0", "line 1: 'x'"),
         ("x,1,0,0\n1,0,0,0", "line 1: 'x'"),
+        (",a,b\nr,1,0\ns,1,1\nTotal,2,1", "line 4: 'Total' is no row of cells"),
     ],
     ids=lambda value: repr(value[:12]),
 )
@@ -164,3 +167,9 @@ def test_a_task_is_picked_from_a_file_of_many(tmp_path):
     assert names == [f"{path}#ab12/train/0/{side}" for side in ("input", "output")]
     with pytest.raises(ZeroCError, match="no grid 'ab1'; did you mean 'ab12'"):
         Reader().read(f"{path}#ab1")
+
+
+def test_the_points_in_a_label_file_are_not_read_as_a_grid():
+    labels = {"imagePath": "a.png", "shapes": [{"label": "bar", "points": [[1, 1], [7, 1]]}]}
+    with pytest.raises(ZeroCError, match="holds labels"):
+        read(json.dumps(labels), "a.json")

@@ -65,7 +65,8 @@ class Seams:
         """Where each cell starts, and the last ends. The outermost cells may be cut short."""
         middles = np.concatenate([[self.first], (self.starts + self.stops) / 2, [self.last]])
         counts = np.round(np.diff(middles) / pitch)
-        cut = np.diff(middles)[[0, -1]] - min(1.5, pitch / 2) - self.width
+        frame = min(max(1.5, pitch / 12), pitch / 2)  # It may have the colour of the cells.
+        cut = np.diff(middles)[[0, -1]] - frame - self.width
         counts[[0, -1]] = np.maximum(counts[[0, -1]], np.ceil(cut / pitch))
         known = np.append(0, counts.clip(min=1).cumsum())
         at = np.concatenate([[0], self.stops, [self.size]])

@@ -148,12 +148,14 @@ class Picture:
         """The cells whose centres lie in a box of the image as given."""
         rows, columns = ((e[:-1] + e[1:]) / 2 for e in (self.row_edges, self.column_edges))
         (top, bottom), (left, right) = rows.searchsorted(box[::2]), columns.searchsorted(box[1::2])
+        height, width = self.given_shape
+        named = f"the box {','.join(map(str, box))} (top, left, bottom, right)"
+        if box[0] > box[2] or box[1] > box[3]:
+            raise ZeroCError(f"{self.source}: {named} ends before it starts")
         if top >= bottom or left >= right or min(box) < 0:
-            height, width = self.given_shape
-            raise ZeroCError(
-                f"{self.source}: the box {','.join(map(str, box))} (top, left, bottom, right)"
-                f" holds no part of its {height}×{width} pixels"
-            )
+            raise ZeroCError(f"{self.source}: {named} holds no part of its {height}×{width} pixels")
+        if box[2] > height or box[3] > width:
+            tell(self.source, f"cut {named} to its {height}×{width} pixels")
         return int(top), int(left), int(bottom), int(right)
 
     def only(self, box: Box) -> "Picture":

@@ -15,6 +15,8 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d*)?(e[+-]?\d+)?", re.IGNORECASE)
 _WORDS = {".": "0", "#": "1", "false": "0", "true": "1"}
 _DRAWN = re.compile(r"[\d.# ]*")
 _RULE = re.compile(r"[\s|:+]*[-=]{2}[-=\s|:+]*|\s*(```|~~~)\w*\s*")
+_REMARK = re.compile(r"# (?!true|false)[^\W\d]{2}", re.IGNORECASE)
+_SUMS = re.compile(r"(grand )?(totals?|sums?|all|mean|average):?", re.IGNORECASE)
 _SHORTENED = re.compile(r"\d\.?,?\s+\.\.\.,?\s+\d|^\s*\.\.\.,?\s*\n\s*\[|^\.\.\s+\.\.", re.M)
 
 
@@ -24,6 +26,9 @@ def text_rows(text: str, source: str) -> tuple[Rows, str]:
     if text.count("\n") > 32 * limits.GRID_SIDE:
         raise LimitError(f"{source}: more rows than the limit of {limits.GRID_SIDE}")
     lines = {n: line for n, line in enumerate(text.split("\n"), 1) if not _RULE.fullmatch(line)}
+    lines = {n: line for n, line in lines.items() if not _REMARK.match(line)}
+    if re.match(r"\s*[(\[]\s*\(\s*\d", text):  # Rows as tuples.
+        text = text.translate(str.maketrans("()", "[]"))
     if _SHORTENED.search(text) and re.search(r"[\[\]]|\d\s+\d+\s+\d", text):
         raise ZeroCError(f"{source}: it was printed with '...' for some cells; save all of them")
     if re.search(r"^ *\[\d+,\]", text, re.M):
@@ -123,6 +128,9 @@ def _table(lines: Lines, source: str) -> tuple[Rows, str]:
         header = header[:-1] if header[-1:] == [""] else header
     if not any(map(any, rows.values())):
         raise ZeroCError(f"{source}: holds no grid of colour numbers")
+    for number, row in rows.items():
+        if row and _SUMS.fullmatch(row[0]):
+            raise ZeroCError(f"{source}: line {number}: {row[0]!r} is no row of cells; delete it")
     rows, assumed = _without_names(header, rows)
     rows = {n: _values(row, f"{source}: line {n}") for n, row in rows.items()}
     filled = {number: row for number, row in rows.items() if any(row)}

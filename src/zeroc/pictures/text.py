@@ -18,6 +18,8 @@ def json_grids(text: str, source: str) -> dict[str, Any]:
         raise ZeroCError(f"{source}: not valid JSON: {error}") from error
     except RecursionError as error:
         raise ZeroCError(f"{source}: not a grid: it is nested too deeply") from error
+    if isinstance(content, dict) and content.keys() & {"annotations", "imagePath"}:
+        raise ZeroCError(f"{source}: holds labels for `zeroc train`, and no picture")
     grids = _find_grids(content, (), depth=4)
     if not grids:
         raise ZeroCError(f"{source}: holds neither a grid (a list of rows) nor an ARC task")
