@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, final
 from zeroc.concepts.compare import Comparison, compare
 from zeroc.concepts.library import Library
 from zeroc.concepts.syntax import parse_concepts, read_text
+from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.learn.figure import Example, FigureLearner
 from zeroc.learn.learn import Learner
@@ -91,7 +92,8 @@ class Model:
 
     def with_concepts(self, text: str, source: str = "concepts") -> "Model":
         """This model with the definitions in a concept file's text. It shares the weights."""
-        return Model(self._pool, self._library.extended(parse_concepts(text, source), source))
+        concepts = parse_concepts(text, source)
+        return Model(self._pool, self._library.extended(concepts, Where(source, text)))
 
     def read(
         self, image: ImageLike, *, background: int | str | None = None, name: str = "image"

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from importlib import import_module
 from operator import eq
 from typing import TYPE_CHECKING, Any, final
 
-from zeroc.concepts.graph import Graph
+from zeroc.concepts.graph import OUTER, Graph
 
 if TYPE_CHECKING:  # It is slow to import, and `detect` never needs it.
     import networkx as nx
 
 _SECONDS = 5.0
+_Locate = Callable[[str], tuple[str, str]]
+"""From a path to its node, and to the rest of the path within a sealed part."""
 
 
 @final
@@ -37,6 +40,7 @@ def compare(first: Graph, second: Graph, symmetric: Collection[str]) -> Comparis
         return Comparison(equivalent=True, distance=0, exact=True)
     if len(a) + len(b) > 60:  # Too large to search: drop one graph and add the other.
         return Comparison(False, len(a) + len(b) + (a.size() + b.size()) // 2, exact=False)
+    import_module("scipy.optimize")  # NetworkX would load it within the search's seconds.
     start = time.monotonic()
     distance = nx.graph_edit_distance(
         a,
@@ -94,15 +98,49 @@ def _unfolded(
         figure = graph.figure
         layout = figure and (sorted(map(repr, figure.strokes.values())), figure.oriented)
         unfolded.add_node(".", kind=(lists, layout, graph.whole))
-    for prefix, inner in graph.walk():
-        for name, node in inner.nodes.items():
-            checks = sorted((label.negated, class_of(other)) for label, other in node.checks)
-            checks += [(False, class_of(node.sealed))] if node.sealed else []
-            unfolded.add_node(prefix + name, kind=(sorted(node.labels), checks, inner.whole))
-            if prefix:
-                connect(prefix[:-1], prefix + name, "has part", mutual=False)
-        for edge in inner.edges:
+
+    def add(graph: Graph, owner: str, outer: _Locate | None = None) -> None:
+        """The parts and terms of a graph, which belong to the node `owner` unless that is ""."""
+        prefix = owner and f"{owner}."
+
+        def locate(path: str) -> tuple[str, str]:
+            if outer and path.startswith(f"{OUTER}."):
+                return outer(path.partition(".")[2])
+            part, within = graph.split(path)
+            return prefix + part, within
+
+        def attach(name: str, kind: object, to: str = owner) -> str:
+            unfolded.add_node(prefix + name, kind=kind)
+            if to:
+                connect(to, prefix + name, "has part", mutual=False)
+            return prefix + name
+
+        for name, node in graph.nodes.items():
+            if name != OUTER:
+                checks = sorted((label.negated, class_of(other)) for label, other in node.checks)
+                checks += [(False, class_of(node.sealed))] if node.sealed else []
+                part = attach(name, (sorted(node.labels), checks, graph.whole))
+                if node.inner:
+                    add(node.inner, part)
+        for number, edge in enumerate(graph.edges):
             term = f"{edge.negated} {edge.relation} {edge.value} {edge.tolerance}"
-            (a, in_a), (b, in_b) = (graph.split(prefix + end) for end in (edge.first, edge.second))
-            connect(a, b, f"{term} {in_a} {in_b}", edge.relation in symmetric and in_a == in_b)
+            (a, in_a), (b, in_b) = locate(edge.first), locate(edge.second)
+            mutual = edge.relation in symmetric and in_a == in_b
+            if edge.first.startswith(OUTER) and edge.second.startswith(OUTER):
+                stated = attach(f"relation {number}", term)  # It holds in this clause alone.
+                connect(stated, a, f"first {in_a}", mutual=False)
+                connect(stated, b, f"{'first' if mutual else 'second'} {in_b}", mutual=False)
+            else:
+                connect(a, b, f"{term} {in_a} {in_b}", mutual)
+        for number, clause in enumerate(graph.clauses):
+            counter = attach(f"count {number}", clause.count[1:])
+            for case, inner in enumerate(clause.graphs):
+                lone = len(clause.graphs) == 1
+                add(
+                    inner,
+                    counter if lone else attach(f"any {number} {case}", "any", counter),
+                    locate,
+                )
+
+    add(graph, "")
     return unfolded

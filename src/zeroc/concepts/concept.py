@@ -31,10 +31,21 @@ class Edge(NamedTuple):
     tolerance: float | None = None
     """How far it may be off. None: as far as the model says."""
 
-    def __str__(self) -> str:
-        text = f"{'not ' * self.negated}{self.first} {self.relation} {self.second}"
-        text += "" if self.value is None else f" = {self.value:.15g}"
+    @property
+    def amount(self) -> str:
+        text = "" if self.value is None else f" = {self.value:.15g}"
         return text + ("" if self.tolerance is None else f" ± {self.tolerance:.15g}")
+
+    def __str__(self) -> str:
+        return f"{'not ' * self.negated}{self.first} {self.relation} {self.second}{self.amount}"
+
+
+class Count(NamedTuple):
+    """How often an inner concept must be found. Its relations may name the parts around it."""
+
+    what: "str | Concept"
+    least: int = 0
+    most: int | None = None
 
 
 @final
@@ -44,18 +55,35 @@ class Concept:
 
     name: str
     parts: Mapping[str, tuple[Label, ...]]
-    """Empty if the concept is one of its `alternatives`."""
+    """Empty if the concept is one of its `alternatives`, or only counts what a picture holds."""
     relations: tuple[Edge, ...] = ()
     whole: bool = False
     """Whether only whole objects match, and no piece of a larger one."""
     figure: Figure | None = None
     """Where the parts lay in the example."""
     alternatives: "tuple[str | Concept, ...]" = ()
-    """`any` in a file: concepts by name, or written in place."""
+    """`any` in a file: concepts by name, or written in place. Beside parts or relations, they
+    are inner concepts, of which one must be found."""
     rivals: "tuple[str | Concept, ...]" = ()
     """`unlike` in a file: look-alikes, which take away the places that they explain better."""
     min_score: float | None = None
     """The least score of a match by default. None: as the model says."""
+    absent: "tuple[str | Concept, ...]" = ()
+    """`none` in a file: inner concepts that must not be found."""
+    counts: tuple[Count, ...] = ()
+    description: str = ""
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether it is nothing but one of its alternatives."""
+        return bool(self.alternatives) and not (self.parts or self.relations)
+
+    @property
+    def conditions(self) -> tuple[Count, ...]:
+        """Its `none`, its `count`, and an `any` that stands beside parts, all as counts."""
+        choice = Concept(self.name, {}, alternatives=self.alternatives)
+        beside = [Count(choice, 1)] * bool(self.alternatives and not self.is_choice)
+        return (*(Count(one, 0, 0) for one in self.absent), *self.counts, *beside)
 
     @property
     def format(self) -> int:
@@ -63,4 +91,4 @@ class Concept:
         measured = any(edge.value is not None for edge in self.relations)
         measured |= any(label.pattern for labels in self.parts.values() for label in labels)
         newer = self.figure or self.alternatives or self.rivals or self.min_score is not None
-        return 2 if measured or newer else 1
+        return 2 if measured or newer or self.conditions else 1

@@ -6,6 +6,7 @@ import tempfile
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,10 @@ def with_concept(text: str, concept: Concept, source: object, force: bool = Fals
         before = text if text.strip() else "format = 1\n"
         changed = before + ("\n" if before.endswith("\n") else "\n\n") + format_concept(concept)
     elif force:
+        if not concept.description:
+            concept = replace(concept, description=known[concept.name].description)
         plain = concept.format == known[concept.name].format == 1
+        plain &= concept.description == known[concept.name].description
         changed = _replaced(text, concept) if plain else _rewritten(text, concept)
     else:
         raise ZeroCError(f"{source}: {concept.name!r} is already defined; --force replaces it")
@@ -103,11 +107,8 @@ def _replaced(text: str, concept: Concept) -> str:
 
 
 def _rewritten(text: str, concept: Concept) -> str:
-    """Write a definition over its tables. Its description and lines of comment stay."""
-    old = {key.lower(): value for key, value in tomllib.loads(text)[concept.name].items()}
+    """Write a definition over its tables. Its lines of comment stay."""
     header, body = format_concept(concept).split("\n", 1)
-    if "description" in old:
-        body = tomlkit.dumps({"description": old["description"]}) + body
     lines: list[str] = []
     inside = False
     for line in text.splitlines(keepends=True):

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import final
 
-from zeroc.concepts.concept import Edge, Label
+from zeroc.concepts.concept import Count, Edge, Label
 from zeroc.concepts.figure import Figure
+
+OUTER = "outer parts"
+"""The part of a clause's graph that holds all the parts around the clause. No file can name it."""
 
 
 @final
@@ -26,6 +29,22 @@ class Node:
 
 @final
 @dataclass(frozen=True, eq=False)
+class Clause:
+    """One term: that the distinct matches of some graphs are as many as `count` says."""
+
+    count: Count
+    graphs: "tuple[Graph, ...]"
+
+    @cached_property
+    def watched(self) -> frozenset[str]:
+        """The paths of the outer parts that it refers to."""
+        ends = {end for one in self.graphs for e in one.edges for end in (e.first, e.second)}
+        paths = ends.union(*(graph.watched for graph in self.graphs))
+        return frozenset(p.partition(".")[2] for p in paths if p.startswith(f"{OUTER}."))
+
+
+@final
+@dataclass(frozen=True, eq=False)
 class Graph:
     """Parts and relations. A primitive concept is a graph of one part, named after itself."""
 
@@ -37,16 +56,23 @@ class Graph:
     alternatives: "tuple[Graph, ...]" = ()
     rivals: "tuple[Graph, ...]" = ()
     min_score: float | None = None
+    clauses: tuple[Clause, ...] = ()
 
     @property
     def plain(self) -> bool:
-        """Whether parts and relations alone say where it is."""
-        return not (self.figure or self.alternatives or self.rivals) and self.min_score is None
+        """Whether its parts and their terms alone say where it is."""
+        return bool(self.nodes) and not (self.figure or self.rivals) and self.min_score is None
+
+    @cached_property
+    def watched(self) -> frozenset[str]:
+        """The paths that its clauses refer to."""
+        return frozenset().union(*(clause.watched for clause in self.clauses))
 
     def uses(self) -> Iterator["Graph"]:
         """The concepts that this one names, or holds in place."""
         yield from self.alternatives + self.rivals
-        for node in self.nodes.values():
+        yield from (graph for clause in self.clauses for graph in clause.graphs)
+        for node in (node for name, node in self.nodes.items() if name != OUTER):
             yield from filter(None, [node.inner, node.sealed, *(one for _, one in node.checks)])
 
     def walk(self, prefix: str = "") -> Iterator[tuple[str, "Graph"]]:

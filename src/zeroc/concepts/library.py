@@ -2,15 +2,14 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import final
 
 from zeroc import limits
+from zeroc.concepts.builtin import catalogue_concepts, paper_concepts
 from zeroc.concepts.concept import Concept, Edge, Label
-from zeroc.concepts.graph import Graph, Node
-from zeroc.concepts.syntax import parse_concepts, read_text
+from zeroc.concepts.graph import OUTER, Clause, Graph, Node
+from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError, suggest
 
 
@@ -30,11 +29,8 @@ class Vocabulary:
     """Whether the model can fit a layout. If not, layouts are ignored."""
     patterned: Collection[str] = ()
     """The concepts that are written with a pattern."""
-
-
-@cache
-def builtin_concepts() -> dict[str, Concept]:
-    return parse_concepts(read_text(Path(__file__).with_name("builtin.toml")), "built-in concepts")
+    kind: str = ""
+    """Of the pictures that the model reads, for the built-in concepts that are made for them."""
 
 
 def spelled(name: str, known: Collection[str]) -> str | None:
@@ -50,6 +46,21 @@ def _folded(name: str) -> str:
 
 
 @final
+@dataclass(frozen=True)
+class _Scope:
+    """Where a name stands."""
+
+    where: Where
+    own: bool = True
+    """Whether it is in a user's definition, and not in a built-in one."""
+    within: tuple[str, ...] = ()
+    """The concepts that are being resolved."""
+
+    def at(self, *keys: str | int) -> "_Scope":
+        return replace(self, where=replace(self.where, keys=self.where.keys + keys))
+
+
+@final
 class Library:
     """A user's definitions. They hide built-in concepts, but never change what those mean."""
 
@@ -57,25 +68,25 @@ class Library:
         self,
         vocabulary: Vocabulary,
         concepts: Mapping[str, Concept],
-        sources: Mapping[str, str] | None = None,
+        sources: Mapping[str, Where] | None = None,
     ) -> None:
-        """`sources` names the file that each concept came from."""
-        self.vocabulary, self.concepts, self.sources = (
-            vocabulary,
-            dict(concepts),
-            dict(sources or {}),
-        )
-        self._graphs: dict[tuple[str, bool], Graph] = {}
+        """`sources` has the file that each concept came from."""
+        self.vocabulary, self.concepts = vocabulary, dict(concepts)
+        self._sources, self._catalogue = dict(sources or {}), catalogue_concepts(vocabulary.kind)
+        self._builtin = paper_concepts() | self._catalogue
+        self._graphs: dict[tuple[str, bool | None], Graph] = {}
+        """By name, and whether that is the user's concept, a built-in one, or (None) primitive."""
 
-    def extended(self, concepts: Mapping[str, Concept], source: str = "") -> "Library":
+    def extended(self, concepts: Mapping[str, Concept], file: Where | None = None) -> "Library":
         """A library with further definitions, which replace those of the same name."""
-        sources = self.sources | dict.fromkeys(concepts, source)
+        sources = self._sources | dict.fromkeys(concepts, file or Where())
         return Library(self.vocabulary, {**self.concepts, **concepts}, sources)
 
     def definitions(self) -> dict[str, Concept]:
         """Every composed concept, the user's first."""
-        builtin = {n: c for n, c in builtin_concepts().items() if n not in self.vocabulary.concepts}
-        return self.concepts | {n: c for n, c in builtin.items() if n not in self.concepts}
+        taken = {*self.concepts, *self.vocabulary.concepts}
+        builtin = [n for n in self._builtin if n not in taken and self._spelled(n) == n]
+        return self.concepts | {name: self._builtin[name] for name in builtin}
 
     def usable(self) -> list[Graph]:
         """The composed concepts whose primitives this model has."""
@@ -89,82 +100,118 @@ class Library:
 
     def graph(self, name: str) -> Graph:
         """The graph of a primitive or composed concept."""
-        found, graph = self._lookup(name, own=True, path=(), where="")
-        if graph is None and (found, False) not in self._graphs:
-            self._graphs[found, False] = self._primitive(found)
-        return graph or self._graphs[found, False]
+        return self._named(name, _Scope(Where()))
 
-    def _lookup(
-        self, name: str, own: bool, path: tuple[str, ...], where: str
-    ) -> tuple[str, Graph | None]:
+    def _named(self, name: str, scope: _Scope) -> Graph:
+        found, graph = self._lookup(name, scope)
+        if graph is None and (found, None) not in self._graphs:
+            node = Node((self._label(Label(found), scope.where),))
+            self._graphs[found, None] = Graph(found, {found: node})
+        return graph or self._graphs[found, None]
+
+    def _spelled(self, name: str, within: Collection[str] = ()) -> str | None:
+        """What a user means by a name. A catalogue comes last, even if its spelling is closer."""
+        first = [*self.concepts, *self.vocabulary.concepts, *paper_concepts()]
+        found = spelled(name, first)
+        itself = found != name and found in within
+        return (spelled(name, self._catalogue) or found) if not found or itself else found
+
+    def _lookup(self, name: str, scope: _Scope) -> tuple[str, Graph | None]:
         """A name's true spelling and, unless it is primitive, its graph."""
-        mine = self.concepts if own else {}
-        known = [*mine, *self.vocabulary.concepts, *builtin_concepts()]
-        found = spelled(name, known)
+        known = [*self.vocabulary.concepts, *self._builtin]
+        found = self._spelled(name, scope.within) if scope.own else spelled(name, known)
         if found is None:
-            raise self._unknown(where, "concept", name, known)
-        if found not in mine and found in self.vocabulary.concepts:
+            raise self._unknown(scope.where, "concept", name, [*self.concepts, *known])
+        own = scope.own and found in self.concepts
+        catalogued = not scope.own and found in self._catalogue  # No user's pack changes those.
+        if found in self.vocabulary.concepts and not (own or catalogued):
             return found, None
-        key = (found, found in mine)
-        if key not in self._graphs:
-            if found in mine and found in path:
-                cycle = " -> ".join([*path[path.index(found) :], found])
-                raise ZeroCError(f"{where}cyclic definition: {cycle}")
-            concept = mine[found] if found in mine else builtin_concepts()[found]
-            self._graphs[key] = self._resolve(concept, found in mine, (*path, found))
-        return found, self._graphs[key]
+        if (found, own) not in self._graphs:
+            within = scope.within if own == scope.own else ()
+            if found in within:
+                cycle = " -> ".join([*within[within.index(found) :], found])
+                raise scope.where.error(f"cyclic definition: {cycle}")
+            where = (self._sources.get(found, Where()) if own else Where()) / found
+            concept = self.concepts[found] if own else self._builtin[found]
+            self._graphs[found, own] = self._resolve(concept, _Scope(where, own, (*within, found)))
+        return found, self._graphs[found, own]
 
-    def _resolve(self, concept: Concept, own: bool, path: tuple[str, ...]) -> Graph:
-        source = self.sources.get(concept.name) if own else None
-        where = f"{f'{source}: ' if source else ''}concept {concept.name!r}: "
-        too_deep = LimitError(f"{where}nested deeper than the limit of {limits.DEPTH} levels")
-        if len(path) > limits.DEPTH:
-            raise too_deep
-        nodes = {
-            part: self._node(labels, own, path, where) for part, labels in concept.parts.items()
-        }
+    def _resolve(self, concept: Concept, scope: _Scope, outer: Graph | None = None) -> Graph:
+        """With the parts of an `outer` graph, an inner concept."""
+        where, too_deep = scope.where, f"nested deeper than the limit of {limits.DEPTH} levels"
+        if len(scope.within) > limits.DEPTH:
+            raise where.error(too_deep, LimitError)
+        nodes = {OUTER: Node((), outer)} if outer and outer.nodes else {}
+        for part, labels in concept.parts.items():
+            if part in _visible(nodes):
+                cause = f"{part!r} already names an outer part; an inner part needs its own name"
+                raise (where / "parts" / part).error(cause)
+            nodes[part] = self._node(labels, scope.at("parts", part))
         edges: dict[Edge, Edge] = {}
-        for written_edge in concept.relations:
-            edge = self._edge(written_edge, nodes, where)
+        for index, written in enumerate(concept.relations):
+            edge = self._edge(written, nodes, where / "relations" / index)
             edges.setdefault(canonical(edge, self.vocabulary.symmetric), edge)
 
-        def other(one: str | Concept) -> Graph:
-            if isinstance(one, Concept):
-                return self._resolve(one, own, (*path, concept.name))
-            name, graph = self._lookup(one, own, path, where)
-            return graph or self._primitive(name, where)
+        def others(key: str, listed: Sequence[str | Concept]) -> tuple[Graph, ...]:
+            return tuple(
+                self._named(one, at) if isinstance(one, str) else self._resolve(one, at)
+                for index, one in enumerate(listed)
+                for at in [scope.at(key, index)]
+            )
 
+        places = [scope.at("none", index) for index in range(len(concept.absent))]
+        places += [scope.at("count", index) for index in range(len(concept.counts))]
+        around = Graph(concept.name, nodes)
         graph = Graph(
             concept.name,
             nodes,
             tuple(edges.values()),
             concept.whole,
             concept.figure if self.vocabulary.traces else None,
-            tuple(map(other, concept.alternatives)),
-            tuple(map(other, concept.rivals)),
+            others("any", concept.alternatives) if concept.is_choice else (),
+            others("unlike", concept.rivals),
             concept.min_score,
+            tuple(
+                Clause(count, self._inner(count.what, at, around))
+                for count, at in zip(concept.conditions, [*places, scope], strict=False)
+            ),
         )
         if graph.depth > limits.DEPTH:
-            raise too_deep
+            raise where.error(too_deep, LimitError)
         if len(graph.leaves) > limits.LEAVES:
-            raise LimitError(f"{where}more primitive parts than the limit of {limits.LEAVES}")
-        if not graph.figure and len(nodes) > limits.PARTS:
-            raise LimitError(
-                f"{where}{len(nodes)} parts; the limit is {limits.PARTS} in a model that cannot"
-                " fit a layout, so use --model drawing"
+            raise where.error(f"more primitive parts than the limit of {limits.LEAVES}", LimitError)
+        if not graph.figure and len(concept.parts) > limits.PARTS:
+            raise where.error(
+                f"{len(nodes)} parts; the limit is {limits.PARTS} in a model that cannot"
+                " fit a layout, so use --model drawing",
+                LimitError,
             )
         if graph.figure and any(node.inner or node.sealed for node in nodes.values()):
-            raise ZeroCError(f"{where}the parts of a layout must be primitives")
+            raise where.error("the parts of a layout must be primitives")
         return graph
 
-    def _node(self, written: Iterable[Label], own: bool, path: tuple[str, ...], where: str) -> Node:
+    def _inner(self, what: str | Concept, scope: _Scope, outer: Graph) -> tuple[Graph, ...]:
+        """The graphs whose matches a clause counts."""
+        if isinstance(what, str):
+            what = Concept(outer.name, {f"part {len(scope.where.keys)}": (Label(what),)})
+        if not what.is_choice:
+            return (self._resolve(what, scope, outer),)
+        return tuple(
+            replace(graph, whole=graph.whole or what.whole)
+            for index, one in enumerate(what.alternatives)
+            for graph in self._inner(one, scope.at("any", index), outer)
+        )
+
+    def _node(self, written: Iterable[Label], scope: _Scope) -> Node:
         labels, inner, checks = [], None, []
         for label in dict.fromkeys(written):
-            name, graph = self._lookup(label.name, own and not label.pattern, path, where)
+            name, graph = self._lookup(
+                label.name, replace(scope, own=False) if label.pattern else scope
+            )
             if label.pattern and name not in self.vocabulary.patterned:
-                raise ZeroCError(f"{where}{name!r} takes no pattern")
+                raise scope.where.error(f"{name!r} takes no pattern")
             if graph is None:
-                labels.append(self._label(label._replace(name=name), where))
+                labels.append(self._label(label._replace(name=name), scope.where))
             elif inner is None and not label.negated:
                 inner = graph
             else:
@@ -173,35 +220,30 @@ class Library:
             return Node(tuple(labels), None, tuple(checks), sealed=inner)
         return Node(tuple(labels), inner, tuple(checks))
 
-    def _label(self, label: Label, where: str = "") -> Label:
+    def _label(self, label: Label, where: Where) -> Label:
         if label.name in self.vocabulary.patterned and not label.pattern:
-            raise ZeroCError(f"{where}{label.name!r} needs a pattern: '{label.name} = .#./###'")
+            raise where.error(f"{label.name!r} needs a pattern: '{label.name} = .#./###'")
         return label
 
-    def _primitive(self, name: str, where: str = "") -> Graph:
-        return Graph(name, {name: Node((self._label(Label(name), where),))})
-
-    def _edge(self, edge: Edge, nodes: Mapping[str, Node], where: str) -> Edge:
+    def _edge(self, edge: Edge, nodes: Mapping[str, Node], where: Where) -> Edge:
         relation = spelled(edge.relation, self.vocabulary.relations)
         if relation is None:
             raise self._unknown(where, "relation", edge.relation, self.vocabulary.relations)
-        first, second = (
-            _path(end, nodes, f"{where}'{edge}': ") for end in (edge.first, edge.second)
-        )
+        first, second = (_path(end, nodes, edge, where) for end in (edge.first, edge.second))
         if first == second:
-            raise ZeroCError(f"{where}'{edge}' relates a part to itself")
+            raise where.error(f"'{edge}' relates a part to itself")
         if edge.value is None and relation in self.vocabulary.measures:
-            raise ZeroCError(f"{where}'{edge}' is a measure and needs a value: '{edge} = NUMBER'")
+            raise where.error(f"'{edge}' is a measure and needs a value: '{edge} = NUMBER'")
         if edge.value is not None and relation not in self.vocabulary.measures:
-            raise ZeroCError(f"{where}'{edge}': {relation!r} is no measure, and takes no value")
+            raise where.error(f"'{edge}': {relation!r} is no measure, and takes no value")
         return edge._replace(first=first, relation=relation, second=second)
 
-    def _unknown(self, where: str, kind: str, name: str, known: Iterable[str]) -> ZeroCError:
+    def _unknown(self, where: Where, kind: str, name: str, known: Iterable[str]) -> ZeroCError:
         other = self.vocabulary.concepts if kind == "relation" else self.vocabulary.relations
         if name in other:
-            return ZeroCError(f"{where}{name!r} is not a {kind}; see `zeroc concepts`")
+            return where.error(f"{name!r} is not a {kind}; see `zeroc concepts`")
         hint = self.vocabulary.elsewhere(name) or suggest(name, known) or "; see `zeroc concepts`"
-        return ZeroCError(f"{where}unknown {kind} {name!r}{hint}")
+        return where.error(f"unknown {kind} {name!r}{hint}")
 
 
 def canonical(edge: Edge, symmetric: Collection[str]) -> Edge:
@@ -211,14 +253,24 @@ def canonical(edge: Edge, symmetric: Collection[str]) -> Edge:
     return edge
 
 
-def _path(written: str, nodes: Mapping[str, Node], where: str) -> str:
+def _visible(nodes: Mapping[str, Node]) -> dict[str, tuple[str, Node]]:
+    """The parts that a relation can name, with their paths: its own, and those around them."""
+    outer = nodes[OUTER].inner if OUTER in nodes else None
+    around = _visible(outer.nodes) if outer else {}
+    visible = {name: (f"{OUTER}.{path}", node) for name, (path, node) in around.items()}
+    return visible | {name: (name, node) for name, node in nodes.items() if name != OUTER}
+
+
+def _path(written: str, nodes: Mapping[str, Node], edge: Edge, where: Where) -> str:
     steps: list[str] = []
     for step in written.split("."):
-        found = spelled(step, nodes)
+        visible = _visible(nodes)
+        found = spelled(step, visible)
         if found is None:
-            within = f" in {'.'.join(steps)!r}" if steps else ""
-            raise ZeroCError(f"{where}no part {step!r}{within}{suggest(step, nodes)}")
-        steps.append(found)
-        inner = nodes[found].inner or nodes[found].sealed
+            within = f" in {'.'.join(written.split('.')[: len(steps)])!r}" if steps else ""
+            raise where.error(f"'{edge}': no part {step!r}{within}{suggest(step, visible)}")
+        path, node = visible[found]
+        steps.append(path)
+        inner = node.inner or node.sealed
         nodes = inner.nodes if inner else {}
     return ".".join(steps)

@@ -3,18 +3,21 @@
 import math
 import re
 import tomllib
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from zeroc import limits
-from zeroc.concepts.concept import Concept, Edge, Label
+from zeroc.concepts.concept import Concept, Count, Edge, Label
 from zeroc.concepts.figure import Figure, Stroke
+from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.files import decode, read_bytes
 
 _FORMATS = (1, 2)
-_OF_PARTS = ("parts", "relations", "layout", "frame", "oriented")
-_KEYS = (*_OF_PARTS, "any", "unlike", "whole", "min_score", "description")
+_OF_LAYOUT = ("layout", "frame", "oriented")
+_INNER = ("parts", "relations", "any", "none", "count", "whole", "description")
+_KEYS = (*_INNER, *_OF_LAYOUT, "unlike", "min_score")
 
 
 def read_text(path: Path) -> str:
@@ -35,126 +38,166 @@ def parse_concepts(text: str, source: object) -> dict[str, Concept]:
         version = tables.pop("format")
         if version not in (*_FORMATS, *map(str, _FORMATS)):
             raise ZeroCError(f"{source}: format {version!r} is unknown; this ZeroC reads 1 and 2")
-    concepts = {}
-    for name, table in tables.items():
-        try:
-            concepts[name] = _concept(name, table)
-        except ZeroCError as error:
-            raise type(error)(f"{source}: concept {name!r}: {error}") from error
-    return concepts
+    file = Where(str(source), text)
+    return {name: _concept(table, file / name, _KEYS) for name, table in tables.items()}
 
 
-def _concept(name: str, table: Any, depth: int = 0) -> Concept:
+def _concept(table: Any, where: Where, keys: tuple[str, ...]) -> Concept:
+    """With other `keys` than all, an inner concept."""
     if not isinstance(table, dict):
-        raise ZeroCError("a definition starts with its name in brackets, such as [hook]")
-    if depth > limits.DEPTH:
-        raise LimitError(f"nested deeper than the limit of {limits.DEPTH} levels")
-    fields = _fields(table, _KEYS)
-    alternatives = _others(name, "any", fields, depth)
-    if "any" in fields and (not alternatives or fields.keys() & set(_OF_PARTS)):
-        raise ZeroCError("any needs at least one concept, and stands in place of parts")
-    parts = {} if alternatives else _parts(fields)
-    relations, least = fields.get("relations", []), fields.get("min_score")
+        raise where.error("a definition starts with its name in brackets, such as [hook]")
+    if len(where.keys) > 2 * limits.DEPTH + 1:
+        raise where.error(f"nested deeper than the limit of {limits.DEPTH} levels", LimitError)
+    fields, inner = _fields(table, keys, where), keys != _KEYS
+    beside = inner or "parts" in fields
+    alternatives = _others("any", fields, where, _INNER if beside else _KEYS)
+    if "any" in fields and not alternatives:
+        raise (where / "any").error("any needs at least one concept")
+    absent = _others("none", fields, where, _INNER)
+    counts = tuple(_count(*entry) for entry in _listed("count", fields, where))
+    edges = tuple(_edge(*entry) for entry in _listed("relations", fields, where))
+    if alternatives and (absent or counts) and not (edges or "parts" in fields):
+        raise where.error('beside none or count, name the choice and write parts = { it = "NAME" }')
+    enough = (alternatives or absent or counts or edges) and (inner or not edges)
+    parts = {} if enough and not fields.keys() & {"parts", "layout"} else _parts(fields, where)
+    least, note = fields.get("min_score"), fields.get("description", "")
     return Concept(
-        name,
+        str(where.keys[0]),
         parts,
-        tuple(map(_edge, relations if isinstance(relations, list) else [relations])),
-        _flag(fields, "whole"),
-        _figure(fields, list(parts)),
+        edges,
+        _flag(fields, "whole", where),
+        _figure(fields, list(parts), where),
         alternatives,
-        _others(name, "unlike", fields, depth),
-        None if least is None else _number(least, "min_score", 0, 1),
+        _others("unlike", fields, where, _KEYS),
+        None if least is None else _number(least, "min_score", where / "min_score", 0, 1),
+        absent,
+        counts,
+        " ".join(" ".join(map(str, note if isinstance(note, list) else [note])).split()),
     )
 
 
-def _fields(table: dict[str, Any], known: tuple[str, ...]) -> dict[str, Any]:
-    fields = {key.lower(): value for key, value in table.items()}
-    for key in fields.keys() - set(known):
-        raise ZeroCError(f"unknown key {key!r}{suggest(key, known)}")
-    return fields
+def _fields(table: dict[str, Any], known: tuple[str, ...], where: Where) -> dict[str, Any]:
+    for key in (key for key in table if key.lower() not in known):
+        if key.lower() in _KEYS and "parts" in known:
+            cause = f"an inner concept takes no {key}; name the concept, and use it as a part"
+        elif key.lower() in ("min", "max"):
+            cause = f"{key} belongs in an entry of count"
+        else:
+            cause = f"unknown key {key!r}{suggest(key, known)}"
+        raise (where / key).error(cause)
+    return {key.lower(): value for key, value in table.items()}
 
 
-def _flag(fields: dict[str, Any], key: str) -> bool:
+def _listed(key: str, fields: dict[str, Any], where: Where) -> list[tuple[Any, Where]]:
+    """The entries under a key, with their places. One alone needs no brackets."""
+    value = fields.get(key, [])
+    entries = value if isinstance(value, list) else [value]
+    return [(one, where / key / index) for index, one in enumerate(entries)]
+
+
+def _flag(fields: dict[str, Any], key: str, where: Where) -> bool:
     if not isinstance(value := fields.get(key, False), bool):
-        raise ZeroCError(f"{key} must be true or false")
+        raise (where / key).error(f"{key} must be true or false")
     return value
 
 
-def _number(value: Any, what: str, low: float = -1e6, high: float = 1e6) -> float:
+def _number(value: Any, what: str, where: Where, low: float = -1e6, high: float = 1e6) -> float:
     try:
         number = float(value)
     except (OverflowError, TypeError, ValueError):
         number = math.nan
     if isinstance(value, bool) or not low <= number <= high:
-        raise ZeroCError(f"{what} must be a number from {low:,.15g} to {high:,.15g}, not {value!r}")
+        raise where.error(
+            f"{what} must be a number from {low:,.15g} to {high:,.15g}, not {value!r}"
+        )
     return number
 
 
-def _others(name: str, key: str, fields: dict[str, Any], depth: int) -> tuple[str | Concept, ...]:
+def _others(
+    key: str, fields: dict[str, Any], where: Where, keys: tuple[str, ...]
+) -> tuple[str | Concept, ...]:
     """The concepts under a key, each a name or a table."""
-    listed = fields.get(key, [])
     others: list[str | Concept] = []
-    for number, one in enumerate(listed if isinstance(listed, list) else [listed], 1):
-        try:
-            if not isinstance(one, str | dict):
-                raise ZeroCError("it must be the name of a concept, or a table with parts")
-            others.append(one.strip() if isinstance(one, str) else _concept(name, one, depth + 1))
-        except ZeroCError as error:
-            raise type(error)(f"{key}, entry {number}: {error}") from error
+    for one, at in _listed(key, fields, where):
+        if not isinstance(one, str | dict):
+            raise at.error(f"an entry of {key} is the name of a concept, or a table with parts")
+        others.append(one.strip() if isinstance(one, str) else _concept(one, at, keys))
     return tuple(others)
 
 
-def _parts(fields: dict[str, Any]) -> dict[str, tuple[Label, ...]]:
-    parts = fields.get("parts")
+def _count(table: Any, where: Where) -> Count:
+    fields = _fields(table, (*_INNER, "min", "max"), where) if isinstance(table, dict) else {}
+    bounds: dict[str, int] = {}
+    for key in fields.keys() & {"min", "max"}:
+        number = _number(fields.pop(key), key, where / key, 0, limits.MATCHES)
+        if number % 1:
+            raise (where / key).error(f"{key} must be a whole number, not {number:g}")
+        bounds[key] = int(number)
+    least, most = bounds.get("min", 0), bounds.get("max")
+    if most is None and not least:
+        raise where.error(
+            'a count needs min above 0, or max: { parts = { a = "line" }, min = 2, max = 3 }'
+        )
+    if most is not None and least > most:
+        raise (where / "min").error(f"min is {least}, which is more than max")
+    return Count(_concept(fields, where, _INNER), least, most)
+
+
+def _parts(fields: dict[str, Any], where: Where) -> dict[str, tuple[Label, ...]]:
+    parts, where = fields.get("parts"), where / "parts"
     if not isinstance(parts, dict) or not parts:
-        raise ZeroCError('it needs parts, such as parts = { a = "line", b = "line" }')
+        raise where.error('it needs parts, such as parts = { a = "line", b = "line" }')
     most = limits.FIGURE_PARTS if "layout" in fields else limits.PARTS
     if len(parts) > most:
-        raise LimitError(f"{len(parts)} parts; the limit is {most}, so group some of them")
+        raise where.error(
+            f"{len(parts)} parts; the limit is {most}, so group some of them", LimitError
+        )
     for part in parts:
         if part.split() != [part] or "." in part or part.lower() == "not":
-            raise ZeroCError(f"{part!r} cannot name a part: use one word without a dot")
-    return {part: _labels(part, value) for part, value in parts.items()}
+            raise (where / part).error(f"{part!r} cannot name a part: use one word without a dot")
+    return {part: _labels(part, value, where / part) for part, value in parts.items()}
 
 
-def _figure(fields: dict[str, Any], parts: list[str]) -> Figure | None:
+def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | None:
     if "layout" not in fields:
-        for key in fields.keys() & {"frame", "oriented"}:
-            raise ZeroCError(f"{key} needs a layout")
+        for key in fields.keys() & set(_OF_LAYOUT):
+            raise (where / key).error(f"{key} needs a layout")
         return None
-    layout, frame = fields["layout"], fields.get("frame")
+    layout, frame, within = fields["layout"], fields.get("frame"), where / "layout"
     if not isinstance(layout, dict):
-        raise ZeroCError('a layout reads layout.PART = { path = "0,0 0,40", width = 3 }')
+        raise within.error('a layout reads layout.PART = { path = "0,0 0,40", width = 3 }')
     for part in sorted(layout.keys() ^ set(parts)):
         if part in parts:
-            raise ZeroCError(f"part {part!r} has no place in the layout")
-        raise ZeroCError(f"the layout has {part!r}, which is no part{suggest(part, parts)}")
+            raise (where / "parts" / part).error(f"part {part!r} has no place in the layout")
+        raise (within / part).error(
+            f"the layout has {part!r}, which is no part{suggest(part, parts)}"
+        )
     if not isinstance(frame, list) or len(frame) != 2:
-        raise ZeroCError("a layout needs frame = [HEIGHT, WIDTH]")
-    height, width = (_number(side, "a side of the frame", 1) for side in frame)
-    strokes = {part: _stroke(part, layout[part]) for part in parts}
-    return Figure(strokes, (height, width), _flag(fields, "oriented"))
+        raise (where / "frame").error("a layout needs frame = [HEIGHT, WIDTH]")
+    height, width = (_number(side, "a side of the frame", where / "frame", 1) for side in frame)
+    strokes = {part: _stroke(part, layout[part], within / part) for part in parts}
+    return Figure(strokes, (height, width), _flag(fields, "oriented", where))
 
 
-def _stroke(part: str, table: Any) -> Stroke:
-    fields = _fields(table, ("path", "width", "weight")) if isinstance(table, dict) else {}
+def _stroke(part: str, table: Any, where: Where) -> Stroke:
+    fields = _fields(table, ("path", "width", "weight"), where) if isinstance(table, dict) else {}
     path, what = fields.get("path"), f"layout.{part}"
     words = re.sub(r" ?, ?", ",", " ".join(path.split())).split() if isinstance(path, str) else []
     points = [word.split(",") for word in words]
     if not points or any(len(point) != 2 for point in points):
-        raise ZeroCError(f'{what} needs a path of ROW,COLUMN points, such as path = "0,0 0,40"')
-    coordinate = f"{what}: a row or column"
+        raise where.error(f'{what} needs a path of ROW,COLUMN points, such as path = "0,0 0,40"')
+    coordinate = partial(_number, what=f"{what}: a row or column", where=where / "path")
     return Stroke(
-        tuple((_number(row, coordinate), _number(column, coordinate)) for row, column in points),
-        _number(fields.get("width", 1), f"{what}: width", 0.1, 10_000),
-        _number(fields.get("weight", 1), f"{what}: weight", 0, 100),
+        tuple((coordinate(row), coordinate(column)) for row, column in points),
+        _number(fields.get("width", 1), f"{what}: width", where / "width", 0.1, 10_000),
+        _number(fields.get("weight", 1), f"{what}: weight", where / "weight", 0, 100),
     )
 
 
-def _labels(part: str, value: Any) -> tuple[Label, ...]:
+def _labels(part: str, value: Any, where: Where) -> tuple[Label, ...]:
     names = value if isinstance(value, list) else [value]
     if not names or not all(isinstance(name, str) and name.strip() for name in names):
-        raise ZeroCError(f"part {part!r} must name a concept or a list of concepts")
+        raise where.error(f"part {part!r} must name a concept or a list of concepts")
     labels = []
     for name in names:
         first, *rest = name.split()
@@ -163,13 +206,13 @@ def _labels(part: str, value: Any) -> tuple[Label, ...]:
         if drawn := re.fullmatch(r"([\w-]+) += +([#./\s]+)", label.name):
             rows = drawn[2].replace("/", " ").split()
             if "#" not in drawn[2] or len(set(map(len, rows))) > 1:
-                raise ZeroCError(f"part {part!r}: a pattern needs a # and rows of one length")
+                raise where.error(f"part {part!r}: a pattern needs a # and rows of one length")
             label = Label(drawn[1], negated, "/".join(rows))
         labels.append(label)
     return tuple(labels)
 
 
-def _edge(text: Any) -> Edge:
+def _edge(text: Any, where: Where) -> Edge:
     words, negated = text.split() if isinstance(text, str) else [], False
     start = 3 + any(word.lower() == "not" for word in words[:2] if len(words) > 3)
     amount = " ".join(words[start:])
@@ -179,16 +222,16 @@ def _edge(text: Any) -> Edge:
         if len(words) == 4 and words[at].lower() == "not":
             negated = bool(words.pop(at))
     if len(words) != 3:
-        raise ZeroCError(
+        raise where.error(
             f'relation {text!r} must read "PART RELATION PART" or start with "not";'
             ' a measure ends like " = 60 ± 10"'
         )
-    value, *tolerance = re.split(r"±|\+/?-", amount, maxsplit=1)
+    value, *slack = re.split(r"±|\+/?-", amount, maxsplit=1)
     return Edge(
         words[0],
         words[1],
         words[2],
         negated,
-        _number(value.strip(), f"{text!r}: the value") if measured else None,
-        _number(tolerance[0].strip(), f"{text!r}: the tolerance", 0.001) if tolerance else None,
+        _number(value.strip(), f"{text!r}: the value", where) if measured else None,
+        _number(slack[0].strip(), f"{text!r}: the tolerance", where, 0.001) if slack else None,
     )

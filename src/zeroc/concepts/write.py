@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import tomlkit
 
-from zeroc.concepts.concept import Concept
+from zeroc.concepts.concept import Concept, Count
+
+_Other = str | Concept | Count
 
 
 def format_concept(concept: Concept) -> str:
@@ -13,20 +15,35 @@ def format_concept(concept: Concept) -> str:
     return "\n".join([f"[{key}]", *_table(concept, key)]) + "\n"
 
 
-def _table(concept: Concept, key: str) -> Iterator[str]:
-    yield from _entries(concept, inline=False)
-    for word, others in (("any", concept.alternatives), ("unlike", concept.rivals)):
-        for other in _tables(others):
-            yield from ["", f"[[{key}.{word}]]", *_table(other, f"{key}.{word}")]
+def _table(concept: Concept, key: str, bounds: Sequence[str] = ()) -> Iterator[str]:
+    yield from _entries(concept, bounds, inline=False)
+    for word, others in _lists(concept):
+        for other in others if _as_tables(word, others) else ():
+            inner, bounds = _bounded(other)
+            yield from ["", f"[[{key}.{word}]]", *_table(inner, f"{key}.{word}", bounds)]
 
 
-def _tables(others: Sequence[str | Concept]) -> list[Concept]:
-    """Concepts get tables of their own, unless they share their list with names."""
-    written = [other for other in others if isinstance(other, Concept)]
-    return written if len(written) == len(others) else []
+def _lists(concept: Concept) -> list[tuple[str, Sequence[_Other]]]:
+    lists = concept.absent, concept.counts, concept.alternatives, concept.rivals
+    return list(zip(("none", "count", "any", "unlike"), lists, strict=True))
 
 
-def _entries(concept: Concept, inline: bool) -> Iterator[str]:
+def _as_tables(word: str, others: Sequence[_Other]) -> bool:
+    """Concepts get tables of their own, unless they share their list with names or are short."""
+    short = word in ("none", "count") and len(f"{word} = {_list(others)}") <= 100
+    return not short and not any(isinstance(other, str) for other in others)
+
+
+def _bounded(other: _Other) -> tuple[Concept, list[str]]:
+    """An entry's concept, and its lines for `min` and `max`."""
+    what, least, most = other if isinstance(other, Count) else Count(other)
+    bounds = [f"min = {least}"] * bool(least) + [f"max = {most}"] * (most is not None)
+    return Concept("", {}, alternatives=(what,)) if isinstance(what, str) else what, bounds
+
+
+def _entries(concept: Concept, bounds: Sequence[str], inline: bool) -> Iterator[str]:
+    if concept.description:
+        yield f"description = {_text(concept.description)}"
     parts = [
         f"{_key(name)} = " + (_text(labels[0]) if len(labels) == 1 else _list(labels))
         for name, labels in concept.parts.items()
@@ -52,8 +69,9 @@ def _entries(concept: Concept, inline: bool) -> Iterator[str]:
             pen = f"width = {stroke.width:.15g}"
             pen += f", weight = {stroke.weight:.15g}" * (stroke.weight != 1)
             yield f'layout.{_key(name)} = {{ path = "{path}", {pen} }}'
-    for word, others in (("any", concept.alternatives), ("unlike", concept.rivals)):
-        if others and (inline or not _tables(others)):
+    yield from bounds
+    for word, others in _lists(concept):
+        if others and (inline or not _as_tables(word, others)):
             yield f"{word} = {_list(others)}"
 
 
@@ -62,8 +80,8 @@ def _key(name: str) -> str:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, Concept):
-        return f"{{ {', '.join(_entries(value, inline=True))} }}"
+    if isinstance(value, Concept | Count):
+        return f"{{ {', '.join(_entries(*_bounded(value), inline=True))} }}"
     return tomlkit.string(str(value)).as_string()
 
 

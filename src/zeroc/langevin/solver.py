@@ -70,9 +70,10 @@ class Langevin:
                 f"{graph.name!r} has more parts than the langevin solver's limit of {MAX_LEAVES}"
             )
         inner = [node for _, one in graph.walk() for node in one.nodes.values()]
-        if graph.alternatives or graph.rivals or any(node.sealed for node in inner):
+        if not graph.nodes or graph.rivals or any(node.sealed for node in inner):
             raise ZeroCError(
-                f"{graph.name!r} uses any or unlike, which have no gradient; use --solver search"
+                f"{graph.name!r} uses any, unlike or no parts, which give no gradient;"
+                " use --solver search"
             )
         least = threshold(graph, scene, min_score)
         energy = _soft_energy(graph, scene)

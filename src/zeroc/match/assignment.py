@@ -10,7 +10,7 @@ from zeroc.concepts.graph import Graph
 from zeroc.errors import LimitError
 from zeroc.match.boxes import Ints, near_pairs, spread
 from zeroc.match.degrees import DEAREST, Reals
-from zeroc.match.energy import relation_cost
+from zeroc.match.energy import clause_terms, relation_cost
 from zeroc.match.placement import EXACT, Budget, Options
 from zeroc.match.plan import Step, head, tail
 from zeroc.match.scene import Scene
@@ -61,7 +61,7 @@ class Assignment:
             o.sums.min(initial=0) - len(s.edges) * (not budget.graded)
             for s, o in zip(steps, options, strict=True)
         ]
-        self.floors = np.cumsum([0, *least[::-1]])[::-1]
+        self.floors = np.cumsum([-len(graph.clauses) * (not budget.graded), *least[::-1]])[::-1]
         """The least that each step and those after it can add."""
 
     def within(self) -> Iterator[Options]:
@@ -110,7 +110,15 @@ class Assignment:
         return self._complete(partial)
 
     def _complete(self, partial: _Partial) -> Options:
-        return Options(partial.masks[:, self._order], partial.sums)
+        """With the terms of the graph's clauses, which need all of its parts."""
+        masks, sums, graded = partial.masks[:, self._order], partial.sums, self._budget.graded
+        if not self._graph.clauses:
+            return Options(masks, sums)
+        _, energies, costs = clause_terms(self._graph, self._scene, masks)
+        sums = sums + (costs if graded else energies).sum(axis=0)
+        keep = (energies < 0).all(axis=0) if self._budget == EXACT else sums < self.bound
+        kept = np.flatnonzero(keep)[sums[keep].argsort(kind="stable")]
+        return Options(masks[kept], sums[kept])
 
     def _ends(self, path: str) -> Ints:
         return self._options[self._index[head(path)]].ends[tail(path)]

@@ -8,9 +8,11 @@ from typing import final
 import numpy as np
 
 from zeroc import limits
-from zeroc.concepts.graph import Graph, Node
+from zeroc.concepts.graph import OUTER, Graph, Node
 from zeroc.errors import LimitError
 from zeroc.match.assignment import Assignment
+from zeroc.match.boxes import Ints
+from zeroc.match.clauses import Counter
 from zeroc.match.degrees import DEAREST, EVEN, VIOLATED, term_cost
 from zeroc.match.energy import label_terms, part_masks, place_all, sealed_masks
 from zeroc.match.masks import MISSING
@@ -32,10 +34,18 @@ class Candidates:
     """All matches of a concept that is not plain, down to a score or by default."""
 
     def problem(
-        self, graph: Graph, budget: Budget, reached: frozenset[str] = _NO_PATHS
+        self,
+        graph: Graph,
+        budget: Budget,
+        reached: frozenset[str] = _NO_PATHS,
+        outer: Ints | None = None,
     ) -> Assignment:
+        """For the graph of a clause, `outer` are the (placements, leaves) masks around it."""
+        reached |= graph.watched
         options = {
-            part: self._part(graph.nodes[part], paths, budget)
+            part: self._given(graph.nodes[part], paths, outer)
+            if part == OUTER
+            else self._part(graph.nodes[part], paths, budget)
             for part, paths in paths_within(graph, reached).items()
         }
         plenty = tuple((len(one.masks) // 64).bit_length() for one in options.values())
@@ -43,9 +53,16 @@ class Candidates:
         return Assignment(graph, self.scene, steps, [options[s.part] for s in steps], budget)
 
     def recognise(self, graph: Graph) -> None:
-        """Find the composed concepts that a graph's parts must also be, or must not be."""
+        """Find the composed concepts that a graph's parts must also be, or must not be.
+
+        Its clauses get their counters.
+        """
         scene = self.scene
         for _, inner in graph.walk():
+            for clause in (one for one in inner.clauses if one not in scene.counters):
+                scene.counters[clause] = Counter(scene, inner, clause, self.problem)
+                for counted in clause.graphs:
+                    self.recognise(counted)
             for _, other in (check for node in inner.nodes.values() for check in node.checks):
                 if other in scene.recognised:
                     continue
@@ -55,6 +72,11 @@ class Candidates:
                     scene.recognised[other] = frozenset(scene.masks.regions[m] for m in masks)
                 else:
                     scene.recognised[other] = frozenset(m.region for m in self.matches(other, None))
+
+    def _given(self, node: Node, reached: frozenset[str], masks: Ints | None) -> Options:
+        assert node.inner and masks is not None
+        ends = {path: part_masks(node.inner, self.scene, masks, path) for path in reached}
+        return Options(masks, np.zeros(len(masks)), ends)
 
     def _part(self, node: Node, reached: frozenset[str], budget: Budget) -> Options:
         """A part's options within the budget. If that allows it, the last is the empty mask."""

@@ -1,7 +1,7 @@
 """Matches that claim the same place, and which of them keeps it."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,16 @@ class Claim(Protocol):
     def energy(self) -> float: ...
     @property
     def fits(self) -> bool: ...
+
+
+class Assigned(NamedTuple):
+    """A claim before its placement is built."""
+
+    ink: Region
+    cost: float
+    energy: float
+    fits: bool
+    leaves: list[int]
 
 
 C = TypeVar("C", bound=Claim)

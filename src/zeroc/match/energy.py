@@ -11,7 +11,7 @@ from zeroc.concepts.graph import Graph, Node
 from zeroc.match.boxes import Ints
 from zeroc.match.degrees import DEAREST, ORPHANED, VIOLATED, Reals, term_cost
 from zeroc.match.masks import MISSING
-from zeroc.match.placement import Outcome, PlacedPart, Placement
+from zeroc.match.placement import Outcome, PlacedPart, Placement, Tally
 from zeroc.match.scene import Scene
 from zeroc.pictures.region import Region
 
@@ -90,6 +90,14 @@ def relation_cost(energies: Reals, first: Ints, second: Ints) -> Reals:
     return np.where(first * second == MISSING, ORPHANED, term_cost(energies))
 
 
+def clause_terms(graph: Graph, scene: Scene, masks: Ints) -> tuple[list[list[Tally]], Reals, Reals]:
+    """The (clauses, placements) tallies of (placements, leaves) masks, their energies and costs."""
+    tallies = [scene.counters[clause](masks) for clause in graph.clauses]
+    table = np.array([(one.energy, one.orphaned) for some in tallies for one in some], float)
+    energies, orphaned = table.reshape(len(tallies), len(masks), 2).transpose(2, 0, 1)
+    return tallies, energies, np.where(orphaned, ORPHANED, term_cost(energies))
+
+
 def _sealed(node: Node, scene: Scene, masks: Ints) -> list[Placement | None]:
     assert node.sealed
     return [scene.sealed.get((node.sealed, mask)) for mask in masks.tolist()]
@@ -115,6 +123,10 @@ def _sum_terms(graph: Graph, scene: Scene, masks: Ints) -> list[Placement]:
     costs = term_cost(terms)
     for row, edge in enumerate(graph.edges, len(own)):
         costs[row, at[edge.first] * at[edge.second] == MISSING] = ORPHANED
+    tallies: list[list[Tally]] = []
+    if graph.clauses:
+        tallies, counted, paid = clause_terms(graph, scene, masks)
+        terms, costs = np.vstack([terms, counted]), np.vstack([costs, paid])
     sums = np.column_stack([np.nansum(terms, 0), np.nansum(costs, 0), (terms >= 0).any(axis=0)])
     placements = []
     for row, (energy, cost, violated) in enumerate(sums.tolist()):
@@ -134,9 +146,9 @@ def _sum_terms(graph: Graph, scene: Scene, masks: Ints) -> list[Placement]:
         present = [part.region for part in parts.values() if part.region]
         region = Region.union(present) if present else None
         relations = [(edge, float(e[row])) for edge, e in zip(graph.edges, edges, strict=True)]
+        verdict = round(energy, 2), not violated, cost
+        own_tallies = [some[row] for some in tallies]
         placements.append(
-            Placement(
-                graph, region, parts, relations, round(energy, 2), not violated, cost, ink=region
-            )
+            Placement(graph, region, parts, relations, *verdict, ink=region, tallies=own_tallies)
         )
     return placements

@@ -1,5 +1,6 @@
 """Why a placement is no match, in words."""
 
+from zeroc.concepts.wording import failure
 from zeroc.match.energy import OVERLAP
 from zeroc.match.placement import Placement
 from zeroc.match.search import RIVALLED
@@ -23,6 +24,10 @@ def broken(placement: Placement, prefix: str = "") -> list[str]:
         if energy > 0 and not {edge.first.split(".")[0], edge.second.split(".")[0]} & missing:
             named = edge._replace(first=prefix + edge.first, second=prefix + edge.second)
             faults.append(f"'{named}' does not hold")
+    for clause, tally in zip(placement.graph.clauses, placement.tallies, strict=False):
+        if tally.energy > 0 and not tally.orphaned:
+            within = f"in {prefix[:-1]}, " * bool(prefix)
+            faults.append(within + failure(clause.count, len(tally.found), tally.or_more))
     if placement.fit and RIVALLED not in faults:
         dearest = sorted(placement.fit.terms.items(), key=lambda term: -term[1])[:2]
         faults += [f"{prefix}{name} costs {cost:.1f}" for name, cost in dearest if cost > 0.5]

@@ -7,7 +7,7 @@ import numpy as np
 
 from zeroc.concepts.graph import Graph
 from zeroc.match.degrees import EVEN, term_cost
-from zeroc.match.energy import label_terms
+from zeroc.match.energy import clause_terms, label_terms
 from zeroc.match.masks import MISSING
 from zeroc.match.placement import PlacedPart, Placement
 from zeroc.match.scene import Scene
@@ -74,6 +74,7 @@ def _placed(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
     for edge in graph.edges:
         first, second = masks[edge.first], masks[edge.second]
         edges.append((edge, _added(scene.scorer.edge(edge, first, second), first * second)))
+    tallies, *_ = clause_terms(graph, scene, np.column_stack(list(masks.values())))
     placements = []
     for row, fit in enumerate(fits):
         parts, shown, energy = {}, [], _total(fit)
@@ -88,6 +89,11 @@ def _placed(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
                 shown.append(region)
         relations = [(edge, added[row]) for edge, added in edges]
         energy += sum(added for _, added in relations)
+        own = []
+        for tally in (some[row] for some in tallies):
+            added = 0.0 if tally.orphaned or tally.energy < 0 else _denied(energy, tally.energy)
+            own.append(tally._replace(energy=round(added, 2)))
+            energy += added
         region = Region.union(part.region for part in parts.values() if part.region)
         placements.append(
             Placement(
@@ -102,9 +108,16 @@ def _placed(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
                 terms={name: round(float(cost), 2) for name, cost in fit.terms.items()},
                 ink=Region.union(shown) if 0 < len(shown) < len(parts) else region,
                 fit=fit,
+                tallies=own,
             )
         )
     return placements
+
+
+def _denied(energy: float, clause: float) -> float:
+    """What a violated clause adds. It scales the score, so that no good fit can hide it."""
+    cost = np.logaddexp(0, energy) + term_cost(clause)
+    return float(cost + np.log1p(-np.exp(-cost)) - energy)
 
 
 def _added(energies: np.ndarray, masks: np.ndarray) -> list[float]:

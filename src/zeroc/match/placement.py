@@ -24,6 +24,18 @@ class PlacedPart:
     """Why the part had to be completed, if it had to."""
 
 
+class Tally(NamedTuple):
+    """What a clause found around one placement."""
+
+    energy: float
+    found: Sequence[int] = ()
+    """The masks of the distinct inner matches."""
+    or_more: bool = False
+    """Whether counting stopped, as further matches would change nothing."""
+    orphaned: bool = False
+    """Whether it refers to a part that is missing."""
+
+
 @final
 @dataclass(frozen=True)
 class Placement:
@@ -45,6 +57,8 @@ class Placement:
     """What it explains, and competes for."""
     fit: Fit | None = None
     """Where the graph's layout was fitted."""
+    tallies: Sequence[Tally] = ()
+    """Of each of the graph's clauses."""
 
     @property
     def score(self) -> float:

@@ -7,7 +7,7 @@ from operator import eq
 from typing import final
 
 from zeroc.concepts.concept import Edge
-from zeroc.concepts.graph import Graph
+from zeroc.concepts.graph import OUTER, Graph
 from zeroc.packs.pool import Pool
 
 _Terms = dict[tuple[str, str], set[str]]
@@ -75,6 +75,7 @@ def plan(
             max(
                 left,
                 key=lambda part: (
+                    part == OUTER,
                     ties(part, local, order),
                     ties(part, graph.edges, order),
                     -common[part],

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from zeroc.concepts.concept import Concept, Edge
 from zeroc.concepts.figure import Figure
+from zeroc.concepts.wording import requirement
 from zeroc.match.explain import broken
 from zeroc.match.placement import PlacedPart, Placement
 from zeroc.notebook import Drawn
@@ -135,7 +136,9 @@ class Match(_Piece, Drawn):
         super().__init__(picture, placed.region, placed)
         self.concept, self.fits, self.whole = placed.graph.name, placed.fits, placed.whole
         self.energy, self.cost, self.score = placed.energy, placed.cost, placed.score
-        self.terms, self.ink, fit = placed.terms, placed.ink, placed.fit
+        counted = zip(placed.graph.clauses, placed.tallies, strict=False)
+        self.terms = {requirement(c.count): tally.energy for c, tally in counted} | {**placed.terms}
+        self.ink, fit = placed.ink, placed.fit
         self.broken = () if placed.fits else tuple(broken(placed))
         self.turn = round(float(fit.turn), 1) % 360 if fit else None
         self.size = round(float(fit.size), 3) if fit else None
@@ -230,6 +233,15 @@ class Definition(Drawn):
         return list(map(str, self._concept.relations))
 
     @property
+    def description(self) -> str:
+        return self._concept.description
+
+    @property
+    def conditions(self) -> list[str]:
+        """Its `none` and `count`, and an `any` beside its parts, in words."""
+        return list(map(requirement, self._concept.conditions))
+
+    @property
     def figure(self) -> Figure | None:
         """Where the parts lay in the example."""
         return self._concept.figure
@@ -251,11 +263,13 @@ class Definition(Drawn):
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"name": self.name, "parts": self.parts, "relations": self.relations}
-        further: dict[str, Any] = {
-            key: [one if isinstance(one, str) else one.to_dict() for one in others]
-            for key, others in (("any", self.alternatives), ("unlike", self.rivals))
-        }
-        further["warnings"] = list(self.warnings)
+        concept = self._concept
+        lists = {"any": concept.alternatives, "unlike": concept.rivals, "none": concept.absent}
+        further: dict[str, Any] = {key: list(map(_entry, some)) for key, some in lists.items()}
+        further["count"] = [
+            _entry(what) | {"min": least, "max": most} for what, least, most in concept.counts
+        ]
+        further |= {"description": self.description, "warnings": list(self.warnings)}
         fields |= {key: value for key, value in further.items() if value}
         return fields | {"whole": self._concept.whole, "known_as": list(self.known_as)}
 
@@ -264,3 +278,7 @@ class Definition(Drawn):
         from zeroc.concepts.edit import save_concept
 
         save_concept(self._concept, Path(path), force)
+
+
+def _entry(concept: str | Concept) -> Any:
+    return concept if isinstance(concept, str) else Definition(concept).to_dict()

@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
 from typing import final
 
-from zeroc.concepts.graph import Graph, Node
+from zeroc.concepts.graph import Clause, Graph, Node
+from zeroc.match.boxes import Ints
 from zeroc.match.masks import Masks
-from zeroc.match.placement import Budget, Options, Placement
+from zeroc.match.placement import Budget, Options, Placement, Tally
 from zeroc.match.scores import Scorer
 from zeroc.match.wholes import Wholes
 from zeroc.packs.pack import Fit, Pack, Reading, Tracing
@@ -34,6 +35,8 @@ class Scene:
         """The match that a sealed part's mask stands for."""
         self.recognised: dict[Graph, frozenset[Region | None]] = {}
         """The masks that match each concept in some node's `checks`."""
+        self.counters: dict[Clause, Callable[[Ints], list[Tally]]] = {}
+        """What each clause finds around (placements, leaves) masks."""
 
     @cached_property
     def wholes(self) -> Wholes:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import inf, log
-from typing import NamedTuple, final, get_args
+from typing import final, get_args
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from zeroc.concepts.graph import Graph
 from zeroc.errors import LimitError
 from zeroc.match.boxes import near_pairs
 from zeroc.match.candidates import Candidates, check_count
-from zeroc.match.compete import beats, distinct, rank, settle, share_place
+from zeroc.match.compete import Assigned, beats, distinct, rank, settle, share_place
 from zeroc.match.degrees import DEAREST, VIOLATED
 from zeroc.match.energy import charged, place_all
 from zeroc.match.fitted import fitted
@@ -29,16 +29,6 @@ _TIES = 5000
 """Once no term can be improved, this many more matches are compared for wholeness."""
 _LADDER = (0.5, 0.15, 0.03)
 """The scores that are tried in turn when any will do. Below the last, only the best is sought."""
-
-
-class _Claim(NamedTuple):
-    """An assignment, before its placement is built."""
-
-    ink: Region
-    cost: float
-    energy: float
-    fits: bool
-    leaves: list[int]
 
 
 @final
@@ -99,6 +89,8 @@ class Search:
             each = (self.nearest(one, scene, 0 if graded else None) for one in graph.alternatives)
             best = min(each, key=rank)
             best = _judged(graph, scene, replace(best, graph=replace(best.graph, name=graph.name)))
+        elif not graph.nodes:
+            best = _judged(graph, scene, _of_picture(graph, scene))
         elif graph.figure:
             empty = Placement(graph, None, {}, (), VIOLATED * len(graph.nodes), False, inf)
             best = (_own(graph, scene, False, False, 0) or [empty])[0]
@@ -182,6 +174,9 @@ def _own(
 ) -> list[Placement]:
     """The matches of a graph's own parts and relations."""
     least = threshold(graph, scene, min_score)
+    if not graph.nodes:
+        only = _judged(graph, scene, _of_picture(graph, scene))
+        return [only] * (only.fits if min_score is None else only.score >= min_score)
     if least is None:
         return _assigned(graph, scene, every, whole, EXACT)
     if graph.figure:
@@ -206,6 +201,18 @@ def _own(
         inks = {one.ink for one in found}  # A concept's own score only adds to its exact matches.
         found += [m for m in _assigned(graph, scene, every, whole, EXACT) if m.ink not in inks]
     return [_judged(graph, scene, one) for one in found]
+
+
+def _of_picture(graph: Graph, scene: Scene) -> Placement:
+    """A concept without parts lies on what it counts, or else on the border of the picture."""
+    (placed,) = place_all(graph, scene, np.zeros((1, 0), int))
+    counted = scene.masks.union([mask for tally in placed.tallies for mask in tally.found])
+    bottom, right = np.subtract(scene.picture.shape, 1)
+    border = [(0, 0), (0, right), (bottom, right), (bottom, 0), (0, 0)]
+    region = scene.masks.regions[counted] if counted else Region.from_paths([border], 1)
+    if not (counted or scene.pool.tracer):
+        region = Region.from_cells(region.cells())
+    return replace(placed, region=region, ink=region)
 
 
 def _assigned(
@@ -237,18 +244,12 @@ def _assigned(
             break
         check_count(graph, seen // 4 if whole or budget.graded else seen)
     claims = [
-        _Claim(scene.masks.regions[cells], total, total, False, leaves)
+        Assigned(scene.masks.regions[cells], total, total, False, leaves)
         for cells, (total, leaves) in found.items()
     ]
     claims.sort(key=lambda claim: (claim.cost, claim.ink))
-    if every and len(graph.leaves) == 1:  # A thick wall is one outline, and not several.
-        pieces = {c.ink: scene.wholes.touched(scorer.shown(c.leaves[0])) for c in claims}
-        full = {pieces[c.ink] for c in claims if not scene.wholes.energy(graph, c.leaves)}
-        claims = [
-            c
-            for c in claims
-            if pieces[c.ink] not in full or not scene.wholes.energy(graph, c.leaves)
-        ]
+    if every:
+        claims = scene.wholes.without_pieces(graph, claims)
     if stretches:
         claims = settle(claims)
     elif every and budget.graded:  # Exact matches stay distinct, as they are by default.
@@ -260,7 +261,7 @@ def _assigned(
     return _built(graph, scene, claims if every else claims[:1])
 
 
-def _built(graph: Graph, scene: Scene, claims: Sequence[_Claim]) -> list[Placement]:
+def _built(graph: Graph, scene: Scene, claims: Sequence[Assigned]) -> list[Placement]:
     return place_all(graph, scene, np.array([claim.leaves for claim in claims])) if claims else []
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from zeroc.concepts.graph import Graph
 from zeroc.match.boxes import Ints, gaps
+from zeroc.match.compete import Assigned
 from zeroc.match.masks import MISSING
 from zeroc.match.scores import Scorer
 from zeroc.pictures.components import label_components
@@ -84,6 +85,16 @@ class Wholes:
             area = Region.union(regions).area
         share = (area + spare) / max(1, total)
         return 1.0 if share >= self._enough else share
+
+    def without_pieces(self, graph: Graph, claims: list[Assigned]) -> list[Assigned]:
+        """A thick wall is one outline, and not several: a whole part hides its own pieces."""
+        if len(graph.leaves) != 1:
+            return claims
+        objects = [self.touched(self._scorer.shown(claim.leaves[0])) for claim in claims]
+        pieces = [self.energy(graph, claim.leaves) > 0 for claim in claims]
+        full = {own for own, piece in zip(objects, pieces, strict=True) if not piece}
+        rows = zip(claims, objects, pieces, strict=True)
+        return [claim for claim, own, piece in rows if not (piece and own in full)]
 
     def cost(self, leaves: Sequence[int], piece: float) -> float:
         """What the score loses by ink that no part explains. `piece` is the match's `energy`.

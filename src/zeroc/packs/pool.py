@@ -7,7 +7,8 @@ from typing import final
 
 import torch
 
-from zeroc.concepts.library import Vocabulary
+from zeroc.concepts.builtin import catalogue_concepts
+from zeroc.concepts.library import Vocabulary, spelled
 from zeroc.errors import ZeroCError, suggest
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.pack import Pack
@@ -67,6 +68,7 @@ class Pool:
             {name for name, one in self.primitives.items() if one.tolerance is not None},
             self.tracer is not None,
             {name for name, one in self.primitives.items() if one.patterned},
+            self.kind,
         )
 
     @classmethod
@@ -87,7 +89,11 @@ class Pool:
             if any(primitive == known.name for one in manifests for known in one.primitives)
         ]
         if not having:
-            return ""
+            kinds = {model: packs[0].input for model, packs in _shipped_manifests().items()}
+            having = [
+                m for m, kind in kinds.items() if spelled(primitive, catalogue_concepts(kind))
+            ]
+            return f": it is written for other pictures; use --model {having[0]}" if having else ""
         return (
             f": model {self.name} lacks it; use --model {min(having, key=lambda m: m != 'grid')},"
             f" or learn the concept again with --for {self.name}"

@@ -9,10 +9,12 @@ from rich.table import Table
 from rich.text import Text
 
 from zeroc.errors import printable
+from zeroc.match.results import Definition
 from zeroc.model import Model
 
 _KINDS = ("concept", "relation", "measure")
 _MOST_RELATIONS = 8
+_FURTHER = ("description", "any", "unlike", "none", "count")
 
 
 def catalogue(model: Model) -> list[dict[str, Any]]:
@@ -35,7 +37,7 @@ def catalogue(model: Model) -> list[dict[str, Any]]:
             entries.append(entry)
     for name, definition in composed.items():
         described: dict[str, Any] = {"parts": definition.parts, "relations": definition.relations}
-        described |= {k: v for k, v in definition.to_dict().items() if k in ("any", "unlike")}
+        described |= {k: v for k, v in definition.to_dict().items() if k in _FURTHER}
         entries.append({"name": name, "kind": "composed", **described})
     return entries
 
@@ -48,10 +50,11 @@ def show_catalogue(model: Model, entries: Sequence[dict[str, Any]], in_full: boo
         heading = f"{'Computed' if computed else 'Learned'} {kind}s"
         _print(console, heading, {entry["name"]: _about_primitive(entry) for entry in group})
     composed = [entry for entry in entries if entry["kind"] == "composed"]
-    if not in_full:
-        _print(console, "Composed", {entry["name"]: _about_composed(entry) for entry in composed})
-        return
     definitions = model.concepts
+    if not in_full:
+        about = {e["name"]: _about_composed(definitions[e["name"]]) for e in composed}
+        _print(console, "Composed", about)
+        return
     for entry in composed:
         print(*map(printable, definitions[entry["name"]].to_toml().splitlines()), "", sep="\n")
 
@@ -69,11 +72,13 @@ def _about_primitive(entry: dict[str, Any]) -> str:
     return f"{entry['description']}{' (symmetric)' * entry.get('symmetric', False)}{tolerance}"
 
 
-def _about_composed(entry: dict[str, Any]) -> str:
+def _about_composed(definition: Definition) -> str:
     """`zeroc concepts NAME` gives what is left out."""
-    if choices := entry.get("any"):
+    if definition.description:
+        return definition.description
+    if (choices := definition.alternatives) and not definition.parts:
         return " or ".join(c if isinstance(c, str) else f"({_about_composed(c)})" for c in choices)
-    parts = ", ".join(f"{part}: {' '.join(of)}" for part, of in entry["parts"].items())
-    relations = entry["relations"]
-    many = len(relations) > _MOST_RELATIONS
-    return "; ".join([parts, *([f"{len(relations)} relations"] if many else relations)])
+    parts = ", ".join(f"{part}: {' '.join(of)}" for part, of in definition.parts.items())
+    relations = definition.relations
+    relations = [f"{len(relations)} relations"] if len(relations) > _MOST_RELATIONS else relations
+    return "; ".join(filter(None, [parts, *relations, *definition.conditions]))

@@ -88,7 +88,10 @@ def test_the_nearest_failure_names_the_missing_part(model):
 
 
 def test_a_plain_example_gets_a_warning(model):
-    assert "too plain" in model.learn("corner", example([[-25 - 25j, -25 + 25j, 25 + 25j]])).warnings[0]
+    assert (
+        "too plain"
+        in model.learn("corner", example([[-25 - 25j, -25 + 25j, 25 + 25j]])).warnings[0]
+    )
     assert not model.learn("flag", example(FLAG)).warnings
 
 
