@@ -1,4 +1,5 @@
 import json
+import logging
 import sys
 from types import SimpleNamespace
 
@@ -12,6 +13,7 @@ from zeroc.cli import main
 def zeroc(tmp_path, monkeypatch, capsys):
     """Runs the command in a folder that holds f.json, e.json and plus.json."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(logging.getLogger("zeroc"), "handlers", [])  # The command sets its own.
     for name, grid in {"f": F, "e": E, "plus": PLUS}.items():
         (tmp_path / f"{name}.json").write_text(json.dumps(grid.tolist()))
 

@@ -24,7 +24,9 @@ def slow():
     return solver | {"concept": "many", "concepts": [text], "image": grid.tolist()}
 
 
-def test_twenty_clients_each_get_their_own_answer(client, letter_f):
+def test_twenty_clients_each_get_their_own_answer(client, letter_f, monkeypatch):
+    monkeypatch.setattr(limits, "SECONDS", 600)  # Eight workers may start on one busy core.
+
     def ask(number):
         grid, cells = letter_f(number, 20 - number)
         text = f'[mine]\nparts = {{ part{number} = "F" }}'

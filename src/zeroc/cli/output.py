@@ -66,6 +66,7 @@ def progress_bar(wanted: bool = True) -> "Progress":
     from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
     console = Console(stderr=True)
+    console.quiet = not (wanted and console.is_terminal)  # Rich 13 ends even a hidden bar's line.
     return Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
@@ -73,5 +74,5 @@ def progress_bar(wanted: bool = True) -> "Progress":
         console=console,
         transient=True,
         redirect_stdout=False,
-        disable=not (wanted and console.is_terminal),
+        disable=console.quiet,
     )

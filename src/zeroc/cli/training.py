@@ -1,6 +1,7 @@
 """What `zeroc train` shows: progress, curves and validation scores."""
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -47,7 +48,7 @@ def report_training(
             text = f"Training, loss {sum(losses.values()):.4f}"
             bar.update(task, completed=done, total=total, description=text)
             if bar.disable and done % max(1, total // 10) == 0:
-                bar.console.print(f"{text}, step {done} of {total}", highlight=False)
+                print(f"{text}, step {done} of {total}", file=sys.stderr, flush=True)
 
         plan = replace(plan, on_step=on_step)
         if shipped:

@@ -171,7 +171,8 @@ def _packed(savings: dict[frozenset[int], float]) -> list[frozenset[int]]:
     from scipy.optimize import LinearConstraint, milp  # Slow to import, and rarely needed.
     from scipy.sparse import coo_array
 
-    once = LinearConstraint(coo_array((np.ones(len(members)), np.transpose(members))), ub=1)
+    places = np.array(members, np.int32).T  # SciPy 1.13 takes no wider indices.
+    once = LinearConstraint(coo_array((np.ones(len(members)), places)), ub=1)
     effort = {"node_limit": 1000, "mip_rel_gap": 0}
     costs = -np.array(list(savings.values()))
     shares = milp(costs, constraints=once, integrality=1, bounds=(0, 1), options=effort).x

@@ -65,7 +65,7 @@ def test_every_method_sees_every_condition():
         assert rows["Letters, clean: detection", method].value == 100
     uneven, gap = "Letters, uneven strokes: detection", "Letters, a gap: detection"
     assert rows[uneven, "ZeroC search"].value > rows[uneven, "OpenCV templates"].value
-    assert rows[gap, "ZeroC search, or else the nearest"].value >= rows[gap, "ZeroC search"].value
+    assert rows[gap, "ZeroC search, --min-score 0"].value >= rows[gap, "ZeroC search"].value
 
 
 def test_a_missing_extra_is_named(monkeypatch):

@@ -116,9 +116,9 @@ class Pairs:
         for pair in np.flatnonzero(unlike < 1.5 * tolerance):
             first, second = (self._outlines[end].ink for end in self._pairs[:, pair])
             shift = np.diff(low[:, pair] + high[:, pair], axis=0)[0, ::-1] / 2
-            unlike[pair] = shapely.hausdorff_distance(
-                shapely.transform(first, shift.__add__), second
-            )
+            with np.errstate(invalid="ignore"):  # Shapely 2.0 warns here without cause.
+                moved = shapely.transform(first, shift.__add__)
+                unlike[pair] = shapely.hausdorff_distance(moved, second)
         return {
             "touches": within(gaps, slack),
             "inside": np.where(inside, SURE, -SURE),

@@ -1,6 +1,7 @@
 """Training and calibration of an energy-based pack on labelled scenes."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -36,12 +37,13 @@ def train_contrastive(
         if not any(scene.concepts.any() or scene.relations.any() for scene in scenes):
             raise ZeroCError(f"{manifest.name}: the {name} scenes hold none of its primitives")
     recipe = {"method": "contrastive", "steps": run.steps, "scenes": len(training)}
-    terms = {name: list(v) if isinstance(v, tuple) else v for name, v in asdict(weights).items()}
-    recipe |= {"learning_rate": run.learning_rate, "weights": terms}
+    recipe |= {"learning_rate": run.learning_rate, "weights": asdict(weights)}
     manifest = manifest.model_copy(update={"recipe": manifest.recipe | recipe, "seed": run.seed})
     torch.manual_seed(run.seed)
     pack = EbmPack(manifest)
     digest = hashlib.sha256(repr(manifest).encode())
+    # A manifest holds lists, but checkpoints are known by a digest of the weights as tuples.
+    manifest = manifest.model_copy(update={"recipe": json.loads(json.dumps(manifest.recipe))})
     for scene in training:
         for array in scene.cells.picture.rgb, scene.masks, scene.concepts, scene.relations:
             digest.update(array.tobytes())
