@@ -2,7 +2,6 @@
 
 import json
 import multiprocessing
-import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,9 +16,10 @@ import torch
 
 from zeroc.errors import ZeroCError
 from zeroc.model import ImageLike, Model
+from zeroc.pictures.folders import files_in
 from zeroc.pictures.names import PAGED_SUFFIXES, page_names, split_name
 from zeroc.pictures.picture import Picture
-from zeroc.pictures.read import SUFFIXES, VECTOR_SUFFIXES
+from zeroc.pictures.read import VECTOR_SUFFIXES
 from zeroc.routing import Router
 
 _CHUNK = 32
@@ -114,20 +114,6 @@ def pages_in(paths: Iterable[str]) -> Iterator[str]:
             yield from page_names(file)
         except ZeroCError:
             yield file
-
-
-def files_in(paths: Iterable[str]) -> Iterator[str]:
-    """The paths, with each folder replaced by the pictures below it, sorted by name."""
-    for path in paths:
-        found = False
-        for folder, folders, names in os.walk(path):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            for name in sorted(names):
-                if name.lower().endswith(SUFFIXES) and not name.startswith("."):
-                    found = True
-                    yield str(Path(folder, name))
-        if not found:
-            yield path
 
 
 def run(job: Job, files: Iterable[ImageLike], count: int, jobs: int = 1) -> Iterator[list[Any]]:

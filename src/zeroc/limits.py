@@ -47,3 +47,8 @@ MATCH_CELLS = 400_000_000
 """The summed area of the boxes of all masks that are kept for one picture."""
 PARSE_PARTS = 2000
 """Parts in the parse of one picture."""
+RULE_THINGS = 192
+"""Objects, strokes and shapes in one picture that a rule is learned from."""
+RULE_PICTURES = 1000
+RULE_PAIRS = 2_000_000
+"""Pairs of those things in all pictures, as if each were as full as the fullest."""

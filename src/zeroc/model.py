@@ -1,7 +1,7 @@
 """The Python interface."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -13,9 +13,10 @@ from zeroc.concepts.library import Library
 from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError
-from zeroc.learn.figure import Example, FigureLearner
-from zeroc.learn.learn import Learner
+from zeroc.learn.figure import Example
 from zeroc.learn.parse import parse
+from zeroc.learn.rules.learner import RuleLearner, learn_concept
+from zeroc.learn.teacher import Learned, Teacher
 from zeroc.learn.terms import choose_terms
 from zeroc.match.classify import classify
 from zeroc.match.energy import Solver
@@ -25,6 +26,7 @@ from zeroc.match.search import Search
 from zeroc.packs.manifest import Primitive
 from zeroc.packs.pool import Pool, pack_files
 from zeroc.packs.store import load_manifest
+from zeroc.pictures.folders import files_in
 from zeroc.pictures.picture import Kind, Picture
 from zeroc.pictures.read import Reader
 from zeroc.pictures.region import Box
@@ -222,6 +224,7 @@ class Model:
         for_model: PathLike | None = None,
         background: int | str | None = None,
         counter_boxes: Box | Sequence[Box | None] | None = None,
+        rule: bool | None = None,
     ) -> Definition:
         """Define a concept by what the images share and the counter-examples lack.
 
@@ -229,41 +232,45 @@ class Model:
         bottom and right of the example, for all images or one for each, and `counter_boxes`
         likewise. `for_model` keeps to the primitives that another model has too.
 
+        A `rule` is the shortest concept that explains most of the labels. It is the default for
+        five or more pictures of each side without boxes. An image may be a folder.
+
         >>> load().learn("tee", [[1, 1, 1], [0, 1, 0], [0, 1, 0]]).relations
         ['line1 perp-mid line2']
         """
-        self._check_name(name)
-        shared = None
-        if for_model:
-            manifests = map(load_manifest, pack_files(for_model))
-            shared = {one.name for manifest in manifests for one in manifest.primitives}
-        terms = choose_terms(self._pool, self._library, _names(using or ()), shared)
-        terms = replace(terms, allowed=[p for p in terms.allowed if p.name != name or p.arity == 2])
-        if not any(one.arity == 1 for one in terms.allowed) and for_model:
-            raise ZeroCError(f"models {self._pool.name} and {for_model} share no concept")
+        teacher = self._teacher([name], oriented, using, for_model)
         if not images:
             raise ZeroCError("give at least one picture to learn from")
         examples, counters = self._examples(
-            images, box, counter_examples, counter_boxes, background
+            images, box, counter_examples, counter_boxes, background, bool(rule)
         )
-        known_as: Iterable[str] = ()
-        warnings: Iterable[str] = ()
         with _naming(examples[0].scene.picture.source):
-            if self._pool.tracer:
-                tracer = FigureLearner(name, self._library, terms, oriented)
-                concept = tracer.learn(examples, counters)
-                warnings = list(tracer.warnings(concept, examples))
-            else:
-                learner = Learner(self._library, terms, oriented)
-                scenes, others = (
-                    [self._only(one) for one in some] for some in (examples, counters)
-                )
-                concept, warnings = learner.learn(
-                    name, scenes, others, [one.box for one in examples]
-                )
-                known_as = learner.known_as(concept, scenes[0])
-        self._library = self._library.extended({name: concept})
-        return Definition(concept, tuple(known_as), tuple(warnings))
+            return self._keep(learn_concept(teacher, name, examples, counters, rule))
+
+    def learn_classes(
+        self,
+        classes: Mapping[str, ImageLike | Sequence[ImageLike]],
+        *,
+        counter_examples: Sequence[ImageLike] = (),
+        oriented: bool = False,
+        using: Sequence[str] | None = None,
+        for_model: PathLike | None = None,
+        background: int | str | None = None,
+    ) -> list[Definition]:
+        """One rule for each class, which is a folder or a list of images, against all others."""
+        if len(classes) + bool(counter_examples) < 2:
+            raise ZeroCError("give at least two classes")
+        teacher = self._teacher(list(classes), oriented, using, for_model)
+        cases: list[Example] = []
+        labels: list[str | None] = []
+        for name, images in [*classes.items(), (None, counter_examples)]:
+            own = self._examples((), None, images, None, background)[1]
+            if name and not own:
+                raise ZeroCError(f"class {name!r} has no picture")
+            cases, labels = cases + own, labels + [name] * len(own)
+        learner = RuleLearner(teacher, cases)
+        rules = [learner.learn(name, [label == name for label in labels]) for name in classes]
+        return list(map(self._keep, rules))
 
     def compare(self, first: str, second: str) -> Comparison:
         """Structural equivalence (Definition 2.2) and edit distance of two concepts."""
@@ -295,24 +302,64 @@ class Model:
         counter_examples: Sequence[ImageLike],
         counter_boxes: Any,
         background: int | str | None,
+        many: bool = False,
     ) -> tuple[list[Example], list[Example]]:
-        """Examples and counter-examples with their boxes. An image given twice is read once."""
+        """Examples and counter-examples with their boxes. An image given twice is read once.
+
+        A file of counter-examples may hold `many` pictures, and if asked so may one of examples.
+        """
         read: dict[object, list[Scene]] = {}
 
-        def boxed(images: Sequence[ImageLike], boxes: Any, one: bool) -> Iterator[Example]:
+        def boxed(given: Sequence[ImageLike], boxes: Any, one: bool) -> Iterator[Example]:
+            images = [
+                file
+                for image in ([given] if isinstance(given, str | os.PathLike) else given)
+                for file in (
+                    files_in([os.fspath(image)])
+                    if isinstance(image, str | os.PathLike)
+                    else [image]
+                )
+            ]
             for image, within in zip(images, _boxes(boxes, len(images)), strict=True):
-                key = os.fspath(image) if isinstance(image, str | os.PathLike) else id(image)
+                key = image if isinstance(image, str) else id(image)
+                if isinstance(image, str) and Path(image).is_dir():
+                    raise ZeroCError(f"{image}: the folder holds no picture")
                 single = one or within is not None
                 if key not in read or (single and len(read[key]) > 1):
                     read[key] = self._scenes(image, background, single)
                 for scene in read[key]:
                     yield Example(scene, within and scene.picture.working_box(within))
 
-        return list(boxed(images, box, True)), list(boxed(counter_examples, counter_boxes, False))
+        examples = list(boxed(images, box, not many))
+        return examples, list(boxed(counter_examples, counter_boxes, False))
 
-    def _only(self, example: Example) -> Scene:
-        scene, box = example
-        return Scene(self._pool, scene.picture.only(box)) if box else scene
+    def _teacher(
+        self,
+        names: Sequence[str],
+        oriented: bool,
+        using: Sequence[str] | None,
+        for_model: PathLike | None,
+    ) -> Teacher:
+        """For learning concepts of these names, which may not use each other."""
+        for name in names:
+            self._check_name(name)
+        shared = None
+        if for_model:
+            manifests = map(load_manifest, pack_files(for_model))
+            shared = {one.name for manifest in manifests for one in manifest.primitives}
+        terms = choose_terms(self._pool, self._library, _names(using or ()), shared)
+        terms = replace(
+            terms,
+            allowed=[one for one in terms.allowed if one.name not in names or one.arity == 2],
+            composed=[graph for graph in terms.composed if graph.names.isdisjoint(names)],
+        )
+        if not any(one.arity == 1 for one in terms.allowed) and for_model:
+            raise ZeroCError(f"models {self._pool.name} and {for_model} share no concept")
+        return Teacher(self._library, terms, oriented)
+
+    def _keep(self, learned: Learned) -> Definition:
+        self._library = self._library.extended({learned.concept.name: learned.concept})
+        return Definition(*learned)
 
     def _reader(self, background: int | str | None) -> Reader:
         return Reader(self._pool.kind, self._pool.working_size, background)

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from zeroc.concepts.concept import Concept, Edge, Label
-from zeroc.concepts.edit import save_concept, with_concept
+from zeroc.concepts.edit import save_concepts, with_concept
 from zeroc.concepts.syntax import parse_concepts
 from zeroc.errors import ZeroCError
 
@@ -29,9 +29,9 @@ def test_replacing_needs_force_and_keeps_comments_and_order(tmp_path, middle):
     )
     path.write_text(text)
     with pytest.raises(ZeroCError, match="--force"):
-        save_concept(corner("x"), path)
+        save_concepts([corner("x")], path)
     assert path.read_text() == text
-    save_concept(corner("x"), path, force=True)
+    save_concepts([corner("x")], path, force=True)
     after = path.read_text()
     assert list(parse_concepts(after, path)) == ["first", "x", "last"]
     assert parse_concepts(after, path)["x"] == corner("x")
@@ -41,7 +41,7 @@ def test_replacing_needs_force_and_keeps_comments_and_order(tmp_path, middle):
 def test_adding_keeps_the_old_text_and_its_line_ends(tmp_path):
     path, old = tmp_path / "my.toml", b'# note\r\n[first]\r\nparts = { a = "F" } # end'
     path.write_bytes(old)
-    save_concept(corner("土"), path)
+    save_concepts([corner("土")], path)
     assert path.read_bytes().startswith(old)
     assert path.read_bytes().count(b"\n") == path.read_bytes().count(b"\r\n")
 
@@ -49,7 +49,7 @@ def test_adding_keeps_the_old_text_and_its_line_ends(tmp_path):
 def test_writers_at_once_lose_nothing(tmp_path):
     path, names = tmp_path / "my.toml", [f"c{i}" for i in range(16)]
     with ThreadPoolExecutor(8) as threads:
-        list(threads.map(lambda name: save_concept(corner(name), path), names))
+        list(threads.map(lambda name: save_concepts([corner(name)], path), names))
     assert set(parse_concepts(path.read_text(), path)) == set(names)
     assert list(tmp_path.iterdir()) == [path]
 

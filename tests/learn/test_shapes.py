@@ -24,6 +24,12 @@ def test_a_shape_is_found_in_any_colour_and_turn_and_nowhere_else(grid_model, sh
     assert bool(grid_model.detect("x", DOTS)) == (shape.size == 1)
 
 
+def test_a_known_concept_does_not_break_up_a_small_shape(grid_model):
+    grid_model.learn("corner", grid("1.. 1.. 111"))
+    learned = grid_model.learn("x", grid("2.2 .2. .22"))
+    assert learned.parts == {"shape": ["shape = #.#/.#./.##"]}
+
+
 def test_diagonal_strokes_keep_no_size(grid_model):
     assert grid_model.learn("x", X).relations == ["diagonal1 cross diagonal2"]
     assert grid_model.detect("x", np.eye(8, dtype=int) | np.eye(8, dtype=int)[::-1])

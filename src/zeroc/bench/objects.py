@@ -26,7 +26,7 @@ _CLEVR: dict[str, Callable[[Thing, Thing, Thing], bool]] = {
     "clevr2": lambda a, b, c: a.size == b.size == "large" and a.color == c.color,
     "clevr3": lambda a, b, c: a.shape == b.shape == "cube" and b.size == c.size,
 }
-_PATTERNS: dict[str, dict[str, Any]] = {
+PATTERNS: dict[str, dict[str, Any]] = {
     "two-couples": {
         "parts": dict.fromkeys("abcd", "object"),
         "relations": ["a same-shape b", "a same-color b", "c same-shape d", "not c same-color d"],
@@ -80,7 +80,9 @@ def _clevr_concepts(options: Options) -> Iterator[Row]:
 
 def _hans(folder: Path, options: Options) -> Row:
     model = load("objects", concepts=folder / "rules.toml", device=options.device)
-    cases = [(path, kind.name) for kind in _folders(folder) for path in _pictures(kind, options)]
+    cases = [
+        (path, kind.name) for kind in folders_in(folder) for path in pictures_in(kind, options)
+    ]
     pictures, labels = zip(*cases, strict=True)
     return _choices("CLEVR-Hans3", model, pictures, labels)
 
@@ -88,15 +90,19 @@ def _hans(folder: Path, options: Options) -> Row:
 def _kandinsky(folder: Path, options: Options) -> Iterator[Row]:
     model = load("objects", concepts=folder / "rules.toml", device=options.device)
     rows = []
-    for rule in _folders(folder):
+    for rule in folders_in(folder):
         cases = [
             (path, rule.name, answer == "true")
             for answer in ("true", "false")
-            for path in _pictures(rule / answer, options)
+            for path in pictures_in(rule / answer, options)
         ]
         rows.append(_verdicts(f"Kandinsky: {rule.name}", model, cases))
     yield from rows
-    yield replace(
+    yield mean_of_sets(rows)
+
+
+def mean_of_sets(rows: Sequence[Row]) -> Row:
+    return replace(
         rows[0],
         task="Kandinsky: mean of the sets",
         value=fmean(row.value for row in rows),
@@ -111,16 +117,22 @@ def _own_patterns(options: Options) -> Iterator[Row]:
     rng = np.random.default_rng([options.seed, 13])
     with TemporaryDirectory() as folder:
         rules = Path(folder, "rules.toml")
-        rules.write_text(tomlkit.dumps(_PATTERNS))
+        rules.write_text(tomlkit.dumps(PATTERNS))
         model = load("objects", concepts=rules, device=options.device)
-        for name, rule in _PATTERNS.items():
-            cases: list[tuple[Any, str, bool]] = []
-            while len(cases) < (6 if options.quick else 100):
-                example = labelled(kandinsky.draw(rng, int(rng.integers(4, 7)), (400, 400)))
-                wanted = len(cases) % 2 == 0
-                if _holds(example, **rule) == wanted:
-                    cases.append((example.picture.rgb, name, wanted))
-            yield _verdicts(f"Flat shapes: {name}", model, cases)
+        for name in PATTERNS:
+            cases = pattern_cases(name, rng, 6 if options.quick else 100)
+            yield _verdicts(f"Flat shapes: {name}", model, [(p, name, true) for p, true in cases])
+
+
+def pattern_cases(name: str, rng: np.random.Generator, count: int) -> list[tuple[Any, bool]]:
+    """Flat scenes, of which every other one holds the pattern."""
+    cases: list[tuple[Any, bool]] = []
+    while len(cases) < count:
+        example = labelled(kandinsky.draw(rng, int(rng.integers(4, 7)), (400, 400)))
+        wanted = len(cases) % 2 == 0
+        if _holds(example, **PATTERNS[name]) == wanted:
+            cases.append((example.picture.rgb, wanted))
+    return cases
 
 
 def _holds(example: Example, parts: Mapping[str, str], relations: Sequence[str]) -> bool:
@@ -156,14 +168,14 @@ def _verdicts(task: str, model: Model, cases: Sequence[tuple[Any, str, bool]]) -
     return accuracy(task, _METHOD, hits, perf_counter() - start)
 
 
-def _folders(folder: Path) -> list[Path]:
+def folders_in(folder: Path) -> list[Path]:
     found = sorted(path for path in folder.iterdir() if path.is_dir())
     if not found:
         raise ZeroCError(f"{folder}: no folders of pictures")
     return found
 
 
-def _pictures(folder: Path, options: Options) -> list[Path]:
+def pictures_in(folder: Path, options: Options) -> list[Path]:
     found = sorted(p for p in folder.glob("*") if p.suffix.lower() in {".jpg", ".jpeg", ".png"})
     if not found:
         raise ZeroCError(f"{folder}: no PNG or JPEG pictures")

@@ -17,6 +17,7 @@ SUITES = {
     "parsing": ("hd", "Table 2: parsing letters"),
     "transfer": ("transfer", "Table 2: from 2D to 3D and back (needs the render extra)"),
     "objects": ("objects", "A.12: the CLEVR concepts; with --data, CLEVR-Hans3 and Kandinsky"),
+    "rules": ("rules", "rules learned from labelled pictures, by cross-validation"),
     "langevin": ("langevin", "Table 1 with the paper's sampler"),
     "arc": ("arc", "whole shapes in real ARC grids (needs --data)"),
     "glyphs": ("learning", "characters learned in one font (needs --data)"),

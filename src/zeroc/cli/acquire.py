@@ -1,9 +1,10 @@
 """`zeroc learn`, `compare` and `concepts`."""
 
+import os
 from dataclasses import asdict
 from json import dumps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -12,17 +13,23 @@ from zeroc.cli.output import complain
 from zeroc.errors import ZeroCError, printable
 
 if TYPE_CHECKING:
+    from zeroc.match.results import Definition
     from zeroc.model import Model
     from zeroc.pictures.region import Box
     from zeroc.show.figure import Strip
 
 
 def learn(
-    name: Annotated[str, Argument(help="The name of the new concept.")],
-    images: Annotated[list[str], Argument(metavar="IMAGE...", help="One example or several.")],
+    name: Annotated[
+        str,
+        Argument(help="The name of the new concept; or a,b,c for the classes of three folders."),
+    ],
     concepts: Annotated[
         list[Path], Option(metavar="FILE", help="The concept file to add to; of several, the last.")
     ],
+    images: Annotated[
+        list[str] | None, Argument(metavar="IMAGE...", help="One example, several, or folders.")
+    ] = None,
     counter_examples: Annotated[
         list[str] | None, Option("--not", metavar="IMAGE", help="A counter-example. Repeatable.")
     ] = None,
@@ -38,6 +45,22 @@ def learn(
             help="Where a counter-example is: in each --not image, or else in the first example's.",
         ),
     ] = None,
+    rule: Annotated[
+        bool | None,
+        Option(
+            "--rule/--no-rule",
+            help="Seek the shortest concept that explains most labels."
+            " The default from five pictures of each side.",
+        ),
+    ] = None,
+    classes: Annotated[
+        bool,
+        Option(
+            "--classes",
+            help="All arguments are folders: learn a rule for each, under the folder's name."
+            " One folder alone stands for those in it.",
+        ),
+    ] = False,
     using: o.Using = None,
     for_model: Annotated[
         str | None, Option("--for", metavar="MODEL", help="Use only what that model knows too.")
@@ -51,19 +74,26 @@ def learn(
     device: o.Device = "cpu",
 ) -> None:
     """Learn a concept from pictures and add it to a concept file."""
-    from zeroc.batch import files_in
+    from zeroc.concepts.edit import check_free, save_concepts
     from zeroc.outputs import check_outputs
+    from zeroc.pictures.folders import files_in
     from zeroc.routing import Router
 
     if solver is not o.SolverName.SEARCH:
         raise ZeroCError("learn compares many definitions exactly, so it needs --solver search")
+    folders = _classes(name, images or [], classes)
+    if folders and (box or not_box or plot or rule is False):
+        raise ZeroCError(
+            "classes take no --box, --not-box, --plot or --no-rule; learn them one by one"
+        )
     if plot:
         from zeroc.show import figure
 
         figure.check_format(plot)
     *others, target = concepts
     router = Router(model, concepts if target.exists() else others, device)
-    examples, against = list(files_in(images)), list(files_in(counter_examples or ()))
+    examples = list(files_in(folders.values() or images or ()))
+    against = list(files_in(counter_examples or ()))
     read = [file for file in router.files if file != target]
     check_outputs([target, plot], [*read, *examples, *against])
     router = router.knowing(o.listed(using)).reading([*examples, *against])
@@ -71,32 +101,58 @@ def learn(
     counter_boxes = [_box("--not-box", text) for text in not_box or ()]
     if counter_boxes and len(against) <= 1:
         against = (against or examples[:1]) * len(counter_boxes)
-    definition = router.model.learn(
-        name,
-        *examples,
-        counter_examples=against,
-        oriented=oriented,
-        box=boxes,
-        counter_boxes=counter_boxes,
-        using=using,
-        for_model=for_model,
-        background=background,
-    )
-    definition.save(target, force)
+    if not force:
+        check_free(list(folders) or [name], target)
+    shared: dict[str, Any] = {"counter_examples": against, "oriented": oriented, "using": using}
+    shared |= {"for_model": for_model, "background": background}
+    if folders:
+        learned = router.model.learn_classes(folders, **shared)
+    else:
+        shared |= {"box": boxes, "counter_boxes": counter_boxes, "rule": rule}
+        learned = [router.model.learn(name, *examples, **shared)]
+    save_concepts([definition._concept for definition in learned], target, force)
     _tell(router.note(router.model))
+    for definition in learned:
+        _report(definition, target, json)
+    if plot:
+        strips = _traced(router.model, name, examples, boxes)
+        drawing = figure.figure(strips) if strips else figure.definition_figure(learned[0])
+        figure.save_figure(drawing, plot)
+
+
+def _classes(name: str, images: list[str], asked: bool) -> dict[str, str]:
+    """Each class's folder, if the arguments stand for classes."""
+    names, folders = o.listed(name), images
+    if asked or (Path(name).name != name and Path(name).is_dir()):
+        folders = [name, *images]
+        for folder in (folder for folder in folders if not Path(folder).is_dir()):
+            raise ZeroCError(f"{folder}: no such folder; with --classes, give a folder per class")
+        if not images:
+            folders = [str(one) for one in sorted(Path(name).glob("[!.]*")) if one.is_dir()]
+        names = [Path(os.path.normpath(Path(folder).absolute())).name for folder in folders]
+        if len(names) < 2:
+            raise ZeroCError(f"{name}: it needs a folder for each of two or more classes")
+    elif len(names) < 2 or len(names) != len(images):
+        return {}
+    if twice := [one for one in names if names.count(one) > 1]:
+        raise ZeroCError(f"two classes are called {twice[0]!r}; name them: zeroc learn a,b FOLDERS")
+    return dict(zip(names, folders, strict=True))
+
+
+def _report(definition: "Definition", target: Path, json: bool) -> None:
     if json:
         print(dumps(definition.to_dict() | {"file": str(target)}))
     else:
-        print(*map(printable, definition.to_toml().splitlines()), "", sep="\n")
-        print(printable(f"Saved {name} in {target}."))
+        lines = [*definition.to_toml().splitlines(), "", f"Saved {definition.name} in {target}."]
         if definition.known_as:
-            print(printable(f"It is already known as {', '.join(definition.known_as)}."))
+            lines.append(f"It is already known as {', '.join(definition.known_as)}.")
+        if (explained := definition.explained) is not None:
+            left = definition.unexplained
+            total = f"It explains {explained} of {explained + len(left)} labels"
+            lines += [total + (", and not:" if left else "."), *(f"  {one}" for one in left), ""]
+        print(*map(printable, lines), sep="\n", flush=True)
     for warning in definition.warnings:
         complain(f"warning: {warning}")
-    if plot:
-        strips = _traced(router.model, name, examples, boxes)
-        drawing = figure.figure(strips) if strips else figure.definition_figure(definition)
-        figure.save_figure(drawing, plot)
 
 
 def _traced(model: "Model", name: str, examples: list[str], boxes: list["Box"]) -> list["Strip"]:

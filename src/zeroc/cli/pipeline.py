@@ -22,6 +22,7 @@ from zeroc.match.results import Classification, Matches, Parse
 from zeroc.match.search import Search
 from zeroc.model import Model
 from zeroc.outputs import check_outputs
+from zeroc.pictures.folders import files_in
 from zeroc.routing import Router
 from zeroc.show.terminal import show
 from zeroc.show.view import Result
@@ -62,7 +63,7 @@ class Pipeline:
 
     def check_outputs(self, outputs: Iterable[Path | None], images: Iterable[str]) -> None:
         """No output may be a picture, a concept file or a pack."""
-        check_outputs(outputs, chain(self.router.files, batch.files_in(images)))
+        check_outputs(outputs, chain(self.router.files, files_in(images)))
 
     def run(
         self,

@@ -4,7 +4,7 @@ import hashlib
 import re
 import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -41,11 +41,24 @@ def locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def save_concept(concept: Concept, path: Path, force: bool = False) -> None:
-    """Add a definition to a file, which is made if need be. Only `force` replaces one."""
+def save_concepts(concepts: Sequence[Concept], path: Path, force: bool = False) -> None:
+    """Add all of some definitions to a file, or none. Only `force` replaces one."""
     with locked(path):
         text = read_text(path) if path.exists() else ""
-        write_bytes(path, with_concept(text, concept, path, force).encode())
+        for concept in concepts:
+            text = with_concept(text, concept, path, force)
+        write_bytes(path, text.encode())
+
+
+def check_free(names: Sequence[str], path: Path) -> None:
+    """Refuse, before any work, the names that only `force` could save."""
+    known = parse_concepts(read_text(path), path) if path.exists() else {}
+    for name in (name for name in names if name in known):
+        raise _taken(name, path)
+
+
+def _taken(name: str, source: object) -> ZeroCError:
+    return ZeroCError(f"{source}: {name!r} is already defined; --force replaces it")
 
 
 def with_concept(text: str, concept: Concept, source: object, force: bool = False) -> str:
@@ -61,7 +74,7 @@ def with_concept(text: str, concept: Concept, source: object, force: bool = Fals
         plain &= concept.description == known[concept.name].description
         changed = _replaced(text, concept) if plain else _rewritten(text, concept)
     else:
-        raise ZeroCError(f"{source}: {concept.name!r} is already defined; --force replaces it")
+        raise _taken(concept.name, source)
     if concept.format > 1:
         with suppress(tomllib.TOMLDecodeError):  # The check below refuses such a text.
             changed = _raised(changed, concept.format)

@@ -8,6 +8,7 @@ from zeroc.learn.parse import groups, holding
 from zeroc.learn.parts import Found
 from zeroc.learn.terms import Terms
 from zeroc.match.scene import Scene
+from zeroc.match.wholes import blocks
 from zeroc.pictures.region import Region
 
 _SIDE = 64
@@ -33,17 +34,24 @@ def with_shapes(
         if (
             not own
             or max(shape.crop.shape) > _SIDE
-            or any(one.placement for one in own)
+            or any(one.placement and not _is_piece(regions[one.mask], shape) for one in own)
             or (keep_plain and len(own) == 1 < len(parts))
             or _explain(scene, terms, own, shape)
         ):
             continue
         simpler = _rarer_strokes(scene, terms, shape)
         if not _explain(scene, terms, simpler, shape):
-            rows = ("".join(".#"[cell] for cell in row) for row in shape.crop.tolist())
-            simpler = [Found(mask, (Label(pattern.name, pattern="/".join(rows)),))]
+            simpler = [Found(mask, (Label(pattern.name, pattern=pattern_of(shape)),))]
         parts = [one for one in parts if one not in own] + simpler
     return sorted(parts, key=lambda part: regions[part.mask])
+
+
+def pattern_of(shape: Region) -> str:
+    return "/".join("".join(".#"[cell] for cell in row) for row in shape.crop.tolist())
+
+
+def _is_piece(region: Region, shape: Region) -> bool:
+    return region.area == region.shared(shape) < shape.area
 
 
 def _explain(scene: Scene, terms: Terms, parts: Sequence[Found], shape: Region) -> bool:
@@ -56,12 +64,10 @@ def _explain(scene: Scene, terms: Terms, parts: Sequence[Found], shape: Region) 
     masks = {str(index): one.mask for index, one in enumerate(parts)}
     local = holding(scene, masks, [one for one in terms.having(2, "structure") if one.local])
     pieces = len(set(groups(masks, local).values()))
-    crop = shape.crop
-    thick = (crop[1:, 1:] & crop[1:, :-1] & crop[:-1, 1:] & crop[:-1, :-1]).any()
     if pieces > 1:  # Large figures may meet at a corner, and still be several.
         return shape.area >= 2 * _WORTH * pieces and shape.area >= 0.75 * _WORTH * len(parts)
     in_sides = len(scene.wholes.touched(scene.masks.number(shape))) == 1
-    return (in_sides and not thick) or shape.area >= _WORTH * len(parts)
+    return (in_sides and not blocks(shape)) or shape.area >= _WORTH * len(parts)
 
 
 def _rarer_strokes(scene: Scene, terms: Terms, shape: Region) -> list[Found]:

@@ -21,6 +21,7 @@ class Terms:
     """The composed concepts that may stand for their parts."""
     patterned: Sequence[Primitive] = ()
     """The concepts that state a part's very cells."""
+    measures: Sequence[Primitive] = ()
 
     def having(self, arity: int, *roles: str) -> list[Primitive]:
         """The concepts (arity 1) or relations (2) that have one of the roles, or were named."""
@@ -61,4 +62,5 @@ def choose_terms(
     if any(name in pool.vocabulary.relations for name in named):
         allowed = [one for one in allowed if one.name in named or one.arity == 1]
     patterned = [one for one in allowed if one.patterned]
-    return Terms([one for one in allowed if one.plain], named, composed, patterned)
+    measures = [one for one in allowed if one.tolerance]
+    return Terms([one for one in allowed if one.plain], named, composed, patterned, measures)

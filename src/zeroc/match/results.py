@@ -219,6 +219,10 @@ class Definition(Drawn):
     """After `learn`: the concepts that already describe the example in the same way."""
     warnings: tuple[str, ...] = ()
     """After `learn`: why the concept may disappoint."""
+    explained: int | None = None
+    """After learning a rule: how many of the labelled pictures, or boxes, it agrees with."""
+    unexplained: tuple[str, ...] = ()
+    """The others, each by its name and with what is wrong."""
 
     @property
     def name(self) -> str:
@@ -262,7 +266,8 @@ class Definition(Drawn):
         return format_concept(self._concept)
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {"name": self.name, "parts": self.parts, "relations": self.relations}
+        fields: dict[str, Any] = {"name": self.name, "parts": self.parts}
+        fields["relations"] = self.relations
         concept = self._concept
         lists = {"any": concept.alternatives, "unlike": concept.rivals, "none": concept.absent}
         further: dict[str, Any] = {key: list(map(_entry, some)) for key, some in lists.items()}
@@ -271,13 +276,15 @@ class Definition(Drawn):
         ]
         further |= {"description": self.description, "warnings": list(self.warnings)}
         fields |= {key: value for key, value in further.items() if value}
+        if self.explained is not None:
+            fields |= {"explained": self.explained, "unexplained": list(self.unexplained)}
         return fields | {"whole": self._concept.whole, "known_as": list(self.known_as)}
 
     def save(self, path: str | Path, force: bool = False) -> None:
         """Add the definition to a concept file. Only `force` replaces one of the same name."""
-        from zeroc.concepts.edit import save_concept
+        from zeroc.concepts.edit import save_concepts
 
-        save_concept(self._concept, Path(path), force)
+        save_concepts([self._concept], Path(path), force)
 
 
 def _entry(concept: str | Concept) -> Any:

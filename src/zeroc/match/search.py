@@ -233,7 +233,7 @@ def _assigned(
                 continue
             total = round(terms + piece, 2)
             if budget.graded:
-                total = round(terms + scene.wholes.cost(leaves, piece), 6)
+                total = round(terms + scene.wholes.cost(leaves, piece, problem.bound - terms), 6)
             if total < problem.bound:
                 cells = scene.masks.union([scorer.shown(leaf) for leaf in leaves])
                 found[cells] = min(found.get(cells, (inf, [])), (total, leaves))

@@ -17,18 +17,29 @@ from zeroc.pictures.region import Region
 
 _SOFT = 0.97
 """The share of its objects that a whole match covers, where masks have soft edges."""
-_BASE = 0.15
-"""The cost of being a piece of an object."""
-_PIECE = 1.0
+_PIECE = 0.65
 """The cost of leaving all of an object unexplained."""
 _STRAY = 2.5
 """The cost of a box in which all ink is unexplained."""
-_THICK = 1.0
-"""In a piece of an object, the cost of as many 2×2 blocks in its box as it has cells."""
-_LOOSE = 0.3
+_SCRAP = 0.35
+"""The cost of each scrap that is left of the objects, within `_AROUND` cells of the match."""
+_AROUND = 10
+_THICK = 0.3
+"""In a flawed match or a piece, the cost of each 2×2 block that its parts form together."""
+_SLIGHT = 0.42
+"""In a flawed match or a piece, the cost of a part of two cells, which any noise has."""
+_LOOSE = 0.42
 """In a piece of an object, the cost of a part's end that lines up with no other part."""
 _WITHIN = 0.8
 """The share of a stroke that lies in a match, for it to be no stroke that leads away."""
+
+
+def blocks(region: Region) -> int:
+    """The 2×2 blocks of cells in a region."""
+    crop = region.crop
+    if min(crop.shape) < 2:
+        return 0
+    return int(np.count_nonzero(crop[1:, 1:] & crop[1:, :-1] & crop[:-1, 1:] & crop[:-1, :-1]))
 
 
 @final
@@ -96,10 +107,11 @@ class Wholes:
         rows = zip(claims, objects, pieces, strict=True)
         return [claim for claim, own, piece in rows if not (piece and own in full)]
 
-    def cost(self, leaves: Sequence[int], piece: float) -> float:
+    def cost(self, leaves: Sequence[int], piece: float, most: float = np.inf) -> float:
         """What the score loses by ink that no part explains. `piece` is the match's `energy`.
 
-        Merged objects can be cut in many ways, and ends seldom line up by accident.
+        Merged objects can be cut in many ways. Ends seldom line up by accident, and the right cut
+        leaves the other object in one piece. Past `most`, the sum may stop short.
         """
         present = [mask for mask in leaves if mask != MISSING]
         if self._colors is None or not present:
@@ -110,9 +122,13 @@ class Wholes:
             np.count_nonzero(window == one) for one in set(window[region.crop].tolist()) - {0}
         )
         stray = _STRAY * (1 - region.area / max(alike, region.area))
+        parts = [self._masks.regions[mask] for mask in present]
+        if piece or any(mask in self._scorer.completed for mask in present):
+            stray += _SLIGHT * sum(part.area == 2 for part in parts)
+            stray += _THICK * max(0, blocks(region) - sum(blocks(one) for one in parts))
         if not piece:
             return stray
-        boxes = [self._masks.regions[mask].box for mask in present]
+        boxes = [part.box for part in parts]
         ends = Counter(
             (axis, at) for box in boxes for axis in (0, 1) for at in {box[axis], box[axis + 2] - 1}
         )
@@ -120,10 +136,19 @@ class Wholes:
         loose = sum(
             ends[axis, at] == 1 for axis, box in along for at in (box[axis], box[axis + 2] - 1)
         )
-        crop = window == window[region.crop].max()
-        blocks = crop[1:, 1:] & crop[1:, :-1] & crop[:-1, 1:] & crop[:-1, :-1]
-        stray += _THICK * blocks.sum() / region.area
-        return stray + _PIECE * (5 * piece - 1) + _LOOSE * max(0, loose - 1) + _BASE
+        cost = stray + _PIECE * (5 * piece - 1) + _LOOSE * loose
+        return cost if cost > most else cost + _SCRAP * self._scraps(region)
+
+    def _scraps(self, region: Region) -> int:
+        """Into how many pieces of several cells the rest of a region's objects falls."""
+        assert self.labels is not None
+        top, left = (max(0, start - _AROUND) for start in region.box[:2])
+        near = self.labels[top : region.box[2] + _AROUND, left : region.box[3] + _AROUND]
+        rest = np.zeros(near.shape, bool)
+        for number in self.touched(self._masks.number(region)):
+            rest |= near == number
+        rest[region.window(top, left)] &= ~region.crop
+        return int((np.bincount(label_components(rest).ravel())[1:] > 1).sum())
 
     def energy(self, graph: Graph, leaves: Sequence[int]) -> float:
         """0 for a whole match. For a piece 0.2, and up to 0.2 more the less it covers.

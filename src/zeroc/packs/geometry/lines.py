@@ -12,13 +12,13 @@ from zeroc.packs.pack import Completion
 from zeroc.pictures.components import Ints, grouped_regions
 from zeroc.pictures.region import Region
 
-_GAP = 1.4
+_GAP = 1.7
 """The cost of the first cell that a line lacks, times the line's length."""
 _STUB = 0.1
 """The cost of one cell past a line's end."""
-_CUT = 0.5
+_CUT = 0.4
 """The cost of an end past which the ink goes on further."""
-_BURIED = 0.35
+_BURIED = 0.22
 """The cost of a line that is nowhere one cell wide."""
 
 _GAPS = 2

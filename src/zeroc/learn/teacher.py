@@ -1,0 +1,48 @@
+"""Learning what all examples share, by the learner that suits the model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, final
+
+from zeroc.concepts.concept import Concept
+from zeroc.concepts.library import Library
+from zeroc.learn.figure import Example, FigureLearner
+from zeroc.learn.learn import Learner
+from zeroc.learn.terms import Terms
+from zeroc.match.scene import Scene
+
+
+class Learned(NamedTuple):
+    concept: Concept
+    known_as: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    explained: int | None = None
+    """For a rule, the labels that it agrees with."""
+    unexplained: tuple[str, ...] = ()
+
+
+@final
+@dataclass(frozen=True)
+class Teacher:
+    library: Library
+    terms: Terms
+    oriented: bool = False
+
+    def learn(
+        self, name: str, examples: Sequence[Example], counters: Sequence[Example], tell: bool = True
+    ) -> Learned:
+        """A concept that finds every example and no counter-example. `tell` adds the remarks."""
+        if examples[0].scene.pool.tracer:
+            tracer = FigureLearner(name, self.library, self.terms, self.oriented)
+            concept = tracer.learn(examples, counters)
+            return Learned(concept, (), tuple(tracer.warnings(concept, examples) if tell else ()))
+        learner = Learner(self.library, self.terms, self.oriented)
+        scenes, others = (list(map(_only, some)) for some in (examples, counters))
+        concept, warnings = learner.learn(name, scenes, others, [one.box for one in examples])
+        known_as = learner.known_as(concept, scenes[0]) if tell else ()
+        return Learned(concept, tuple(known_as), tuple(warnings))
+
+
+def _only(example: Example) -> Scene:
+    scene, box = example
+    return Scene(scene.pool, scene.picture.only(box)) if box else scene
