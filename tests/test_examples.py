@@ -29,3 +29,7 @@ def test_new_primitives_compose_into_unseen_shapes(tmp_path):
     scores, found = example("new_primitives")(tmp_path, steps=1000)
     assert min(scores.values()) > 0.95
     assert found == {"triangle": [(1, 1, 9, 9)], "Z": [(1, 12, 9, 20)]}
+
+
+def test_written_and_learned_concepts_select_objects_in_real_arc_tasks():
+    assert list(example("arc_objects")().values()) == [True] * 6

@@ -11,7 +11,7 @@ from zeroc import ZeroCError
 RULES = {
     "exists": lambda bars: any(color == 2 and size == 1 for color, size in bars),
     "none": lambda bars: all(color != 3 for color, _ in bars),
-    "count": lambda bars: sum(color == 1 for color, _ in bars) == 2,
+    "count": lambda bars: sum(color == 1 for color, _ in bars) == 1,
     "largest": lambda bars: any(c == 2 and s == max(s for _, s in bars) for c, s in bars),
     "either": lambda bars: all(color != 1 for color, _ in bars) or len(bars) == 5,
 }

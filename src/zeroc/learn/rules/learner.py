@@ -107,7 +107,8 @@ class RuleLearner:
         explained = count - int(wrong.sum())
         if wrong.mean() > 0.25 or max(wrong[wanted].mean(), wrong[~wanted].mean()) >= 0.5:
             raise ZeroCError(
-                f"{concept.name!r}: no rule was found; the best explains only"
+                f"{concept.name!r}: no rule was found in model {self.cases[0].scene.pool.name};"
+                " the best explains only"
                 f" {(~wrong[wanted]).sum()} of {wanted.sum()} examples and"
                 f" {(~wrong[~wanted]).sum()} of {(~wanted).sum()} counter-examples"
             )
