@@ -28,6 +28,14 @@ def test_a_rule_names_the_pictures_that_it_leaves_over(zeroc, folders):
     assert strict.status == 1
 
 
+def test_a_rule_without_parts_can_be_drawn_and_counted(zeroc, folders):
+    run = zeroc(f"learn dull all/cold all/leafy --not all/warm --plot dull.png {USING}")
+    assert 'none = [{ parts = { it = "red" } }]' in run.out
+    assert Path("dull.png").read_bytes().startswith(b"\x89PNG")
+    assert zeroc("count dull all --concepts r.toml --csv n.csv").status == 0
+    assert len(Path("n.csv").read_text().splitlines()) >= 12
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

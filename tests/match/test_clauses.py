@@ -111,6 +111,8 @@ none = { parts = { b = "object" }, relations = ["b larger a"] }
 [smallest]
 parts = { it = "object" }
 none = [{ parts = { other = "object" }, relations = ["it larger other"] }]
+[all-boxed]
+none = { parts.dot = "red", none = { parts.box = "rect", relations = "dot inside box" } }
 [no-F]
 none = "F"
 [bare-F]
@@ -135,6 +137,11 @@ def box_of(dots):
         ("three-inside", box_of(4), "an object is inside box 4 times, not exactly 3"),
         ("three-inside", box_of(1), "an object is inside box 1 time, not exactly 3"),
         ("three-inside", box_of(0), "it is not so that an object is inside box"),
+        (
+            "all-boxed",
+            grid("2"),
+            "there is a red (dot) and it never holds that dot is inside a rect",
+        ),
         ("no-F", beside(L, F), "there is a F"),
         ("bare-F", grid("11112 1.... 111.. 1.... 1...."), "something is on its top"),
     ],
@@ -152,6 +159,11 @@ def test_a_count_that_is_nearer_scores_higher(grid_model):
     (match,) = model.detect("largest", beside(L, PLUS), all=True)
     assert len(match.pixels) == 9
     assert match.terms == {"never: an object is larger than it": -1}
+
+
+def test_a_concept_without_parts_lies_on_the_border(grid_model):
+    (match,) = grid_model.with_concepts(TEXT).detect("no-F", beside(L), all=True, whole=True)
+    assert (match.box, match.energy, match.score, match.whole) == ((0, 0, 5, 6), -1, 1, True)
 
 
 def test_compare_looks_into_clauses(grid_model):

@@ -2,6 +2,7 @@
 
 import pytest
 import torch
+from penned import FLAG, Sheet, found_at, middle
 
 import zeroc
 from zeroc.bench.hd import cases, score
@@ -38,3 +39,11 @@ def test_pictures(tmp_path, request, model, concept, file):
     right = zeroc.load(model).detect(concept, picture)[0].region
     wrong = scrambled(model, tmp_path).detect(concept, picture)
     assert all(match.region.iou(right) < 0.5 for match in wrong)
+
+
+def test_drawings(tmp_path):
+    sheet, model = Sheet(120, 240), zeroc.load("drawing")
+    boxes = [sheet.draw(FLAG, 50 + 60j, 1.5), sheet.draw(FLAG, 180 + 60j, 1.2, turn=70)]
+    text = model.learn("flag", sheet.image, box=boxes[0]).to_toml()
+    assert found_at(model.detect("flag", sheet.image, all=True), list(map(middle, boxes)))
+    assert not scrambled("drawing", tmp_path).with_concepts(text).detect("flag", sheet.image)

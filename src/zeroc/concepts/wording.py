@@ -7,8 +7,7 @@ from zeroc.concepts.concept import Concept, Count, Edge
 
 def requirement(count: Count) -> str:
     """What a count asks for: "never: a dot is inside box"."""
-    often = "never" if count.most == 0 else f"{bounds(count)} {_times(count.most or count.least)}"
-    return f"{often}: {sentence(count.what)}"
+    return f"{_often(count)}: {sentence(count.what)}"
 
 
 def failure(count: Count, found: int, or_more: bool) -> str:
@@ -41,14 +40,22 @@ def sentence(what: str | Concept) -> str:
     def noun(path: str) -> str:
         if path not in kinds:
             return path
-        if alike[kinds[path]] > 1:
+        if alike[kinds[path]] > 1 or what.conditions:
             return f"{_a(kinds[path])} ({path})" if unsaid.pop(path, None) else path
         return _a(kinds[path]) if unsaid.pop(path, None) else f"the {kinds[path]}"
 
     claims = [f"{noun(e.first)} {_verb(e)} {noun(e.second)}{e.amount}" for e in what.relations]
     claims = [f"there is {noun(part)}" for part in list(unsaid)] + claims
-    claims += [f"({requirement(count)})" for count in what.conditions]
+    claims += [f"it {_holds(count)} that {sentence(count.what)}" for count in what.conditions]
     return " and ".join(claims) or " or ".join(map(sentence, what.alternatives))
+
+
+def _often(count: Count) -> str:
+    return "never" if count.most == 0 else f"{bounds(count)} {_times(count.most or count.least)}"
+
+
+def _holds(count: Count) -> str:
+    return "never holds" if count.most == 0 else f"holds {_often(count)}"
 
 
 def _verb(edge: Edge) -> str:

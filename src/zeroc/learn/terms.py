@@ -61,6 +61,12 @@ def choose_terms(
         composed = [g for g in graphs if g.name in library.concepts or g.primitives & joins]
     if any(name in pool.vocabulary.relations for name in named):
         allowed = [one for one in allowed if one.name in named or one.arity == 1]
+    composed = [graph for graph in composed if graph.name in named or _has_parts(graph)]
     patterned = [one for one in allowed if one.patterned]
     measures = [one for one in allowed if one.tolerance]
     return Terms([one for one in allowed if one.plain], named, composed, patterned, measures)
+
+
+def _has_parts(graph: Graph) -> bool:
+    """A concept that is about a whole picture is no part of one."""
+    return all(map(_has_parts, graph.alternatives)) if graph.alternatives else bool(graph.nodes)

@@ -156,7 +156,7 @@ class Wholes:
         Parts that a relation joins must lie in one object: a corner of two colours is two
         objects, not one L.
         """
-        if self.labels is None:
+        if self.labels is None or not leaves:
             return 0.0
         flaws = [self._scorer.completed[mask] for mask in leaves if mask in self._scorer.completed]
         leaves = [self._scorer.shown(mask) for mask in leaves]
