@@ -25,6 +25,8 @@ class Blobs(NamedTuple):
     centres: Points
     sizes: Reals
     """The root of the area."""
+    shapes: Points
+    """The logarithm of length over breadth, at twice the angle of the length."""
 
 
 def find_rays(strokes: Strokes, pieces: Ints, ink: Plane) -> Rays:
@@ -43,9 +45,16 @@ def find_blobs(ink: Plane, fill: Plane, pen: float, text: Plane | None = None) -
             ):
                 moments = cv2.moments(contour)
                 centre = complex(moments["m10"], moments["m01"]) / moments["m00"]
-                found.append((centre, abs(area) ** 0.5 + holes * (pen - 1)))
-    table = np.array(found, complex).reshape(-1, 2)
-    return Blobs(table[:, 0].copy(), table[:, 1].real.copy())
+                rim = holes * (pen - 1)
+                wide, tall, skew = (
+                    moments[key] / moments["m00"] for key in ("mu20", "mu02", "mu11")
+                )
+                lean = complex(wide - tall, 2 * skew)
+                long, short = (np.sqrt(max(6 * (wide + tall + x * abs(lean)), 1)) for x in (1, -1))
+                shape = np.log((long + rim) / (short + rim)) * np.exp(1j * np.angle(lean))
+                found.append((centre, abs(area) ** 0.5 + rim, shape))
+    centres, sizes, shapes = np.array(found, complex).reshape(-1, 3).T.copy()
+    return Blobs(centres, sizes.real.copy(), shapes)
 
 
 @njit(cache=True, nogil=True)

@@ -84,8 +84,9 @@ def settle(
     for pose in range(total):
         factor, centre, near = poses.factors[pose], poses.centres[pose], out.near[pose]
         stride = max(1, int(abs(factor) / grain))
+        grown = 1 + abs(poses.stretches[pose])
         found, stride = gather(
-            cells, samples.hull, reach, factor, centre, stride, near[: 10 * grain]
+            cells, samples.hull, reach * grown, factor, centre, stride, near[: 10 * grain]
         )
         near[found:], theirs[4, found : found + 8] = -1, 9
         if found < 3:

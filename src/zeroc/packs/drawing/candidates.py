@@ -30,12 +30,12 @@ def find_candidates(page: Page, template: Template) -> Candidates:
     """How many are kept grows with the page's ink. More are kept of those that fit well."""
     poses, merits = guess_poses(page, template)
     room = 1 + len(page.strokes.width[page.strokes.text < 0.5]) / 600
-    best = np.argsort(-merits, kind="stable")[: max(int(3000 * room), int((merits > 0.9).sum()))]
+    best = _leading(poses, merits, max(int(3000 * room), int((merits > 0.9).sum())))
     poses, merits = _canonical(poses.take(best), template), merits[best]
     kept = _distinct(poses, -merits, 0.1, 0.25, 6)
-    poses = poses.take(
-        kept[: max(int(200 * room), min(int(700 * room), int((merits[kept] > 0.88).sum())))]
-    )
+    poses, merits = poses.take(kept), merits[kept]
+    count = int(np.clip((merits > 0.88).sum(), 200 * room, 700 * room))
+    poses = poses.take(_leading(poses, merits, count))
     poses, misfit = _aligned(page, template, poses)
     usable = (np.abs(poses.factors) > 0.85 * SMALLEST) & (misfit < 0.75)
     if template.oriented:
@@ -53,6 +53,17 @@ def find_candidates(page: Page, template: Template) -> Candidates:
     return Candidates(poses, misfit[kept], settled, np.column_stack(sides))
 
 
+def _leading(poses: Poses, merits: Reals, count: int) -> Ints:
+    """The best, and the best few of each size: clutter of one size must not hide another's."""
+    order = np.argsort(-merits, kind="stable")
+    octaves = np.floor(1.5 * np.log2(np.abs(poses.factors[order])))
+    kept = np.arange(len(order)) < count
+    for octave in np.unique(octaves):
+        kept[np.flatnonzero(octaves == octave)[: count // 6]] = True
+    chosen: Ints = order[kept]
+    return chosen
+
+
 def _aligned(page: Page, template: Template, poses: Poses) -> tuple[Poses, Reals]:
     amounts, misfit = np.zeros((len(poses.factors), 5)), np.zeros(len(poses.factors))
     for start in range(0, len(misfit), _BLOCK):
@@ -65,7 +76,7 @@ def _aligned(page: Page, template: Template, poses: Poses) -> tuple[Poses, Reals
     stretches = amounts[:, 4] / np.abs(1 + growth)
     centres = poses.place(shift[:, None])[:, 0]
     factors = poses.factors * (1 + np.where(poses.mirrored, growth.conj(), growth))
-    return Poses(factors, centres, poses.mirrored, stretches), misfit + 0.4 * np.abs(stretches)
+    return Poses(factors, centres, poses.mirrored, stretches), misfit + 0.3 * np.abs(stretches)
 
 
 def _canonical(poses: Poses, template: Template) -> Poses:
@@ -75,7 +86,12 @@ def _canonical(poses: Poses, template: Template) -> Poses:
     mirrored = poses.mirrored[:, None] ^ mirrors
     best = (np.abs(np.angle(factors / template.unit) - 0.1) + 4 * mirrored).argmin(axis=1)
     rows = np.arange(len(best))
-    return Poses(factors[rows, best], poses.centres, mirrored[rows, best], poses.stretches)
+    return Poses(
+        factors[rows, best],
+        poses.centres,
+        mirrored[rows, best],
+        poses.stretches * (turns[best] ** 2).real,
+    )
 
 
 def _distinct(poses: Poses, costs: Reals, apart: float, turn: float, most: int) -> Ints:

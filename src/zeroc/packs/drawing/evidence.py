@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from zeroc.packs.drawing.bending import Settled
 from zeroc.packs.drawing.candidates import Candidates
-from zeroc.packs.drawing.geometry import Plane, Points, Reals
+from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.poses import Poses
 from zeroc.packs.drawing.strokes import Strokes
@@ -16,22 +16,22 @@ from zeroc.packs.drawing.template import COMPASS, OFFSETS, Samples, Template
 
 Floats = NDArray[np.float32]
 
-POINT, PART, STRAY, SETTING, LIKENESS, BENDING, STYLE = 23, 7, 15, 8, 6, 8, 8
+POINT, PART, STRAY, SETTING, LIKENESS, BENDING, STYLE = 23, 10, 15, 11, 6, 7, 8
 """The numbers of measures."""
-_STRAYS = 40
+_STRAYS = 32
 
 
 class Evidence(NamedTuple):
     points: Floats
     """(candidates, points, POINT): how the page looks at each point of the template."""
     members: Floats
-    """(parts, points): each point's share of its part."""
+    """(parts, points): 1 where a point belongs to a part."""
     parts: Floats
-    """(parts, PART): what each part is like."""
+    """(parts, 1 + PART): the number of its points, and what each part is like."""
     strays: Floats
     """(candidates, strays, 1 + STRAY): the length and nature of ink that the template leaves."""
     setting: Floats
-    """(candidates, SETTING): how rich the template is, and how coarsely the page shows it."""
+    """(candidates, SETTING): how rich and regular the template is, and how the page is drawn."""
     likeness: Floats
     """(candidates, LIKENESS): the ink as a whole, beside the example's."""
     bending: Floats
@@ -44,7 +44,7 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
     poses, settled, samples = candidates.poses, candidates.settled, template.samples
     count, size, amounts = len(poses.factors), np.abs(poses.factors), settled.amounts
     members = (samples.part == np.arange(len(template.names))[:, None]) * 1.0
-    members /= members.sum(axis=1, keepdims=True)
+    counts = members.sum(axis=1)
     gaps = np.abs(samples.points[:, None] - samples.points) + 9.0 * (members.T @ members > 0)
     own = np.column_stack(
         [
@@ -74,13 +74,17 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
     _of_strays(page.strokes, samples, own, poses, settled, strays)
     whole = samples.shares.sum()
     parts = [
+        counts,
         np.minimum(template.lengths, 3),
         np.log(template.lengths + 0.02) / 2,
-        members.astype(bool) @ samples.shares / whole,
+        members @ samples.shares / whole,
         template.weights,
         template.filled,
         template.lettered,
-        np.abs(members @ samples.ways**2),
+        np.abs(members @ samples.ways**2) / counts,
+        members @ np.abs(samples.points) / counts * 2,
+        members @ np.abs(samples.free) / 2,
+        template.attached,
     ]
     scale = np.log(size / page.zoom / abs(template.unit))
     setting = np.broadcast_arrays(
@@ -92,6 +96,9 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
         np.log(len(template.names) / 5),
         np.abs((samples.shares * samples.ways**4).sum()) / whole,
         min((samples.hull[:8] + samples.hull[8:]).min(), 1),
+        template.regularity,
+        any(mirrored for _, mirrored in template.mirrors_and_turns),
+        page.regularity * 2 - 1,
     )
     upright = np.exp(4j * np.angle(poses.factors))
     bending = [
@@ -100,8 +107,7 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
         np.linalg.norm(amounts[:, 6:16], axis=1) * 10,
         np.linalg.norm(amounts[:, 16:], axis=1) * 20,
         np.abs(settled.shifts).max(axis=1) * 20,
-        np.minimum(np.abs(scale), 2),
-        np.minimum(np.abs(scale) * 8, 1),
+        np.abs(settled.shifts).mean(axis=1) * 40,
         (upright * np.conj(page.axis)).real,
     ]
     style = [scale, upright.real, upright.imag, amounts[:, 4], *amounts[:, [7, 9, 12, 14]].T]
@@ -116,6 +122,12 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
         likeness,
         *tables,
     )
+
+
+def look_of(evidence: Evidence, rows: Ints) -> tuple[Floats, Floats]:
+    """(rows, points, 6): the ink at and beside each point, its gap and its bending; and weights."""
+    look = evidence.points[rows][..., [8, 10, 11, 12, 0, 15]].astype(np.float32)
+    return look, evidence.points[0, :, 20].astype(np.float32) ** 2
 
 
 @njit(cache=True, nogil=True, fastmath=True)

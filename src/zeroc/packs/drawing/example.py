@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+import shapely
 from scipy.spatial import KDTree
 
 from zeroc.concepts.figure import Figure, Stroke
 from zeroc.errors import LimitError
-from zeroc.packs.drawing.geometry import Points, Reals, as_xy, bounds, length, sample
+from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy, bounds, length, sample
+from zeroc.packs.drawing.lettering import groups
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.parts import Part, idealised, joined, straight
 from zeroc.packs.pack import Kinds
@@ -17,7 +18,7 @@ from zeroc.pictures.region import Box
 
 _TEXT = 0.75
 """What is likelier than this to be text is left out, and what may be text weighs less."""
-_LEAD, _WIRE = 0.45, 0.2
+LEAD, _WIRE = 0.45, 0.2
 """The weights of a stroke that leaves the box, and of one that only runs along its edge."""
 _RIM = 0.62
 """The share of the way from the box's middle to its edge at which its rim begins."""
@@ -92,7 +93,30 @@ def _without_text(parts: list[Part], short: float, pen: float) -> list[Part]:
             else part
             for part in parts
         ]
-    return [part for part in parts if part.text < _TEXT]
+    drawn = [part for part in parts if part.text < _TEXT]
+    if not letters or not drawn:
+        return drawn
+    # Amid the words that a shape holds, small things that stand apart are letters too.
+    group, sizes = _connected(drawn, pen), np.array([length(part.path) for part in drawn])
+    sizes = np.bincount(group, sizes)
+    body = [p.path for p, n in zip(drawn, group, strict=True) if sizes[n] > 0.3 * sizes.max()]
+    hull = shapely.MultiPoint(as_xy(np.concatenate(body))).convex_hull
+    held = tree.data[shapely.contains_xy(hull, *tree.data.T)]
+    lettered = np.zeros(len(sizes), bool)
+    for number in np.flatnonzero(sizes < min(0.3 * sizes.max(), len(held))):
+        own = as_xy(
+            np.concatenate([p.path for p, n in zip(drawn, group, strict=True) if n == number])
+        )
+        near = KDTree(held).query(own)[0].min() < 2 * pen + 0.7 * np.ptp(own, axis=0).max()
+        lettered[number] = near and shapely.contains_xy(hull, *own.mean(axis=0))
+    return [part for part, number in zip(drawn, group, strict=True) if not lettered[number]]
+
+
+def _connected(parts: list[Part], pen: float) -> Ints:
+    """The number of each part's group of parts that touch."""
+    owner = np.arange(len(parts)).repeat([len(part.path) for part in parts])
+    points = as_xy(np.concatenate([part.path for part in parts]))
+    return groups(len(parts), owner[KDTree(points).query_pairs(1 + pen, output_type="ndarray")])
 
 
 def _weighed(parts: list[Part], low: complex, high: complex, page: Page) -> list[Part]:
@@ -105,11 +129,7 @@ def _weighed(parts: list[Part], low: complex, high: complex, page: Page) -> list
     level = [straight(p.path) and np.cos(4 * np.angle(p.path[-1] - p.path[0])) > 0.7 for p in parts]
     shallow = (depths > _RIM / 2) & level
     sizes = np.array([length(part.path) for part in parts])
-    owner = np.arange(len(parts)).repeat([len(part.path) for part in parts])
-    points = as_xy(np.concatenate([part.path for part in parts]))
-    touching = np.zeros((len(parts), len(parts)), bool)
-    touching[tuple(owner[KDTree(points).query_pairs(1 + page.pen, output_type="ndarray")].T)] = True
-    group = connected_components(touching, directed=False)[1]
+    group = _connected(parts, page.pen)
     own = np.bincount(group, sizes * np.where(leaving, 0.3, 1) * np.where(rim, 0.5, 1))
     dashes = rim & level & (np.bincount(group)[group] == 1) & (sizes < 0.2 * abs(high - low))
     kept = []
@@ -127,7 +147,7 @@ def _weighed(parts: list[Part], low: complex, high: complex, page: Page) -> list
         if lesser and (slight or passing) and leaving[members].any():
             continue
         wire = leaving[number] and rim[number] and _along_edge(part.path, low, high)
-        kept.append(replace(part, weight=_WIRE if wire else _LEAD if leaving[number] else 1))
+        kept.append(replace(part, weight=_WIRE if wire else LEAD if leaving[number] else 1))
     return kept
 
 

@@ -54,22 +54,28 @@ def weigh_text(points: Points, starts: Ints, branch: Ints, seen: Reals) -> Reals
     def at_nodes(values: np.ndarray) -> np.ndarray:
         return np.bincount(nodes.ravel(), values.repeat(2), len(places))
 
-    # A letter is one thing, and a word speaks for each of its letters.
+    # A letter is one thing, and a word speaks for each of its letters. Bars make no word.
     glyph = groups(len(places), nodes)[nodes[:, 0]]
     sizes, pairs = glyphs(points[::2], glyph.repeat(counts)[::2])
     mean = np.bincount(glyph, seen * counts) / np.bincount(glyph, counts)
-    worded = np.bincount(pairs[:, 0], mean[pairs[:, 1]] > 0.6, len(sizes)) > 0
+    spans = np.bincount(glyph, np.abs(tips[:, 1] - tips[:, 0]))
+    bar = (np.bincount(glyph) == 1) & (spans > 0.88 * np.bincount(glyph, counts - 1))
+    letters = np.bincount(pairs[:, 0], ((mean > 0.6) & ~bar)[pairs[:, 1]], len(sizes)).clip(max=2)
+    worded = letters > 0
     wired = (np.bincount(branch, counts * (seen < 0.2)) >= _WIRE)[branch]
+    wired &= ~worded[glyph]
     apart = ((sizes < _GLYPH) & (np.bincount(glyph, wired) == 0))[glyph]
-    whole = logit(mean.clip(0.01, 0.99)) + np.where(worded, 1.5, -1.5)
+    whole = logit(mean.clip(0.01, 0.99)) + np.where(worded, 0.5 + letters, -1.5 - 5 * bar)
     odds = np.where(apart, (odds + whole[glyph]) / 2 + np.where(worded, 0.7, -0.7)[glyph], odds)
 
     # What a wire ends on is drawn, and so is all that lies between two wires.
     odds = np.where(wired, np.minimum(odds - 4, odds / 4 - 2), odds)
     doubtful = odds > -0.5
-    ended = (at_nodes(wired) == 1) & (at_nodes(~doubtful) == 1) & (at_nodes(doubtful) > 0)
-    cluster = groups(len(places), nodes[doubtful])
-    between = np.bincount(cluster, ended)[cluster[nodes[:, 0]]] >= 2
+    stem = groups(len(places), nodes[~wired & ~doubtful])
+    wires, doubts = (np.bincount(stem, at_nodes(kind))[stem] for kind in (wired, doubtful))
+    ended = (wires == 1) & (doubts > 0)
+    cluster = groups(len(places), nodes[~wired])
+    between = np.bincount(cluster, ended & (at_nodes(wired) > 0))[cluster[nodes[:, 0]]] >= 2
     first = ended[nodes].any(axis=1) & doubtful
     first = np.bincount(branch, first)[branch] > 0
     second = (at_nodes(first) > 0)[nodes].any(axis=1)

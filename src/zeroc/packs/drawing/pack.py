@@ -2,7 +2,8 @@
 
 from typing import final
 
-from zeroc.packs.drawing.judge import Company, Judge
+from zeroc.packs.drawing.company import Company
+from zeroc.packs.drawing.judge import Judge
 from zeroc.packs.drawing.layers import read_layers
 from zeroc.packs.drawing.network import Reader
 from zeroc.packs.drawing.page import Page

@@ -9,7 +9,7 @@ from numba import njit
 from zeroc.packs.drawing.anchors import Blobs, Rays, find_blobs, find_rays
 from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals
 from zeroc.packs.drawing.layers import Layers
-from zeroc.packs.drawing.strokes import trace_strokes
+from zeroc.packs.drawing.strokes import settle_fills, trace_strokes
 
 CELL = 16
 SURELY_TEXT = 0.9
@@ -47,6 +47,7 @@ class Page:
     """Points are in the pixels of the layers."""
 
     def __init__(self, layers: Layers) -> None:
+        settle_fills(layers)
         self.strokes = trace_strokes(layers)
         self.zoom, self.ink, self.fill, self.text = (
             layers.zoom,
@@ -68,6 +69,15 @@ class Page:
         """Four times the angle that most strokes have; its length is near 1 if nearly all do."""
         drawn = self.strokes.ways[self.strokes.text[self.strokes.piece] < 0.5]
         return complex((drawn**4).sum() / max(1, len(drawn)))
+
+    @cached_property
+    def regularity(self) -> float:
+        """The share of its long strokes that is dead straight: high in print, low by hand."""
+        points, piece = self.strokes.points, self.strokes.piece
+        long = (piece[:-24] == piece[24:]) & (self.strokes.text[piece[24:]] < 0.5)
+        first, middle, last = points[:-24][long], points[12:-12][long], points[24:][long]
+        bows = np.abs(((middle - first) * (last - first).conj()).imag)
+        return float(((bows < 0.25 * np.abs(last - first)).sum() + 35) / (len(bows) + 50))
 
     @cached_property
     def cells(self) -> Cells:

@@ -18,6 +18,8 @@ SIZES = (1 / 10, 8.0)
 ORIENTED = np.radians(22)
 
 _STEP = 1.16
+_STRETCH = 0.9
+"""The logarithm of the most by which a closed shape's proportions may differ."""
 _TURNS = 24
 _MOST = 400_000
 
@@ -82,11 +84,13 @@ def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
             seen(template.blanks),
         )
         own_rays = Rays(seen(template.rays.origins), seen(template.rays.ways), template.rays.runs)
-        own_blobs = Blobs(seen(template.blobs.centres), template.blobs.sizes)
+        own_blobs = Blobs(
+            seen(template.blobs.centres), template.blobs.sizes, seen(template.blobs.shapes)
+        )
         table = _search(probes, own_rays, own_blobs, rays, blobs, pyramid, sizes, upright)
         found.append(np.column_stack([table, np.full(len(table), mirrored)]))
-    factors, centres, merits, mirrors = np.vstack([np.zeros((0, 4), complex), *found]).T
-    return Poses(factors, centres, mirrors != 0, np.zeros(len(factors))), merits.real
+    factors, centres, merits, stretches, mirrors = np.vstack([np.zeros((0, 5), complex), *found]).T
+    return Poses(factors, centres, mirrors != 0, stretches.real.copy()), merits.real
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -100,7 +104,7 @@ def _search(
     sizes: Reals,
     upright: complex,
 ) -> Points:
-    """(poses, 3): factor, centre and merit. When the table is full, its worse half goes.
+    """(poses, 4): factor, centre, merit and stretch. When the table is full, its worse half goes.
 
     Its helpers are closures, since handing arrays to a function costs more than a test does.
     """
@@ -119,26 +123,30 @@ def _search(
             return -1
         return int(bits[np.uint64(layout[level, 0]) + row * np.uint64(columns) + column])
 
-    def missed(level: int, factor: complex, centre: complex, turn: float, patient: bool) -> float:
+    def missed(
+        level: int, pose: tuple[complex, complex, float], turn: float, patient: bool
+    ) -> float:
         """The share of the probes without ink of their direction. Most poses leave after a few."""
         scale, share = 1 / sides[level], 0.0
-        factor, centre = factor * scale, centre * scale
+        across, down = pose[0] * (scale * (1 + pose[2])), pose[0] * (1j * scale * (1 - pose[2]))
+        centre = pose[1] * scale
         for index in range(len(points)):
-            found = bits_at(level, points[index] * factor + centre)
+            found = bits_at(level, points[index].real * across + points[index].imag * down + centre)
             absent = 0.4 if found < 0 else 1 - (found >> (int(eighths[index] + turn) & 7) & 1)
             share += weights[index] * (absent + alone[index] * (found == 255))
             if share > allowed[index] and not patient:
                 return 1.0
         return share
 
-    def inked(level: int, factor: complex, centre: complex) -> float:
+    def inked(level: int, pose: tuple[complex, complex, float]) -> float:
         """The share of the paper that should be blank, and is not."""
         scale, count = 1 / sides[level], 0
         for index in range(len(blanks)):
-            count += bits_at(level, (blanks[index] * factor + centre) * scale) > 0
+            at = blanks[index] + pose[2] * blanks[index].conjugate()
+            count += bits_at(level, (at * pose[0] + pose[1]) * scale) > 0
         return count / (len(blanks) + 4)
 
-    table, count, floor = np.empty((_MOST, 3), np.complex128), 0, 0.45
+    table, count, floor = np.empty((_MOST, 4), np.complex128), 0, 0.45
     levels = np.array([level_of(size) for size in sizes])
     own_turns, circle = np.angle(own_rays.ways), np.arange(_TURNS) * 2 * np.pi / _TURNS
     compass, least = np.exp(1j * circle), np.cos(ORIENTED)
@@ -152,11 +160,19 @@ def _search(
                     rays.ways[anchor] * own_rays.ways[choice].conjugate(),
                 )
                 origin, own = rays.origins[anchor], own_rays.origins[choice]
-                largest = 1.6 * rays.runs[anchor] / own_rays.runs[choice]
+                largest, stretch = 1.6 * rays.runs[anchor] / own_rays.runs[choice], 0.0
             else:
                 turn, way = circle[choice % _TURNS], compass[choice % _TURNS]
                 origin, own = blobs.centres[blob], own_blobs.centres[choice // _TURNS]
+                unlike = (
+                    blobs.shapes[blob] * way.conjugate() ** 2 - own_blobs.shapes[choice // _TURNS]
+                )
+                if abs(unlike.real) > _STRETCH or abs(unlike.imag) > 0.5:
+                    continue
+                stretch = np.tanh(unlike.real / 2)
+                own += stretch * own.conjugate()
                 largest = blobs.sizes[blob] / own_blobs.sizes[choice // _TURNS]
+                largest /= np.sqrt(1 - stretch**2)
                 if not sizes[0] <= largest <= sizes[-1]:
                     continue
             if upright and (way * upright.conjugate()).real < least:
@@ -170,19 +186,21 @@ def _search(
                     break
                 factor = way * size
                 centre = origin - own * factor
-                merit, fine = 1 - missed(level, factor, centre, turn, False), max(0, level - 3)
+                pose, fine = (factor, centre, stretch), max(0, level - 3)
+                merit = 1 - missed(level, pose, turn, False) - 0.15 * abs(stretch)
                 if merit > floor:
-                    merit -= 0.5 * inked(fine, factor, centre)
+                    merit -= 0.5 * inked(fine, pose)
                 if merit > floor:
-                    merit -= 0.5 * missed(fine, factor, centre, turn, True)
+                    merit -= 0.5 * missed(fine, pose, turn, True)
                 if merit > floor:
-                    table[count, 0], table[count, 1], table[count, 2] = factor, centre, merit
+                    table[count, 0], table[count, 1] = factor, centre
+                    table[count, 2], table[count, 3] = merit, stretch
                     count += 1
                 while count == _MOST:
                     floor, count = floor + 0.05, 0
                     for row in range(_MOST):
                         if table[row, 2].real > floor:
-                            for column in range(3):
+                            for column in range(4):
                                 table[count, column] = table[row, column]
                             count += 1
     return table[:count]

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeroc.concepts.figure import Figure
+from zeroc.packs.drawing.company import Company
 from zeroc.packs.drawing.example import trace_example
 from zeroc.packs.drawing.geometry import Points, along, sample
-from zeroc.packs.drawing.judge import Company, Judge
+from zeroc.packs.drawing.judge import Judge
 from zeroc.packs.drawing.outline import SURE, Outline
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.relations import Pairs

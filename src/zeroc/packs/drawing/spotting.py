@@ -4,9 +4,10 @@ import numpy as np
 import torch
 
 from zeroc.packs.drawing.candidates import Candidates, find_candidates
+from zeroc.packs.drawing.company import Company, peers_of
 from zeroc.packs.drawing.evidence import Evidence, gather_evidence
 from zeroc.packs.drawing.geometry import Ints, Reals
-from zeroc.packs.drawing.judge import TERMS, Company, Judge
+from zeroc.packs.drawing.judge import TERMS, Judge
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.poses import Poses
 from zeroc.packs.drawing.template import Template
@@ -22,14 +23,17 @@ def spot(page: Page, template: Template, judge: Judge, company: Company) -> list
         return []
     evidence = gather_evidence(page, template, candidates)
     with torch.no_grad():
-        verdict = judge(evidence)
+        verdict = judge([evidence])
         places = one_per_place(page_points(candidates), verdict.energy.cpu().numpy())
-        context = company(company.traits(verdict, evidence)[places]).cpu().numpy()
-    worth, parts, terms = (one.cpu().numpy()[places].astype(float) for one in verdict)
-    energy = parts.sum(axis=1) + terms.sum(axis=1) + context - worth
+        context = company(peers_of(verdict, evidence, places)).cpu().numpy()
+    energy, worth, parts, terms = (
+        one.cpu().numpy().reshape(len(candidates.boxes), -1)[places].astype(float)
+        for one in verdict
+    )
+    energy = energy[:, 0] + context
     # What speaks for a match is credited to its parts, so that only a faulty part costs anything.
-    shares = evidence.parts[:, 2] / 2 + 0.5 / len(template.names)
-    costs = parts - worth[:, None] * shares
+    shares = evidence.parts[:, 3] / 2 + 0.5 / len(template.names)
+    costs = parts - worth * shares
     return [
         _fit(page, template, candidates, evidence, places[i], costs[i], [*terms[i], context[i]])
         for rank, i in enumerate(np.argsort(energy, kind="stable"))
@@ -70,7 +74,7 @@ def _fit(
 ) -> Fit:
     pose: Poses = candidates.poses.take(np.array([row]))
     amounts, shifts = candidates.settled.amounts[row], candidates.settled.shifts[row]
-    found = evidence.members @ (evidence.points[row, :, 8] > 0.3) > 0.25
+    found = evidence.members @ (evidence.points[row, :, 8] > 0.3) > 0.25 * evidence.parts[:, 0]
     paths = {}
     for number, name in enumerate(template.names):
         bent = template.paths[number] + template.corner_moves[number] @ amounts + shifts[number]

@@ -16,7 +16,7 @@ from zeroc.packs.drawing.skeleton import branches
 
 Bools = NDArray[np.bool_]
 
-_RIDGE = 85
+_RIDGE, _DOUBTFUL = 85, 50
 _CORNER = np.radians(33)
 
 
@@ -75,6 +75,20 @@ def trace_strokes(layers: Layers) -> Strokes:
     beyond = points[free != 0] + (ways * free * (width[piece] / 2 + 2))[free != 0]
     free[free != 0] = sample(layers.ink, beyond) < 0.5
     return Strokes(points, ways, strength, free != 0, piece, starts, width, text, outline[branch])
+
+
+def settle_fills(layers: Layers) -> None:
+    """The reader doubts a fill's corners. Those of a sure fill become fill, and hold no strokes."""
+    doubtful = (layers.fill > _DOUBTFUL).view(np.uint8)
+    for contour in cv2.findContours(doubtful, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if cv2.contourArea(contour, oriented=True) < 0:  # A hole's contour runs the other way.
+            left, top, width, height = cv2.boundingRect(contour)
+            window = np.s_[top : top + height, left : left + width]
+            within = np.zeros((height, width), np.uint8)
+            cv2.drawContours(within, [contour], -1, (1,), cv2.FILLED, offset=(-left, -top))
+            patch = (within & doubtful[window]).view(bool)
+            if layers.fill[window][patch].max() > 140:
+                layers.fill[window][patch], layers.ridge[window][patch] = 255, 0
 
 
 def _count(plane: Plane, level: int) -> int:

@@ -27,6 +27,7 @@ from zeroc.packs.drawing.geometry import (
     sample,
     stroke,
 )
+from zeroc.packs.drawing.lettering import groups
 from zeroc.packs.pack import Kinds
 
 OFFSETS = np.array([0, -0.035, 0.035, -0.07, 0.07, -0.12, 0.12])
@@ -93,12 +94,15 @@ class Template:
         beside = self.samples.points[:, None] + 1j * self.samples.ways[:, None] * OFFSETS
         self.profile = sample(ink, beside * scale + middle)
         """(points, offsets): the example's ink."""
-        centres, sizes = find_blobs(ink, fill, self.pen * scale)
+        centres, sizes, shapes = find_blobs(ink, fill, self.pen * scale)
         largest = np.argsort(-sizes)[:_BLOBS]
         largest = largest[sizes[largest] > 0.12 * scale]
-        self.blobs = Blobs((centres[largest] - middle) / scale, sizes[largest] / scale)
+        self.blobs = Blobs(
+            (centres[largest] - middle) / scale, sizes[largest] / scale, shapes[largest]
+        )
         self.rays = self._rays()
-        self.symmetries = self._symmetries(core)
+        self.mirrors_and_turns = self._symmetries(core)
+        self.symmetries = self.mirrors_and_turns[: 1 if self.oriented else None]
         self.supple = Freedom(_moves(self.samples.points), _STIFFNESS, 0.25)
         self.corner_moves = [_moves(path) for path in self.paths]
         self.frame_moves = _moves(self.frame)
@@ -135,6 +139,23 @@ class Template:
         return Samples(points, ways, shares, part, free, hull)
 
     @cached_property
+    def regularity(self) -> float:
+        """The share of its ink that runs exactly along its axes, as no hand draws it."""
+        steps = np.concatenate([np.diff(path) for path in self.paths])
+        exact = (np.cos(4 * np.angle(steps)) > np.cos(np.radians(4 * 1.5))) & (np.abs(steps) > 0.15)
+        return float(np.abs(steps) @ exact / max(self.lengths.sum(), 1e-6))
+
+    @cached_property
+    def attached(self) -> Reals:
+        """For each part, the share of all ink that it is connected with."""
+        dense, owner = self._dense
+        reach = 0.02 + self.pen + 1 / abs(self.unit)
+        touching = owner[KDTree(as_xy(dense)).query_pairs(min(reach, 0.12), output_type="ndarray")]
+        group = groups(len(self.paths), touching)
+        shares: Reals = np.bincount(group, self.lengths)[group] / max(self.lengths.sum(), 1e-6)
+        return shares
+
+    @cached_property
     def _dense(self) -> tuple[Points, Ints]:
         counts = (self.lengths * 70).astype(int) + 2
         shares = [np.linspace(0, 1, count) for count in counts]
@@ -162,6 +183,7 @@ class Template:
             pairs = list(pairwise(path)) if len(path) < 3 or self.filled[number] else []
             if len(path) > 2 and path[0] != path[-1]:
                 pairs = [(path[0], path[-1]), (path[0], path[1]), (path[-2], path[-1])]
+                pairs += [(a, b) for a, b in pairwise(path[1:-1]) if abs(a - b) > 0.15]
             if len(path) > 2 and path[0] == path[-1] and not pairs:
                 pairs = list(pairwise(path))
             for a, b in pairs:
@@ -193,7 +215,7 @@ class Template:
         dense, owner = self._dense
         tree, allowed = KDTree(as_xy(dense)), np.where(core[owner], 0.03, 0.25)
         found = [(1 + 0j, False)]
-        for mirrored in () if self.oriented else (False, True):
+        for mirrored in (False, True):
             for turn in (1 + 0j, 1j, -1 + 0j, -1j)[not mirrored :]:
                 moved = (dense.conj() if mirrored else dense) * turn
                 if (tree.query(as_xy(moved))[0] < allowed).all():

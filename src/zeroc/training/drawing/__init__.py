@@ -15,7 +15,7 @@ from zeroc.training.drawing.searches import Search, draw_searches
 from zeroc.training.loop import History, Run, fit, rank
 from zeroc.training.recipes import Recipe
 
-_STAGES = {"reader": 1.0, "judge": 0.5, "calibration": 0.125}
+_STAGES = {"reader": 1.0, "judge": 0.5, "calibration": 0.25}
 """The steps of each, as a share of the run's."""
 
 

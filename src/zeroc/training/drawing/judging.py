@@ -1,18 +1,21 @@
 """Teaching the judge and its calibration, by the likelihood of the right answers."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
 from torch.nn.functional import softplus
 
-from zeroc.packs.drawing.judge import Company, Judge
+from zeroc.packs.drawing.company import Company, Peers, peers_of
+from zeroc.packs.drawing.evidence import Floats
+from zeroc.packs.drawing.judge import Judge
 from zeroc.packs.drawing.spotting import one_per_place
 from zeroc.training.drawing.searches import WRONG, Search
 from zeroc.training.scenes.drawings.symbols import Rng
 
-_BATCH = 6
+_BATCH = 8
 
 
 def _balance(search: Search) -> float:
@@ -26,69 +29,83 @@ class JudgeObjective(nn.Module):
         self.judge, self._searches = judge, searches
 
     def forward(self, rng: Rng) -> dict[str, torch.Tensor]:
-        """An instance is found by the best of its candidates. Its terms should then be near 0."""
-        answers, faults = [], []
-        for index in rng.integers(len(self._searches), size=_BATCH):
-            search = self._searches[index]
-            verdict = self.judge(search.evidence)
-            energy = verdict.energy
-            order = energy.detach().argsort().cpu().numpy()
-            numbers, first = np.unique(search.truth[order], return_index=True)
-            best = order[first[(numbers != WRONG) & (numbers != search.own)]]
-            wrong = softplus(-energy[torch.from_numpy(search.truth == WRONG)])
-            answers.append((softplus(energy[best]).sum() + 0.6 * wrong.sum()) * _balance(search))
-            faults.append((energy + verdict.worth)[best].sum() * _balance(search))
+        """An instance is found by the best of its candidates, whose terms should then be near 0.
+
+        That one should also beat those that lie askew on the same instance.
+        """
+        batch = [self._searches[n] for n in rng.integers(len(self._searches), size=_BATCH)]
+        energy, worth, _, _ = self.judge([search.evidence for search in batch])
+        energies = energy.detach().cpu().numpy()
+        right, wrong, askew = weights = np.zeros((3, len(energies)), np.float32)
+        better, start = np.arange(len(energies)), 0
+        for search in batch:
+            rows = start + np.arange(len(search.truth))
+            wrong[rows[search.truth == WRONG]] = 0.6 * _balance(search)
+            for number in np.unique(search.truth[(search.truth != WRONG) & ~search.askew]):
+                good, bad = (rows[(search.truth == number) & (search.askew == x)] for x in (0, 1))
+                better[bad] = best = good[energies[good].argmin()]
+                askew[bad] = 0.3 * _balance(search)
+                right[best] = _balance(search) * (number != search.own)
+            start += len(rows)
+        losses = softplus(torch.stack([energy, -energy, energy[better] - energy]))
+        weighed = torch.from_numpy(weights).to(energy.device) / _BATCH
         return {
-            "answers": torch.stack(answers).mean(),
-            "faults": 0.003 * torch.stack(faults).mean(),
+            "answers": (losses * weighed).sum(),
+            "faults": 0.003 * (energy + worth) @ weighed[0],
         }
+
+
+class _Page(NamedTuple):
+    peers: Peers
+    right: np.ndarray
+    weights: Floats
 
 
 class CompanyObjective(nn.Module):
     def __init__(self, company: Company, judge: Judge, searches: Sequence[Search]) -> None:
         super().__init__()
+        rng = np.random.default_rng(0)
         self.company = company
-        self._pages = [judged_places(company, judge, search) for search in searches]
+        # Other pages hold fewer copies, or none.
+        pages = (
+            _judged(judge, one, rng.random(99) < rng.choice([1, 1, 1, 0.5])) for one in searches
+        )
+        self._pages = [page for page in pages if page]
 
     def forward(self, rng: Rng) -> dict[str, torch.Tensor]:
-        losses, device = [], next(self.parameters()).device
-        for index in rng.integers(len(self._pages), size=2 * _BATCH):
-            places, right, weights = (table.to(device) for table in self._pages[index])
-            # Other pages hold fewer copies, or none.
-            kept = (
-                torch.from_numpy(rng.random(len(places)) < rng.choice([1, 1, 0.5, 0.2])).to(device)
-                | ~right
-            )
-            if kept.any():
-                energy = places[kept, 0] + self.company(places[kept])
-                losses.append(
-                    (softplus(torch.where(right[kept], energy, -energy)) * weights[kept]).sum()
-                )
-        return {"calibration": torch.stack(losses).mean()}
+        batch = [self._pages[n] for n in rng.integers(len(self._pages), size=4 * _BATCH)]
+        tables, right, weights = zip(*batch, strict=True)
+        peers = Peers(*map(np.concatenate, zip(*tables, strict=True)))
+        take = self.company.cost.take
+        energy = (take(peers.energy) + self.company(peers)) * take(np.concatenate(right) * 2 - 1)
+        return {"calibration": softplus(energy) @ take(np.concatenate(weights)) / len(batch)}
 
 
-def judged_places(
-    company: Company, judge: Judge, search: Search
-) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """The traits of a search's places, whether each is right, and its weight as a lesson."""
+def _judged(judge: Judge, search: Search, kept: np.ndarray | None = None) -> _Page | None:
+    """The places of a search, without the instances that are not `kept`, and hopeless ones."""
     with torch.no_grad():
-        verdict = judge(search.evidence)
-    places = one_per_place(search.points, verdict.energy.numpy())
-    truth = search.truth[places]
-    weights = np.where((truth == search.own) & (truth != WRONG), 0.2, 1) * _balance(search)
-    traits = company.traits(verdict, search.evidence)[places]
-    return traits, torch.from_numpy(truth != WRONG), torch.from_numpy(weights).float()
+        verdict = judge([search.evidence])
+    energy = verdict.energy.numpy()
+    places = one_per_place(search.points, energy)[:16]
+    if kept is not None:
+        places = places[(search.truth[places] == WRONG) | kept[search.truth[places] % len(kept)]]
+    if not len(places):
+        return None
+    truth, peers = search.truth[places], peers_of(verdict, search.evidence, places)
+    weights = np.where((truth == search.own) & (truth != WRONG), 0.3, 1) * _balance(search)
+    weights *= ~search.askew[places]
+    return _Page(
+        peers._replace(pairs=peers.pairs.astype(np.float16)),
+        (truth != WRONG) & ~search.askew[places],
+        weights.astype(np.float32),
+    )
 
 
 def validated(company: Company, judge: Judge, searches: Sequence[Search]) -> dict[str, float]:
     """The F1 of matches at even odds, over all searches together."""
-    hits, total = 0, 0
-    for search in searches:
-        places, right, _ = judged_places(company, judge, search)
+    hits, total = 0, sum(search.instances for search in searches)
+    for page in filter(None, (_judged(judge, search) for search in searches)):
         with torch.no_grad():
-            found = places[:, 0] + company(places) < 0
-        hits, total = (
-            hits + 2 * int((found & right).sum()),
-            total + int(found.sum()) + search.instances,
-        )
+            found = page.peers.energy + company(page.peers).numpy() < 0
+        hits, total = hits + 2 * int((found & page.right).sum()), total + int(found.sum())
     return {"symbols": hits / max(1, total)}

@@ -5,30 +5,42 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, final
 
 import numpy as np
+from numpy.typing import NDArray
 
+from zeroc.concepts.figure import Figure, Stroke
 from zeroc.errors import ZeroCError
 from zeroc.packs.drawing.candidates import find_candidates
 from zeroc.packs.drawing.evidence import Evidence, gather_evidence
-from zeroc.packs.drawing.example import trace_example
+from zeroc.packs.drawing.example import LEAD, trace_example
 from zeroc.packs.drawing.geometry import Ints, Points, bounds
 from zeroc.packs.drawing.layers import read_layers
 from zeroc.packs.drawing.network import Reader
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.spotting import page_points
 from zeroc.packs.drawing.template import Template
+from zeroc.packs.pack import Kinds
 from zeroc.pictures.region import Box
 from zeroc.training.scenes.drawings.printing import printed
-from zeroc.training.scenes.drawings.sheets import Instance, Sheet, Style, log_uniform, random_sheet
-from zeroc.training.scenes.drawings.symbols import Rng, Symbol, look_alike, random_symbol, restyled
+from zeroc.training.scenes.drawings.sheets import (
+    Instance,
+    Sheet,
+    Style,
+    log_uniform,
+    random_sheet,
+    shaky,
+)
+from zeroc.training.scenes.drawings.symbols import Rng, Symbol, restyled, symbol_set
 
-WRONG, UNSURE = -1, -2
-_KEPT = 44
+WRONG = -1
+_KEPT = 36
 
 
 class Search(NamedTuple):
     evidence: Evidence
     truth: Ints
-    """For each candidate, the number of the instance that it is, or `WRONG` or `UNSURE`."""
+    """For each candidate, the number of the instance that it lies on, or `WRONG`."""
+    askew: NDArray[np.bool_]
+    """Whether it lies there too badly to be right, or on an instance that is mostly cut off."""
     points: Points
     """(candidates, points) on the page."""
     own: int
@@ -49,52 +61,45 @@ def draw_searches(rng: Rng, reader: Reader) -> Iterator[Search]:
     The second is another page of the same document, a scan at another size and angle, or another
     draughtsman's work. Some symbols are missing from it.
     """
-    plan = rng.random() < 0.1
-    symbols: list[Symbol] = []
-    for _ in range(7):
-        symbols.append(random_symbol(rng, plan and rng.random() < 0.8))
-        if rng.random() < 0.45:
-            symbols.append(look_alike(rng, symbols[-1]))
-    sizes = np.exp(rng.normal(0, 0.22, len(symbols)))
+    plan, relation = rng.random() < 0.08, rng.random()
     style = other = Style.random(rng, plan)
-    others, other_sizes, turn, relation = symbols, sizes, 0.0, rng.random()
+    symbols = symbol_set(rng, plan, 0.17 if relation < 0.45 or style.wobble else 0.09)
+    sizes = np.exp(rng.normal(0, 0.22, len(symbols)))
+    others, other_sizes, turn = symbols, sizes, 0.0
     if relation < 0.45:
-        strength = rng.uniform(0.4, 1.3)
+        strength = rng.uniform(0.4, 1.4)
         others = [restyled(rng, symbol, strength) for symbol in symbols]
-        other = Style.random(rng, plan) if rng.random() < 0.7 else style
+        other = replace(Style.random(rng, plan), chart=style.chart) if rng.random() < 0.8 else style
         other_sizes = sizes * np.exp(rng.normal(0, 0.2, len(symbols)))
-    elif relation < 0.75:
-        other = style.scaled(max(log_uniform(rng, 0.5, 1.3), 22 / style.size))
+    elif relation < 0.85:
+        other = style.scaled(max(log_uniform(rng, 0.45, 1.2), 22 / style.size))
         turn = rng.choice([0, rng.uniform(0, 1.57), rng.uniform(0, 1.57)])
     pair = [
         _read(rng, reader, style, symbols, sizes, rng.choice([0, 0, rng.normal(0, 0.02)])),
         _read(rng, reader, other, others, other_sizes, turn),
     ]
     for kind, symbol in enumerate(symbols):
-        home = pair[rng.random() < 0.35 and not turn]
+        home = pair[rng.random() < 0.35 and relation < 0.45]
         whole = [
             n
             for n, one in enumerate(home.sheet.instances)
             if one.kind == kind and _seen(one, home) == 1
         ]
         try:
-            if whole and rng.random() < (0.4 if plan else 0.85):
+            if whole and rng.random() < (0.4 if plan else 0.75):
                 own = int(rng.choice(whole))
                 figure, kinds = trace_example(
                     home.page, _box(rng, home.sheet.instances[own]), False
                 )
-            elif rng.random() < (1 if plan or whole else 0.5):
-                own, (figure, kinds) = (
-                    WRONG,
-                    trace_example(_legend(rng, reader, style, symbol), None, False),
-                )
             else:
-                continue
+                own, (figure, kinds) = WRONG, _alone(rng, reader, style, symbol)
         except ZeroCError:
             continue
         if figure.strokes:
             template = Template(figure, kinds)
             for read in pair:
+                if read is home and rng.random() < 0.3:
+                    continue
                 if search := _search(template, read, kind, own if read is home else WRONG):
                     yield search
 
@@ -102,7 +107,7 @@ def draw_searches(rng: Rng, reader: Reader) -> Iterator[Search]:
 def _read(
     rng: Rng, reader: Reader, style: Style, symbols: list[Symbol], sizes: np.ndarray, turn: float
 ) -> _Read:
-    side = int(np.clip(style.size * 10, 300, 900)) // 2 * 2
+    side = int(np.clip(style.size * 9, 260, 760)) // 2 * 2
     sized = [
         [mark.moved(size) for mark in symbol] for symbol, size in zip(symbols, sizes, strict=True)
     ]
@@ -110,13 +115,29 @@ def _read(
     return _Read(sheet, Page(read_layers(reader, printed(rng, sheet)[0])))
 
 
-def _legend(rng: Rng, reader: Reader, style: Style, symbol: Symbol) -> Page:
-    """The symbol alone, at a size and with a pen of its own."""
-    size = min(260, style.size * log_uniform(rng, 0.8, 4.5))
-    side = int(size * 1.4) // 2 * 2 + 16
+def _alone(rng: Rng, reader: Reader, style: Style, symbol: Symbol) -> tuple[Figure, Kinds]:
+    """The symbol at a size and with a pen of its own: written down, in a legend or sketched."""
+    size, source = min(240, style.size * log_uniform(rng, 0.7, 4.5)), rng.random()
+    side, pen = int(size * 1.4) // 2 * 2 + 16, rng.uniform(1.3, 4)
+    style = replace(style, size=size, pen=pen, wobble=rng.uniform(0.01, 0.025) * (source > 0.8))
+    if style.chart or rng.random() < 0.3:
+        symbol = [mark for mark in symbol if not mark.lead]
+    symbol = restyled(rng, symbol, 0.9 if style.wobble else 0.6 * (source < 0.35))
     marks = [mark.moved(size, side / 2 * (1 + 1j)) for mark in symbol]
-    sheet = Sheet(side, replace(style, size=size, pen=rng.uniform(1.3, 4), wobble=0), marks)
-    return Page(read_layers(reader, printed(rng, sheet, clean=True)[0]))
+    if source < 0.35:
+        return _written(marks, size / 25, side)
+    sheet = Sheet(side, style, [shaky(rng, m, style) for m in marks] if style.wobble else marks)
+    page = Page(read_layers(reader, printed(rng, sheet, clean=True)[0]))
+    return trace_example(page, None, False)
+
+
+def _written(marks: Symbol, pen: float, side: int) -> tuple[Figure, Kinds]:
+    strokes, kinds = {}, {}
+    for name, mark in zip(map(str, range(len(marks))), marks, strict=True):
+        path = tuple(zip(mark.path.imag.tolist(), mark.path.real.tolist(), strict=True))
+        strokes[name] = Stroke(path, 1 if mark.filled else pen, LEAD if mark.lead else 1)
+        kinds[name] = ["filled"] if mark.filled else []
+    return Figure(strokes, (side, side)), kinds
 
 
 def _seen(instance: Instance, read: _Read) -> float:
@@ -131,7 +152,7 @@ def _box(rng: Rng, instance: Instance) -> Box:
         np.array(bounds(points)).view(float) for points in (instance.body, instance.points)
     )
     sides = body + (whole - body) * rng.choice([1, rng.random()])
-    margin = (sides[2:] - sides[:2]).max() * rng.uniform(0, 0.16) * rng.uniform(0.3, 1.3, 4) + 2
+    margin = (sides[2:] - sides[:2]).max() * rng.uniform(0, 0.22) * rng.uniform(0.3, 1.3, 4) + 2
     left, top, right, bottom = (
         (sides + margin * [-1, -1, 1, 1] + 0.5).round().clip(0).astype(int).tolist()
     )
@@ -145,27 +166,27 @@ def _search(template: Template, read: _Read, kind: int, own: int) -> Search | No
     points = read.page.as_given(page_points(candidates))
     core = points[:, template.weights[template.samples.part] >= 0.7 * template.weights.max()]
     mine = np.array([_extents(points), _extents(core)])[:, None]
-    truth, instances = np.full(len(points), WRONG), 0
+    truth, askew, instances = np.full(len(points), WRONG), np.ones(len(points), bool), 0
     for number, instance in enumerate(read.sheet.instances):
         if instance.kind == kind:
             theirs = np.array([_extents(instance.points), _extents(instance.body)])[:, None]
             shared, both = (
                 pick(mine, theirs).reshape(4, -1, 2, 4).sum(2) for pick in (np.minimum, np.maximum)
             )
-            overlap = np.sqrt((shared.clip(0) / both).prod(axis=2)).max(axis=0)  # About the IoU.
-            seen = _seen(instance, read) > 0.55
-            truth[(overlap > 0.3) & (truth == WRONG)] = UNSURE
-            truth[overlap > 0.6] = number if seen else UNSURE
+            overlaps = np.sqrt((shared.clip(0) / both).prod(axis=2))  # About the IoU.
+            close, seen = overlaps.max(axis=0) > 0.6, _seen(instance, read) > 0.55
+            truth[close | ((overlaps.max(axis=0) > 0.3) & (truth == WRONG))] = number
+            askew[close] = (overlaps[0, close] < overlaps[0].max() - 0.2) | (not seen)
             instances += seen
-    order = np.argsort(candidates.settled.misfit - 0.15 * (truth >= 0))
-    rows = order[truth[order] != UNSURE][:_KEPT]
+    askew &= truth != WRONG
+    rows = np.argsort(candidates.settled.misfit - 0.15 * (truth >= 0) + 0.15 * askew)[:_KEPT]
     evidence = gather_evidence(read.page, template, candidates)
     tables = {
         name: (table if name in ("members", "parts") else table[rows]).astype(np.float16)
         for name, table in evidence._asdict().items()
     }
     kept = points[rows].astype(np.complex64)
-    return Search(Evidence(**tables), truth[rows], kept, own, instances) if len(rows) else None
+    return Search(Evidence(**tables), truth[rows], askew[rows], kept, own, instances)
 
 
 def _extents(points: Points) -> np.ndarray:

@@ -13,7 +13,15 @@ from zeroc.training.scenes.drawings.lettering import (
     lettered,
     random_word,
 )
-from zeroc.training.scenes.drawings.symbols import Mark, Rng, Symbol, extent, restyled, smooth
+from zeroc.training.scenes.drawings.symbols import (
+    Mark,
+    Rng,
+    Symbol,
+    centred,
+    extent,
+    restyled,
+    smooth,
+)
 
 _SQUARE = np.array([0, 1, 1 + 1j, 1j, 0])
 
@@ -36,22 +44,26 @@ class Style:
     wobble: float
     plan: bool
     """Walls and furniture at any angle, in place of wires."""
+    chart: bool
+    """Symbols have no leads, and lines and arrows come from any side."""
 
     @classmethod
     def random(cls, rng: Rng, plan: bool = False) -> "Style":
         size = log_uniform(rng, 70, 190) if plan else log_uniform(rng, 26, 120)
-        pen = size / (log_uniform(rng, 22, 60) if plan else log_uniform(rng, 9, 38))
-        plotted, by_hand = rng.random() < 0.55, rng.random() < 0.1
+        by_hand = not plan and rng.random() < 0.15
+        plotted, size = by_hand or rng.random() < 0.55, size + 25 * by_hand
+        pen = size / (log_uniform(rng, 20, 60) if plan or by_hand else log_uniform(rng, 9, 38))
         return cls(
             size,
             float(np.clip(pen, 1.2, 6)),
             rng.choice([1, rng.uniform(0.5, 1)]),
-            float(np.clip(size * log_uniform(rng, 0.17, 0.5), 7, 42)),
+            float(np.clip(size * log_uniform(rng, 0.15, 0.28 if by_hand else 0.5), 7, 42)),
             str(rng.choice(PLOTTED if plotted else PRINTED)),
             plotted,
-            0.5 if by_hand else rng.choice([0, 0, 0, 0.15, 0.35]),
-            by_hand * rng.uniform(0.008, 0.025),
+            rng.uniform(0.5, 1) if by_hand else rng.choice([0, 0, 0, 0, 0.15, 0.35]),
+            by_hand * rng.uniform(0.006, 0.022),
             plan,
+            not plan and rng.random() < (0.7 if by_hand else 0.1),
         )
 
     def scaled(self, factor: float) -> "Style":
@@ -91,7 +103,7 @@ def random_sheet(rng: Rng, side: int, style: Style, symbols: list[Symbol], turn:
     steps = np.arange(-count, count + 1) + rng.random()
     spots = (steps[:, None] + 1j * steps).ravel() * pitch * axis + side / 2 * (1 + 1j)
     spots += rng.uniform(-0.12, 0.12, (len(spots), 2)) @ [1, 1j] * pitch
-    shares = rng.dirichlet(np.full(len(symbols), 1.2))
+    shares = rng.dirichlet(np.full(len(symbols), 1.0))
     free = style.plan or rng.random() < 0.08
     spread = rng.choice([0, 0, 0, 0.05, 0.15])
     for spot in spots[(np.minimum(spots.real, spots.imag) > 0)]:
@@ -108,7 +120,8 @@ def random_sheet(rng: Rng, side: int, style: Style, symbols: list[Symbol], turn:
         _place(rng, sheet, kind, symbols[kind], spot, factor, axis)
     sheet.words = _tidy(rng, sheet, rng.uniform(0, 0.3))
     if style.wobble:
-        sheet.marks = [_shaky(rng, mark, style) for mark in sheet.marks]
+        sheet.marks = [shaky(rng, mark, style) for mark in sheet.marks]
+        sheet.words = [_handwritten(rng, word, style) for word in sheet.words]
     return sheet
 
 
@@ -129,6 +142,9 @@ def _place(
     rng: Rng, sheet: Sheet, kind: int, symbol: Symbol, at: complex, factor: complex, axis: complex
 ) -> None:
     style = sheet.style
+    if style.chart:
+        body = [mark for mark in symbol if not mark.lead]
+        symbol = [mark.moved(_diagonal(symbol) / _diagonal(body)) for mark in centred(body)]
     if style.looseness:
         factor *= max(_diagonal(symbol), 0.1) / _diagonal(
             symbol := restyled(rng, symbol, style.looseness)
@@ -146,6 +162,10 @@ def _place(
         sheet.marks.append(replace(mark, weight=style.wire) if mark.lead else mark)
         if mark.lead:
             _wire(rng, sheet, mark.path[1], np.exp(1j * np.angle(mark.path[1] - mark.path[0])))
+    for side in 1j ** rng.permutation(4)[: rng.integers(4) * style.chart] * way:
+        local = (points - at) / side
+        start = points[np.argmax(local.real - 6 * np.abs(local.imag - rng.normal(0, 0.06) * size))]
+        _arrow(rng, sheet, start, side * np.exp(1j * rng.normal(0, 10 * style.wobble)))
     for _ in range(rng.choice(4, p=[0.6, 0.3, 0.1, 0] if style.plan else [0.1, 0.15, 0.35, 0.4])):
         side, gap = rng.integers(4), style.letter * rng.uniform(-0.25, 0.9)
         x, y = rng.uniform(low.real, high.real), rng.uniform(low.imag, high.imag)
@@ -155,7 +175,13 @@ def _place(
     if kind % 3 == 0 and rng.random() < 0.7 and min((high - low).real, (high - low).imag) > 12:
         upright = (high - low).imag > 1.5 * (high - low).real
         room = (high - low).conjugate() * 1j if upright else high - low
-        _word(rng, sheet, at, axis * (-1j if upright else 1), room=0.7 * room)
+        rows = rng.integers(1, 2 + min(2, int(0.4 * room.imag / style.letter)))
+        ahead, room = (
+            axis * (-1j if upright else 1),
+            complex(0.8 * room.real, 0.7 * room.imag / rows),
+        )
+        for row in np.arange(rows) - (rows - 1) / 2:
+            _word(rng, sheet, at + 1.2j * row * room.imag * ahead, ahead, room=room)
     accident = rng.random()
     if accident < 0.05:
         through = rng.choice([way, way * 1j, np.exp(1j * rng.uniform(0, 3.14))])
@@ -193,12 +219,27 @@ def _wire(rng: Rng, sheet: Sheet, start: complex, way: complex) -> None:
     sheet.marks.append(Mark(np.array(path), style.wire))
 
 
+def _arrow(rng: Rng, sheet: Sheet, start: complex, way: complex) -> None:
+    """A line that leaves a point, or an arrow that runs into it."""
+    style = sheet.style
+    end = start + way * style.size * rng.uniform(0.3, 0.5)
+    sheet.marks.append(Mark(np.array([start, end]), style.wire))
+    _wire(rng, sheet, end, way)
+    if rng.random() < 0.5:
+        wing = style.size * rng.uniform(0.08, 0.2) * np.exp(1j * rng.uniform(0.35, 0.8))
+        head, closed = (
+            start + way * np.array([wing, 0, wing.conjugate(), wing]),
+            rng.random() < 0.35,
+        )
+        sheet.marks.append(Mark(head[: 3 + closed], style.wire, closed))
+
+
 def _word(
     rng: Rng, sheet: Sheet, at: complex, axis: complex, away: complex = 0, room: complex = 0
 ) -> None:
     """A label centred on a point, or beside it in the direction `away`, or shrunk into `room`."""
     style = sheet.style
-    text = random_word(rng)[: 3 if room else None]
+    text = random_word(rng)[: max(3, int(1.3 * room.real / style.letter)) if room else None]
     spacing = rng.uniform(0.12, 0.3) if style.plotted else rng.uniform(0.04, 0.16)
     word = lettered(text, style.font, spacing, not style.plotted and rng.random() < 0.35)
     height, narrow = style.letter * rng.choice([1, 1, 1, 0.8, 0.55, 1.3]), rng.uniform(0.75, 1.1)
@@ -287,11 +328,25 @@ def _clutter(
         add(np.append(corners, corners[0]), 1, rng.random() < 0.5)
 
 
-def _shaky(rng: Rng, mark: Mark, style: Style) -> Mark:
+def _handwritten(rng: Rng, word: Lettering, style: Style) -> Lettering:
+    """Bent by a few waves, each about a letter long."""
+    waves, swings = rng.normal(0, 1, (2, 4, 2)) @ [1, 1j]
+
+    def bent(path: Points) -> Points:
+        path = along(path, np.linspace(0, 1, int(length(path) / 2) + 2))
+        moved: Points = np.sin((path[:, None] * waves).real * 2.5 / style.letter) @ swings
+        return path + moved * 0.06 * style.letter
+
+    return replace(word, skeleton=list(map(bent, word.skeleton)))
+
+
+def shaky(rng: Rng, mark: Mark, style: Style) -> Mark:
     """As a hand draws it."""
     size = length(mark.path)
     shares = np.linspace(0, 1, int(size / 3) + 4)
-    knots = rng.normal(0, style.wobble * style.size, (int(size / style.size * 4) + 3, 2)) @ [1, 1j]
-    tremor = smooth(knots * min(1, size / style.size))
-    path = along(mark.path, shares) + np.interp(shares, np.linspace(0, 1, len(tremor)), tremor)
+    knots = rng.normal(0, style.wobble * style.size, (int(size / style.size * 3) + 3, 2)) @ [1, 1j]
+    rough = np.interp(shares, np.linspace(0, 1, len(knots)), knots * min(1, size / style.size))
+    path = along(mark.path, shares) + rough
+    for _ in range(rng.integers(1, 4)):  # Corners get round.
+        path[1:-1] = (path[:-2] + 2 * path[1:-1] + path[2:]) / 4
     return replace(mark, path=np.append(path, path[0]) if mark.filled else path)

@@ -37,6 +37,10 @@ def extent(symbol: Symbol) -> tuple[complex, complex]:
     return bounds(np.concatenate([mark.path for mark in symbol]))
 
 
+def centred(symbol: Symbol) -> Symbol:
+    return [mark.moved(1, -sum(extent(symbol)) / 2) for mark in symbol]
+
+
 def random_symbol(rng: Rng, rich: bool = False) -> Symbol:
     """About one unit across, centred on 0. A `rich` one has more pieces, and no leads."""
     marks: Symbol = []
@@ -67,7 +71,7 @@ def random_symbol(rng: Rng, rich: bool = False) -> Symbol:
 
 
 def restyled(rng: Rng, symbol: Symbol, strength: float) -> Symbol:
-    """Other proportions along each axis, and at a `strength` near 1 other pens and fills too."""
+    """Other proportions along each axis, and at a `strength` near 1 other pens and details too."""
     knots = np.linspace(-0.6, 0.6, 6)
     across, down = (np.exp(rng.normal(0, 0.22 * strength, 5)) for _ in range(2))
     down = (down + down[::-1]) / 2 * np.exp(rng.normal(0, 0.26 * strength))
@@ -80,8 +84,13 @@ def restyled(rng: Rng, symbol: Symbol, strength: float) -> Symbol:
     bold = {mark.weight: mark.weight for mark in symbol}
     if rng.random() < 0.5 * strength:
         bold = {w: 1.0 if w == 1 else rng.uniform(1, 2.8) for w in bold}
-    marks = []
-    for mark in symbol:
+    marks, slight = [], [n for n, mark in enumerate(symbol) if length(mark.path) < 0.35]
+    dropped = (
+        rng.choice(slight)
+        if slight and len(symbol) > 3 and rng.random() < 0.2 * strength**2
+        else -1
+    )
+    for mark in (mark for number, mark in enumerate(symbol) if number != dropped or mark.lead):
         path, small = warp(mark.path), length(mark.path) < 0.9
         if mark.rigid:
             centre, factor = mark.path.mean(), length(path) / length(mark.path)
@@ -90,13 +99,30 @@ def restyled(rng: Rng, symbol: Symbol, strength: float) -> Symbol:
         if mark.lead:
             path[1] = path[0] + (path[1] - path[0]) * np.exp(rng.normal(0, 0.4 * strength))
         filled = mark.filled != (
-            path[0] == path[-1] and rng.random() < 0.1 * strength * mark.filled
+            path[0] == path[-1]
+            and len(path) < 6
+            and rng.random() < strength * (0.03 + 0.12 * mark.filled)
         )
         marks.append(replace(mark, path=path, weight=bold[mark.weight], filled=filled))
     return _normal(marks)
 
 
-def look_alike(rng: Rng, symbol: Symbol) -> Symbol:
+def symbol_set(rng: Rng, rich: bool, least: float) -> list[Symbol]:
+    """As in a legend: some symbols are akin, but any two differ somewhere by `least` of a side."""
+    symbols: list[Symbol] = []
+    while len(symbols) < 9:
+        akin = symbols and rng.random() < 0.25
+        new = (
+            _look_alike(rng, symbols[-1])
+            if akin
+            else random_symbol(rng, rich and rng.random() < 0.8)
+        )
+        if all(_differ(new, old, least) for old in symbols):
+            symbols.append(new)
+    return symbols
+
+
+def _look_alike(rng: Rng, symbol: Symbol) -> Symbol:
     """Another symbol: one piece is taken away, added, replaced or moved."""
     body = [index for index, mark in enumerate(symbol) if not mark.lead]
     for _ in range(20):
@@ -113,25 +139,32 @@ def look_alike(rng: Rng, symbol: Symbol) -> Symbol:
             turn = rng.choice([-1, 1j])
             shift = (low + high) / 2 * (1 - turn) if rng.random() < 0.5 else 0
             marks[index] = marks[index].moved(turn, shift)
-        if _differ(symbol, marks) and (len(marks) > 1 or len(marks[0].path) > 3):
+        if len(marks) > 1 or len(marks[0].path) > 3:
             return _normal(marks)
     return random_symbol(rng)
 
 
-def _differ(first: Symbol, second: Symbol) -> bool:
-    """Whether some ink of one is far from all of the other, however it is turned or mirrored."""
-    a, b = (
-        np.concatenate([along(mark.path, np.linspace(0, 1, 30)) for mark in _normal(symbol)])
-        for symbol in (first, second)
-    )
+def _differ(first: Symbol, second: Symbol, least: float) -> bool:
+    """Whether some ink of one is far from all of the other, however it is turned or stretched."""
+    a, b = _squared(first), _squared(second)
     gaps = (np.abs(a[:, None] - one * turn) for one in (b, b.conj()) for turn in (1, 1j, -1, -1j))
-    return all(max(gap.min(0).max(), gap.min(1).max()) > 0.11 for gap in gaps)
+    return all(max(gap.min(0).max(), gap.min(1).max()) > least for gap in gaps)
+
+
+def _squared(symbol: Symbol) -> Points:
+    """Points along its body, which is stretched most of the way to a square."""
+    body = _normal([mark for mark in symbol if not mark.lead])
+    shares = (np.linspace(0, 1, int(length(mark.path) * 14) + 2) for mark in body)
+    points = np.concatenate(list(map(along, (mark.path for mark in body), shares)))
+    across, down = (max(np.ptp(side), 0.25) ** 0.8 for side in (points.real, points.imag))
+    squared: Points = points.real / across + 1j * points.imag / down
+    return squared
 
 
 def _normal(symbol: Symbol) -> Symbol:
     low, high = extent(symbol)
     side = max((high - low).real, (high - low).imag, 1e-3)
-    return [mark.moved(1 / side, -(low + high) / 2 / side) for mark in symbol]
+    return [mark.moved(1 / side) for mark in centred(symbol)]
 
 
 def _piece(rng: Rng, size: complex) -> Symbol:
