@@ -90,7 +90,9 @@ class Model:
     def concepts(self) -> dict[str, Definition]:
         """The composed concepts whose primitives this model has, the user's first."""
         written = self._library.definitions()
-        return {graph.name: Definition(written[graph.name]) for graph in self._library.usable()}
+        return {
+            one.name: Definition(written[one.name], _graph=one) for one in self._library.usable()
+        }
 
     def with_concepts(self, text: str, source: str = "concepts") -> "Model":
         """This model with the definitions in a concept file's text. It shares the weights."""

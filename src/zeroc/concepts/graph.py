@@ -75,6 +75,16 @@ class Graph:
         for node in (node for name, node in self.nodes.items() if name != OUTER):
             yield from filter(None, [node.inner, node.sealed, *(one for _, one in node.checks)])
 
+    def looks(self) -> dict[str, Figure]:
+        """Its layout, or those of its alternatives, as they are drawn."""
+        if self.figure:
+            return {self.name: self.figure.drawn()}
+        looks: dict[str, Figure] = {}
+        for one in self.alternatives:
+            for name, figure in one.looks().items():
+                looks[f"{name} {len(looks) + 1}" if name in looks else name] = figure
+        return looks
+
     def walk(self, prefix: str = "") -> Iterator[tuple[str, "Graph"]]:
         """This graph and every graph inside it, each with the prefix of its parts' paths."""
         yield prefix, self

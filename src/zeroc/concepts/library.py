@@ -9,6 +9,7 @@ from zeroc import limits
 from zeroc.concepts.builtin import catalogue_concepts, paper_concepts
 from zeroc.concepts.concept import Concept, Edge, Label
 from zeroc.concepts.graph import OUTER, Clause, Graph, Node
+from zeroc.concepts.layouts import assembled
 from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError, suggest
 
@@ -161,13 +162,16 @@ class Library:
 
         places = [scope.at("none", index) for index in range(len(concept.absent))]
         places += [scope.at("count", index) for index in range(len(concept.counts))]
-        around = Graph(concept.name, nodes)
+        figure = concept.figure if self.vocabulary.traces else None
+        own = Graph(concept.name, nodes, tuple(edges.values()), figure=figure)
+        own = assembled(own, where) if figure else own
+        around = Graph(concept.name, own.nodes)
         graph = Graph(
             concept.name,
-            nodes,
-            tuple(edges.values()),
+            own.nodes,
+            own.edges,
             concept.whole,
-            concept.figure if self.vocabulary.traces else None,
+            own.figure,
             others("any", concept.alternatives) if concept.is_choice else (),
             others("unlike", concept.rivals),
             concept.min_score,
@@ -186,8 +190,6 @@ class Library:
                 " fit a layout, so use --model drawing",
                 LimitError,
             )
-        if graph.figure and any(node.inner or node.sealed for node in nodes.values()):
-            raise where.error("the parts of a layout must be primitives")
         return graph
 
     def _inner(self, what: str | Concept, scope: _Scope, outer: Graph) -> tuple[Graph, ...]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from zeroc import limits
 from zeroc.concepts.concept import Concept, Count, Edge, Label
-from zeroc.concepts.figure import Figure, Stroke
+from zeroc.concepts.figure import UNFRAMED, Figure, Stroke
 from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.files import decode, read_bytes
@@ -166,31 +166,34 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
     layout, frame, within = fields["layout"], fields.get("frame"), where / "layout"
     if not isinstance(layout, dict):
         raise within.error('a layout reads layout.PART = { path = "0,0 0,40", width = 3 }')
-    for part in sorted(layout.keys() ^ set(parts)):
-        if part in parts:
-            raise (where / "parts" / part).error(f"part {part!r} has no place in the layout")
+    for part in sorted(layout.keys() - set(parts)):
         raise (within / part).error(
             f"the layout has {part!r}, which is no part{suggest(part, parts)}"
         )
-    if not isinstance(frame, list) or len(frame) != 2:
-        raise (where / "frame").error("a layout needs frame = [HEIGHT, WIDTH]")
-    height, width = (_number(side, "a side of the frame", where / "frame", 1) for side in frame)
-    strokes = {part: _stroke(part, layout[part], within / part) for part in parts}
+    if frame is not None and (not isinstance(frame, list) or len(frame) != 2):
+        raise (where / "frame").error("a frame reads frame = [HEIGHT, WIDTH]")
+    sides = [_number(side, "a side of the frame", where / "frame", 1) for side in frame or ()]
+    height, width = sides or UNFRAMED
+    strokes = {part: _stroke(part, layout[part], within / part) for part in parts if part in layout}
     return Figure(strokes, (height, width), _flag(fields, "oriented", where))
 
 
 def _stroke(part: str, table: Any, where: Where) -> Stroke:
-    fields = _fields(table, ("path", "width", "weight"), where) if isinstance(table, dict) else {}
-    path, what = fields.get("path"), f"layout.{part}"
+    keys = ("path", "arcs", "width", "weight")
+    fields = _fields(table, keys, where) if isinstance(table, dict) else {"path": table}
+    path, what = fields.get("arcs", fields.get("path")), f"layout.{part}"
     words = re.sub(r" ?, ?", ",", " ".join(path.split())).split() if isinstance(path, str) else []
     points = [word.split(",") for word in words]
     if not points or any(len(point) != 2 for point in points):
         raise where.error(f'{what} needs a path of ROW,COLUMN points, such as path = "0,0 0,40"')
+    if "arcs" in fields and ("path" in fields or len(points) < 3 or len(points) % 2 == 0):
+        raise where.error(f"{what}: arcs stands in place of path, and has 3, 5, 7 or more points")
     coordinate = partial(_number, what=f"{what}: a row or column", where=where / "path")
     return Stroke(
         tuple((coordinate(row), coordinate(column)) for row, column in points),
         _number(fields.get("width", 1), f"{what}: width", where / "width", 0.1, 10_000),
         _number(fields.get("weight", 1), f"{what}: weight", where / "weight", 0, 100),
+        "arcs" in fields,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import tomlkit
 
 from zeroc.concepts.concept import Concept, Count
+from zeroc.concepts.figure import UNFRAMED
 
 _Other = str | Concept | Count
 
@@ -61,14 +62,18 @@ def _entries(concept: Concept, bounds: Sequence[str], inline: bool) -> Iterator[
     if concept.min_score is not None:
         yield f"min_score = {concept.min_score!r}"
     if figure := concept.figure:
-        yield f"frame = [{figure.size[0]:.15g}, {figure.size[1]:.15g}]"
+        if figure.size != UNFRAMED:
+            yield f"frame = [{figure.size[0]:.15g}, {figure.size[1]:.15g}]"
+        if not figure.strokes:
+            yield "layout = {}"
         if figure.oriented:
             yield "oriented = true"
         for name, stroke in figure.strokes.items():
             path = " ".join(f"{row:.15g},{column:.15g}" for row, column in stroke.path)
-            pen = f"width = {stroke.width:.15g}"
+            pen = f", width = {stroke.width:.15g}" * (stroke.width != 1)
             pen += f", weight = {stroke.weight:.15g}" * (stroke.weight != 1)
-            yield f'layout.{_key(name)} = {{ path = "{path}", {pen} }}'
+            table = f'{{ {"arcs" if stroke.arcs else "path"} = "{path}"{pen} }}'
+            yield f"layout.{_key(name)} = {table if pen or stroke.arcs else _text(path)}"
     yield from bounds
     for word, others in _lists(concept):
         if others and (inline or not _as_tables(word, others)):

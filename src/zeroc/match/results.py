@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from zeroc.concepts.concept import Concept, Edge
 from zeroc.concepts.figure import Figure
+from zeroc.concepts.graph import Graph
 from zeroc.concepts.wording import requirement
 from zeroc.match.explain import broken
 from zeroc.match.placement import PlacedPart, Placement
@@ -223,6 +224,7 @@ class Definition(Drawn):
     """After learning a rule: how many of the labelled pictures, or boxes, it agrees with."""
     unexplained: tuple[str, ...] = ()
     """The others, each by its name and with what is wrong."""
+    _graph: Graph | None = field(default=None, repr=False, compare=False)
 
     @property
     def name(self) -> str:
@@ -249,6 +251,11 @@ class Definition(Drawn):
     def figure(self) -> Figure | None:
         """Where the parts lay in the example."""
         return self._concept.figure
+
+    @property
+    def looks(self) -> dict[str, Figure]:
+        """Each of its styles by name, with the parts of the layouts that it is made of."""
+        return self._graph.looks() if self._graph else {}
 
     @property
     def alternatives(self) -> "list[str | Definition]":

@@ -11,6 +11,7 @@ from rich.text import Text
 from zeroc.errors import printable
 from zeroc.match.results import Definition
 from zeroc.model import Model
+from zeroc.show.looks import look_lines
 
 _KINDS = ("concept", "relation", "measure")
 _MOST_RELATIONS = 8
@@ -56,7 +57,9 @@ def show_catalogue(model: Model, entries: Sequence[dict[str, Any]], in_full: boo
         _print(console, "Composed", about)
         return
     for entry in composed:
-        print(*map(printable, definitions[entry["name"]].to_toml().splitlines()), "", sep="\n")
+        definition = definitions[entry["name"]]
+        looks = look_lines(definition.looks, console.options.ascii_only)
+        print(*map(printable, definition.to_toml().splitlines()), *looks, "", sep="\n")
 
 
 def _print(console: Console, heading: str, rows: dict[str, str]) -> None:

@@ -109,7 +109,8 @@ def definition_figure(definition: Definition) -> Figure:
         ):
             row[0].set_axis_off()
             if one.figure:
-                _draw_layout(row[0], one.figure, list(one.parts))
+                layout = one.looks.get(one.name, one.figure.drawn() if one.figure.strokes else None)
+                _draw_layout(row[0], layout, list(layout.strokes))
             _draw_graph(row[-1], one.parts, [_link(text, True) for text in one.relations], set())
     return drawing
 

@@ -1,5 +1,6 @@
 """Guesses at where a template lies: each of its anchors on each of the page's, quickly tested."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,15 @@ from zeroc.packs.drawing.template import Template
 
 SMALLEST = 9.0
 """Pixels of the layers across a symbol."""
-SIZES = (1 / 10, 8.0)
+SIZES = (1 / 10, 12.0)
 """The range of a match's size, relative to its example's."""
 ORIENTED = np.radians(22)
 
 _STEP = 1.16
 _STRETCH = 0.9
 """The logarithm of the most by which a closed shape's proportions may differ."""
+_STRETCHES, _FEW = (0.0, 0.2, -0.2), 3000
+"""The proportions that are tried from strokes. A page of more rays gets only the first."""
 _TURNS = 24
 _MOST = 400_000
 
@@ -69,9 +72,11 @@ def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
     upright = template.unit / abs(template.unit) if template.oriented else 0j
     both = not template.oriented and not any(mirror for _, mirror in template.symmetries)
     found = []
-    for mirrored in (False, True)[: 1 + both] if len(sizes) else ():
+    stretches = _STRETCHES[: None if len(rays.runs) < _FEW else 1]
+    for mirrored, stretch in product((False, True)[: 1 + both], stretches if len(sizes) else ()):
 
-        def seen(points: Points, mirrored: bool = mirrored) -> Points:
+        def seen(points: Points, mirrored: bool = mirrored, stretch: float = stretch) -> Points:
+            points = points + stretch * points.conj()
             return points.conj() if mirrored else points
 
         at = template.probes
@@ -83,11 +88,14 @@ def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
             0.45 * template.alone,
             seen(template.blanks),
         )
-        own_rays = Rays(seen(template.rays.origins), seen(template.rays.ways), template.rays.runs)
-        own_blobs = Blobs(
-            seen(template.blobs.centres), template.blobs.sizes, seen(template.blobs.shapes)
+        ways = seen(template.rays.ways)
+        own_rays = Rays(
+            seen(template.rays.origins), ways / abs(ways), template.rays.runs * abs(ways)
         )
+        centres, areas, shapes = (column[: 0 if stretch else None] for column in template.blobs)
+        own_blobs = Blobs(seen(centres), areas, seen(shapes))
         table = _search(probes, own_rays, own_blobs, rays, blobs, pyramid, sizes, upright)
+        table[:, 2:] += -0.25 * abs(stretch), stretch
         found.append(np.column_stack([table, np.full(len(table), mirrored)]))
     factors, centres, merits, stretches, mirrors = np.vstack([np.zeros((0, 5), complex), *found]).T
     return Poses(factors, centres, mirrors != 0, stretches.real.copy()), merits.real

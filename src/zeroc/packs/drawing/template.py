@@ -63,6 +63,7 @@ class Freedom(NamedTuple):
 @final
 class Template:
     def __init__(self, figure: Figure, kinds: Kinds) -> None:
+        figure = figure.drawn()
         self.names, self.oriented = list(figure.strokes), figure.oriented
         strokes = list(figure.strokes.values())
         paths = [np.array(one.path) @ np.array([1j, 1]) for one in strokes]
@@ -182,8 +183,9 @@ class Template:
             others, weight = dense[owner != number], self.weights[number]
             pairs = list(pairwise(path)) if len(path) < 3 or self.filled[number] else []
             if len(path) > 2 and path[0] != path[-1]:
-                pairs = [(path[0], path[-1]), (path[0], path[1]), (path[-2], path[-1])]
-                pairs += [(a, b) for a, b in pairwise(path[1:-1]) if abs(a - b) > 0.15]
+                sharp = np.abs(np.diff(np.unwrap(np.angle(np.diff(path))))) > 0.9
+                pairs = [(path[0], path[1]), (path[-2], path[-1])]
+                pairs += pairwise(path[np.concatenate([[True], sharp, [True]])])
             if len(path) > 2 and path[0] == path[-1] and not pairs:
                 pairs = list(pairwise(path))
             for a, b in pairs:
