@@ -3,13 +3,14 @@
 from collections import Counter
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
 from zeroc.concepts.figure import Figure, Stroke
 from zeroc.errors import LimitError
-from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy, bounds, length, sample
+from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy, bounds, from_xy, length, sample
 from zeroc.packs.drawing.lettering import groups
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.parts import Part, idealised, joined, straight
@@ -36,6 +37,7 @@ def trace_example(page: Page, box: Box | None, text: bool) -> tuple[Figure, Kind
     parts = [piece for piece in pieces if piece.filled]
     parts += joined([piece for piece in pieces if not piece.filled], 1 + page.pen)
     parts = [part for part in parts if length(part.path) > max(2.5, 0.5 * part.width)]
+    parts += [] if box else _specks(page, parts)
     drawn = _without_text(parts, 0.25 * abs(high - low), page.pen)
     lettered = text or _amount(drawn, low, high) < 0.2 * _amount(parts, low, high)
     parts = parts if lettered else drawn
@@ -68,6 +70,17 @@ def _within(page: Page, low: complex, high: complex) -> list[Part]:
             filled = bool(strokes.outline[number] >= 0 and path[0] == path[-1])
             pieces.append(Part(path, strokes.width[number], strokes.text[number], filled))
     return pieces
+
+
+def _specks(page: Page, parts: list[Part]) -> list[Part]:
+    """Dabs of the pen, such as the dot of an i, which are too short to have been traced."""
+    _, blots, sizes, centres = cv2.connectedComponentsWithStats((page.ink > 127).view(np.uint8))
+    areas = sizes[:, cv2.CC_STAT_AREA] / page.pen**2
+    for part in parts:
+        rows, columns = np.clip([part.path.imag, part.path.real], 0, np.c_[blots.shape].T - 1)
+        areas[blots[rows.round().astype(int), columns.round().astype(int)]] = 0
+    dabs = from_xy(centres[(areas > 0.4) & (areas < 3)])
+    return [Part(at + np.linspace(-0.4, 0.4, 5) * page.pen, page.pen, 0.3) for at in dabs]
 
 
 def _depth(points: Points, low: complex, high: complex) -> Reals:

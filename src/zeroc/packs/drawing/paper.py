@@ -53,7 +53,7 @@ class Paper:
         """The enlargement at which the network reads best."""
         if self.pen < 2.8 and self.gray.size <= _SMALL:
             return 2.0
-        return 1 / max(1, np.ceil(self.pen / 5.5))
+        return 1 / max(1, np.ceil(self.pen / (7.5 if self.gray.size <= _SMALL else 5.5)))
 
     def darkness(self, top: int, left: int, bottom: int, right: int) -> NDArray[np.float32]:
         """A window at the given size: 0 on paper, and about 1 on strong ink."""

@@ -12,15 +12,21 @@ from zeroc.packs.drawing.company import Company, Peers, peers_of
 from zeroc.packs.drawing.evidence import Floats
 from zeroc.packs.drawing.judge import Judge
 from zeroc.packs.drawing.spotting import one_per_place
-from zeroc.training.drawing.searches import WRONG, Search
+from zeroc.training.drawing.searches import CLUTTER, Search
 from zeroc.training.scenes.drawings.symbols import Rng
 
 _BATCH = 8
 
 
-def _balance(search: Search) -> float:
+_WORTH = np.array([1.5, 0.35, 1.0])
+"""Of a candidate as a lesson: on clutter, on another symbol, and right. A real page holds more
+clutter than a generated one, and real symbols are chosen to be told apart."""
+
+
+def _weights(search: Search) -> Floats:
     """A symbol with many copies is not that many lessons."""
-    return float(2 / (2 + search.instances) ** 0.5)
+    weights = _WORTH[search.truth.clip(max=0) - CLUTTER] * 2 / (2 + search.instances) ** 0.5
+    return weights.astype(np.float32)
 
 
 class JudgeObjective(nn.Module):
@@ -37,15 +43,16 @@ class JudgeObjective(nn.Module):
         energy, worth, _, _ = self.judge([search.evidence for search in batch])
         energies = energy.detach().cpu().numpy()
         right, wrong, askew = weights = np.zeros((3, len(energies)), np.float32)
+        worths = np.concatenate(list(map(_weights, batch)))
         better, start = np.arange(len(energies)), 0
         for search in batch:
             rows = start + np.arange(len(search.truth))
-            wrong[rows[search.truth == WRONG]] = 0.6 * _balance(search)
-            for number in np.unique(search.truth[(search.truth != WRONG) & ~search.askew]):
+            wrong[rows] = 0.7 * worths[rows] * (search.truth < 0)
+            for number in np.unique(search.truth[(search.truth >= 0) & ~search.askew]):
                 good, bad = (rows[(search.truth == number) & (search.askew == x)] for x in (0, 1))
                 better[bad] = best = good[energies[good].argmin()]
-                askew[bad] = 0.3 * _balance(search)
-                right[best] = _balance(search) * (number != search.own)
+                askew[bad] = 0.6 * worths[bad]
+                right[best] = worths[best] * (number != search.own)
             start += len(rows)
         losses = softplus(torch.stack([energy, -energy, energy[better] - energy]))
         weighed = torch.from_numpy(weights).to(energy.device) / _BATCH
@@ -88,15 +95,15 @@ def _judged(judge: Judge, search: Search, kept: np.ndarray | None = None) -> _Pa
     energy = verdict.energy.numpy()
     places = one_per_place(search.points, energy)[:16]
     if kept is not None:
-        places = places[(search.truth[places] == WRONG) | kept[search.truth[places] % len(kept)]]
+        places = places[(search.truth[places] < 0) | kept[search.truth[places] % len(kept)]]
     if not len(places):
         return None
     truth, peers = search.truth[places], peers_of(verdict, search.evidence, places)
-    weights = np.where((truth == search.own) & (truth != WRONG), 0.3, 1) * _balance(search)
+    weights = np.where((truth == search.own) & (truth >= 0), 0.3, 1) * _weights(search)[places]
     weights *= ~search.askew[places]
     return _Page(
         peers._replace(pairs=peers.pairs.astype(np.float16)),
-        (truth != WRONG) & ~search.askew[places],
+        (truth >= 0) & ~search.askew[places],
         weights.astype(np.float32),
     )
 

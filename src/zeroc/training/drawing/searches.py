@@ -6,13 +6,14 @@ from typing import NamedTuple, final
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from zeroc.concepts.figure import Figure, Stroke
 from zeroc.errors import ZeroCError
 from zeroc.packs.drawing.candidates import find_candidates
 from zeroc.packs.drawing.evidence import Evidence, gather_evidence
 from zeroc.packs.drawing.example import LEAD, trace_example
-from zeroc.packs.drawing.geometry import Ints, Points, bounds
+from zeroc.packs.drawing.geometry import Ints, Points, as_xy, bounds
 from zeroc.packs.drawing.layers import read_layers
 from zeroc.packs.drawing.network import Reader
 from zeroc.packs.drawing.page import Page
@@ -31,14 +32,16 @@ from zeroc.training.scenes.drawings.sheets import (
 )
 from zeroc.training.scenes.drawings.symbols import Rng, Symbol, restyled, symbol_set
 
-WRONG = -1
+WRONG, CLUTTER = -1, -2
+
 _KEPT = 36
 
 
 class Search(NamedTuple):
     evidence: Evidence
     truth: Ints
-    """For each candidate, the number of the instance that it lies on, or `WRONG`."""
+    """For each candidate, the number of the instance that it lies on; `WRONG` on another symbol,
+    and else `CLUTTER`."""
     askew: NDArray[np.bool_]
     """Whether it lies there too badly to be right, or on an instance that is mostly cut off."""
     points: Points
@@ -63,7 +66,7 @@ def draw_searches(rng: Rng, reader: Reader) -> Iterator[Search]:
     """
     plan, relation = rng.random() < 0.08, rng.random()
     style = other = Style.random(rng, plan)
-    symbols = symbol_set(rng, plan, 0.17 if relation < 0.45 or style.wobble else 0.09)
+    symbols = symbol_set(rng, plan, 0.17 if relation < 0.45 or style.looseness else 0.06)
     sizes = np.exp(rng.normal(0, 0.22, len(symbols)))
     others, other_sizes, turn = symbols, sizes, 0.0
     if relation < 0.45:
@@ -166,7 +169,10 @@ def _search(template: Template, read: _Read, kind: int, own: int) -> Search | No
     points = read.page.as_given(page_points(candidates))
     core = points[:, template.weights[template.samples.part] >= 0.7 * template.weights.max()]
     mine = np.array([_extents(points), _extents(core)])[:, None]
-    truth, askew, instances = np.full(len(points), WRONG), np.ones(len(points), bool), 0
+    inked = np.concatenate([[-999], *(one.body for one in read.sheet.instances)])
+    gaps = KDTree(as_xy(inked)).query(as_xy(core))[0]
+    truth = np.where(np.median(gaps, axis=1) < 0.08 * read.sheet.style.size, WRONG, CLUTTER)
+    askew, instances = np.ones(len(points), bool), 0
     for number, instance in enumerate(read.sheet.instances):
         if instance.kind == kind:
             theirs = np.array([_extents(instance.points), _extents(instance.body)])[:, None]
@@ -175,10 +181,10 @@ def _search(template: Template, read: _Read, kind: int, own: int) -> Search | No
             )
             overlaps = np.sqrt((shared.clip(0) / both).prod(axis=2))  # About the IoU.
             close, seen = overlaps.max(axis=0) > 0.6, _seen(instance, read) > 0.55
-            truth[close | ((overlaps.max(axis=0) > 0.3) & (truth == WRONG))] = number
+            truth[close | ((overlaps.max(axis=0) > 0.3) & (truth < 0))] = number
             askew[close] = (overlaps[0, close] < overlaps[0].max() - 0.2) | (not seen)
             instances += seen
-    askew &= truth != WRONG
+    askew &= truth >= 0
     rows = np.argsort(candidates.settled.misfit - 0.15 * (truth >= 0) + 0.15 * askew)[:_KEPT]
     evidence = gather_evidence(read.page, template, candidates)
     tables = {

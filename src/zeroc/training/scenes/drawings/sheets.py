@@ -63,7 +63,7 @@ class Style:
             rng.uniform(0.5, 1) if by_hand else rng.choice([0, 0, 0, 0, 0.15, 0.35]),
             by_hand * rng.uniform(0.006, 0.022),
             plan,
-            not plan and rng.random() < (0.7 if by_hand else 0.1),
+            not plan and rng.random() < (0.7 if by_hand else 0.03),
         )
 
     def scaled(self, factor: float) -> "Style":
@@ -172,7 +172,7 @@ def _place(
         beside = [complex(high.real + gap, y), complex(x, high.imag + gap)]
         beside += [complex(low.real - gap, y), complex(x, low.imag - gap)]
         _word(rng, sheet, at + beside[side] * axis, axis, 1j**side * axis)
-    if kind % 3 == 0 and rng.random() < 0.7 and min((high - low).real, (high - low).imag) > 12:
+    if kind % 2 == 0 and rng.random() < 0.7 and min((high - low).real, (high - low).imag) > 12:
         upright = (high - low).imag > 1.5 * (high - low).real
         room = (high - low).conjugate() * 1j if upright else high - low
         rows = rng.integers(1, 2 + min(2, int(0.4 * room.imag / style.letter)))

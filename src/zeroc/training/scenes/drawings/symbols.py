@@ -45,15 +45,18 @@ def random_symbol(rng: Rng, rich: bool = False) -> Symbol:
     """About one unit across, centred on 0. A `rich` one has more pieces, and no leads."""
     marks: Symbol = []
     edge = 0.0
-    for _ in range(rng.choice([1, 2, 3], p=[0.55, 0.35, 0.1])):
-        piece = _piece(rng, complex(rng.uniform(0.25, 1), rng.uniform(0.3, 1)))
+    bare = not rich and rng.random() < 0.4
+    for _ in range(1 if bare else rng.choice([1, 2, 3], p=[0.5, 0.4, 0.1])):
+        piece = _piece(rng, complex(rng.uniform(0.25, 1), rng.uniform(0.25, 1)), 4 if bare else 8)
         low, high = extent(piece)
         gap = rng.choice([0, rng.uniform(0.12, 0.3)]) if high.real > low.real else 0.2
         marks += [mark.moved(1, edge + gap - low.real) for mark in piece]
         edge += gap + high.real - low.real
     marks = _normal(marks)
     mirrored = rng.random() < 0.5
-    for _ in range(rng.integers(2, 7) if rich else rng.choice(4, p=[0.4, 0.3, 0.2, 0.1])):
+    for _ in range(
+        rng.integers(1, 7) if rich else rng.choice(4, p=[0.3, 0.4, 0.2, 0.1]) * (not bare)
+    ):
         extra = _addition(rng, marks)
         marks += extra
         if mirrored and abs(sum(extent(extra)).imag) > 0.15:
@@ -123,12 +126,15 @@ def symbol_set(rng: Rng, rich: bool, least: float) -> list[Symbol]:
 
 
 def _look_alike(rng: Rng, symbol: Symbol) -> Symbol:
-    """Another symbol: one piece is taken away, added, replaced or moved."""
+    """Another symbol: one piece is turned round, taken away, added, replaced or moved."""
     body = [index for index, mark in enumerate(symbol) if not mark.lead]
     for _ in range(20):
         marks, index, choice = list(symbol), int(rng.choice(body)), rng.random()
         low, high = extent([marks[index]])
-        if choice < 0.3 and len(body) > 1:
+        small = [i for i in body if marks[i].rigid and 2 < len(marks[i].path) < 6]
+        if small and rng.random() < 0.6:
+            marks[small[0]] = marks[small[0]].moved(-1, sum(extent([marks[small[0]]])))
+        elif choice < 0.3 and len(body) > 1:
             del marks[index]
         elif choice < 0.55:
             marks += _addition(rng, [symbol[i] for i in body])
@@ -167,9 +173,10 @@ def _normal(symbol: Symbol) -> Symbol:
     return [mark.moved(1 / side) for mark in centred(symbol)]
 
 
-def _piece(rng: Rng, size: complex) -> Symbol:
-    """One random shape in a box of this width and height, centred on 0."""
-    kind = rng.choice(8, p=[0.17, 0.17, 0.15, 0.14, 0.09, 0.12, 0.07, 0.09])
+def _piece(rng: Rng, size: complex, kinds: int = 8) -> Symbol:
+    """One random shape in a box of this width and height, centred on 0. Plain kinds are first."""
+    shares = np.array([0.17, 0.17, 0.15, 0.14, 0.09, 0.12, 0.07, 0.11])[:kinds]
+    kind = rng.choice(kinds, p=shares / shares.sum())
     weight = rng.uniform(1.5, 3) if rng.random() < 0.2 else 1.0
     filled, small = rng.random() < 0.22, min(size.real, size.imag)
 
