@@ -23,6 +23,8 @@ SUITES = {
     "glyphs": ("learning", "characters learned in one font (needs --data)"),
     "figures": ("learning", "random figures learned from one picture"),
     "drawings": ("drawings", "symbols found from one example, beside OpenCV's templates"),
+    "sketches": ("drawings", "symbols drawn by hand, and across domains (needs --data)"),
+    "omniglot": ("omniglot", "handwritten characters from one example (needs --data)"),
     "peers": ("peers", "template and subgraph matching (needs the bench extra)"),
     "speed": ("speed", "time per picture, batches and workers"),
     "scaling": ("speed", "A.14: growth with pixels, objects, files and parts"),

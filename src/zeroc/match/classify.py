@@ -6,6 +6,7 @@ from dataclasses import replace
 from zeroc.concepts.graph import Graph
 from zeroc.match.compete import settle
 from zeroc.match.energy import Solver
+from zeroc.match.fitted import fitted_alone
 from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search, threshold
@@ -19,8 +20,12 @@ def classify(
     Among exact matches the lowest energy wins, since more parts bring more satisfied terms. A
     score does not grow with the parts, so matches by score compete for their places.
     """
+    if best := fitted_alone(graphs, scene):
+        winner = min(best.values(), key=lambda one: one.energy)
+        fits = winner.score >= (threshold(winner.graph, scene, min_score) or 0)
+        return replace(winner, fits=fits), fits, best
     graded = any(threshold(graph, scene, min_score) is not None for graph in graphs)
-    best, matches = {}, []
+    matches = []
     for graph in graphs:
         every = bool(scene.pool.tracer and min_score != 0)
         found, nearest = solver.find(graph, scene, every, False, min_score)

@@ -1,5 +1,6 @@
 """The placements of a graph with a layout, whose parts the reading completes from the top down."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import inf, log
 
@@ -28,17 +29,26 @@ def fitted(graph: Graph, scene: Scene, least: float, every: bool) -> list[Placem
     score is sigmoid(-energy). No term lowers it, so fits beyond the budget are never scored.
     """
     most = inf if least <= 0 else -inf if least >= 1 else log((1 - least) / least)
-    fits = [fit for fit in _fits(graph, scene) if _total(fit) <= most]
+    fits = [fit for fit in _fits(graph, scene) if fit.energy <= most]
     if fits and not every:
         bound = _placed(graph, scene, fits[:1])[0].energy
-        fits = fits[:1] + [fit for fit in fits[1:] if _total(fit) < bound]
+        fits = fits[:1] + [fit for fit in fits[1:] if fit.energy < bound]
     found = _placed(graph, scene, fits) if fits else []
     found = sorted((one for one in found if one.score >= least), key=lambda one: one.cost)
     return found if every else found[:1]
 
 
-def _total(fit: Fit) -> float:
-    return float(sum(fit.costs.values()) + sum(fit.terms.values()))
+def fitted_alone(graphs: Sequence[Graph], scene: Scene) -> dict[str, Placement]:
+    """Each concept's best style on the whole picture, if that is one handwritten character."""
+    styles = [(graph, style) for graph in graphs for style in graph.alternatives or [graph]]
+    figures = [style.figure for _, style in styles if style.figure]
+    if len(figures) < len(styles) or any(g.rivals or g.clauses for pair in styles for g in pair):
+        return {}
+    best: dict[str, Placement] = {}
+    for (graph, style), fit in zip(styles, scene.tracing.fit_alone(figures), strict=False):
+        (placed,) = _placed(replace(style, name=graph.name), scene, [fit])
+        best[graph.name] = min(placed, best.get(graph.name, placed), key=lambda one: one.energy)
+    return best
 
 
 def _fits(graph: Graph, scene: Scene) -> list[Fit]:
@@ -52,7 +62,7 @@ def _fits(graph: Graph, scene: Scene) -> list[Fit]:
     if key not in scene.fits:
         fits = scene.tracing.fit(figure, kinds)
         shown = [fit for fit in fits if any(path is not None for path in fit.paths.values())]
-        scene.fits[key] = sorted(shown, key=_total)
+        scene.fits[key] = sorted(shown, key=lambda fit: fit.energy)
     return scene.fits[key]
 
 
@@ -77,7 +87,7 @@ def _placed(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
     tallies, *_ = clause_terms(graph, scene, np.column_stack(list(masks.values())))
     placements = []
     for row, fit in enumerate(fits):
-        parts, shown, energy = {}, [], _total(fit)
+        parts, shown, energy = {}, [], fit.energy
         for name, node in graph.nodes.items():
             region = scene.masks.regions[masks[name][row]] if masks[name][row] else None
             kinds = [label for label in node.labels if not label.negated]

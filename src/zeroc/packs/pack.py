@@ -41,6 +41,10 @@ class Fit:
     """Relative to the example."""
     mirrored: bool
 
+    @property
+    def energy(self) -> float:
+        return float(sum(self.costs.values()) + sum(self.terms.values()))
+
 
 @final
 @dataclass(frozen=True)
@@ -96,6 +100,10 @@ class Tracing(Reading):
     @abstractmethod
     def fit(self, figure: Figure, kinds: Kinds) -> list[Fit]:
         """The places that may hold a figure, the likeliest first, each place once."""
+
+    @abstractmethod
+    def fit_alone(self, figures: Sequence[Figure]) -> list[Fit]:
+        """Each figure bent onto all the ink, or nothing unless that is one freehand character."""
 
 
 class Computation(Reading):

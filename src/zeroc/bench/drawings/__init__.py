@@ -1,4 +1,4 @@
-"""Suite `drawings`: symbols found from one example, beside OpenCV's templates."""
+"""Suites `drawings` and `sketches`: symbols found from one example, beside OpenCV's templates."""
 
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -10,6 +10,7 @@ from typing import final
 
 import numpy as np
 
+from zeroc.bench.drawings.crossed import MOUSE, PRINTED, crossed_queries
 from zeroc.bench.drawings.drawn import drawn_queries
 from zeroc.bench.drawings.learned import find_with_counter_examples, find_with_zeroc
 from zeroc.bench.drawings.queries import Answers, Query, f1_scores, read_queries
@@ -22,8 +23,9 @@ from zeroc.model import load
 @dataclass(frozen=True)
 class Task:
     folder: str
-    poses: Poses
-    """What the templates are told. ZeroC is told nothing."""
+    poses: Poses | None
+
+    """What the templates are told. None if they have no example. ZeroC is told nothing."""
     stride: int = 1
     """The templates are slow, so they answer one in this many of the outside queries."""
 
@@ -41,6 +43,7 @@ TASKS = {
     "other-figures": Task("circuits", Poses(_sizes(0.6, 1.6, 6))),
     "legend": Task("floorplans", Poses((1.05, 1.2, 1.4, 1.9), range(0, 90, 10))),
     "field": Task("field", Poses((0.17, 0.21, 0.25, 0.8, 1.0, 1.2), range(0, 90, 15))),
+    "described": Task("circuits", None),
 }
 SIDES = ("zeroc", "templates")
 
@@ -57,7 +60,30 @@ def drawings(
             if queries := [query for query in listed if query.task == name]:
                 stride = task.stride if options.data and not options.quick else 1
                 few = _smallest(queries) if options.quick else queries
-                yield from _rows(name, few, stride, sides, options.device)
+                yield from _rows(name, few, task.poses, stride, sides, options.device)
+
+
+def sketches(options: Options, sides: Collection[str] = SIDES) -> Iterator[Row]:
+    """Diagrams drawn by hand, and examples from another domain. Those search one page in four."""
+    if not options.data:
+        return
+    hand, printed = (read_queries(options.data / name) for name in ("sketches", "circuits"))
+    written = [
+        replace(query, pages=dict(list(query.pages.items())[::4]))
+        for query in hand + printed
+        if not query.example
+    ]
+    with TemporaryDirectory() as scratch:
+        cross = partial(crossed_queries, written=written, folder=Path(scratch), seed=options.seed)
+        for queries, poses in (
+            ([query for query in hand if query.example], Poses(_sizes(0.7, 1.4, 5))),
+            ([query for query in hand if not query.example], None),
+            (cross("print to hand", symbols=PRINTED, tremor=0), Poses(_sizes(0.3, 1.6, 9))),
+            (cross("mouse to print", symbols=MOUSE, tremor=0.9), Poses(_sizes(0.12, 0.6, 9))),
+        ):
+            if queries:
+                few = _smallest(queries) if options.quick else queries
+                yield from _rows(queries[0].task, few, poses, 1, sides, options.device)
 
 
 def _smallest(queries: Sequence[Query]) -> list[Query]:
@@ -68,7 +94,12 @@ def _smallest(queries: Sequence[Query]) -> list[Query]:
 
 
 def _rows(
-    task: str, queries: Sequence[Query], stride: int, sides: Collection[str], device: str
+    task: str,
+    queries: Sequence[Query],
+    poses: Poses | None,
+    stride: int,
+    sides: Collection[str],
+    device: str,
 ) -> Iterator[Row]:
     sample, sampled = queries[::stride], task if stride == 1 else f"{task}, 1 query in {stride}"
     if "zeroc" in sides:
@@ -81,8 +112,8 @@ def _rows(
         if task == "field":
             corrected = partial(find_with_counter_examples, model=model)
             yield _row(task, "ZeroC, with counter-examples", corrected, queries)
-    if "templates" in sides:
-        peer = partial(find_with_templates, poses=TASKS[task].poses)
+    if poses and "templates" in sides:
+        peer = partial(find_with_templates, poses=poses)
         yield _row(sampled, "OpenCV templates, best threshold", peer, sample, THRESHOLDS)
 
 

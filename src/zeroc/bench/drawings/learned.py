@@ -15,7 +15,7 @@ _NAME = "sought"
 
 def find_with_zeroc(queries: Sequence[Query], model: Model) -> Answers:
     """One page is held at a time, and is read once for all the queries that search it."""
-    taught: dict[Query, Model | None] = {}
+    taught: dict[Query, Model | None] = dict.fromkeys(queries, model)
     for name, asked in by_example(queries):
         (example,) = model.batch([name])
         taught |= {query: _taught(model, example, query.box) for query in asked}
@@ -23,7 +23,9 @@ def find_with_zeroc(queries: Sequence[Query], model: Model) -> Answers:
     for name, asked in by_page(queries):
         (page,) = model.batch([name])
         for query in asked:
-            answers[query][name] = _found(taught[query], page)
+            answers[query][name] = _found(
+                taught[query], page, _NAME if query.example else query.kind
+            )
     return answers
 
 
@@ -67,10 +69,10 @@ def _taught(model: Model, example: ImageLike, box: Box | None, **more: Any) -> M
     return None
 
 
-def _found(taught: Model | None, page: ImageLike) -> list[Found]:
+def _found(taught: Model | None, page: ImageLike, name: str = _NAME) -> list[Found]:
     """A refusal finds nothing."""
     with suppress(ZeroCError):
-        matches = taught.detect(_NAME, page, all=True) if taught else []
+        matches = taught.detect(name, page, all=True) if taught else []
         return [Found(match.score, match.box) for match in matches if match.box]
     return []
 

@@ -33,6 +33,7 @@ class Query:
     task: str
     kind: str
     example: str
+    """Empty if `kind` names a written concept."""
     box: Box | None
     pages: dict[str, Truth]
 
@@ -42,7 +43,7 @@ Answers = dict[Query, dict[str, list[Found]]]
 
 
 def read_queries(folder: Path) -> list[Query]:
-    """Those of `queries.jsonl` that have an example."""
+    """Those of its `queries.jsonl`."""
 
     def name(page: dict[str, Any]) -> str:
         path = folder / page["file"]
@@ -51,19 +52,18 @@ def read_queries(folder: Path) -> list[Query]:
     def boxes(listed: Iterable[Sequence[int]]) -> tuple[Box, ...]:
         return tuple((top, left, bottom, right) for top, left, bottom, right in listed)
 
-    def query(line: dict[str, Any]) -> Query | None:
-        if not (example := line["example"]):
-            return None
+    def query(line: dict[str, Any]) -> Query:
+        example = line["example"]
         pages = {name(p): Truth(boxes(p["boxes"]), boxes(p["neutral"])) for p in line["pages"]}
-        box = boxes([example["box"]])[0] if example["box"] else None
-        return Query(line["task"], line["kind"], name(example), box, pages)
+        box = boxes([example["box"]])[0] if example and example["box"] else None
+        return Query(line["task"], line["kind"], name(example) if example else "", box, pages)
 
-    return list(filter(None, read_lines(folder / "queries.jsonl", query)))
+    return list(read_lines(folder / "queries.jsonl", query))
 
 
 def by_example(queries: Sequence[Query]) -> Iterator[tuple[str, list[Query]]]:
     """Each picture that holds examples, with their queries."""
-    for page in dict.fromkeys(query.example for query in queries):
+    for page in dict.fromkeys(query.example for query in queries if query.example):
         yield page, [query for query in queries if query.example == page]
 
 

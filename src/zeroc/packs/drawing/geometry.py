@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from zeroc.concepts.figure import Figure
+
 Points = NDArray[np.complex128]
 Reals = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -23,6 +25,25 @@ def along(path: Points, shares: Reals) -> Points:
     run = np.append(0, np.abs(np.diff(path)).cumsum())
     points: Points = np.interp(shares * run[-1], run, path)
     return points
+
+
+def paths_of(figure: Figure) -> list[Points]:
+    return [np.array(stroke.path) @ np.array([1j, 1]) for stroke in figure.drawn().strokes.values()]
+
+
+def main_axis(paths: list[Points]) -> complex:
+    """The direction that most strokes run along or across."""
+    steps = np.concatenate([np.diff(path) for path in paths])
+    return complex(np.exp(0.25j * np.angle((np.abs(steps) * np.exp(4j * np.angle(steps))).sum())))
+
+
+def regularity(paths: list[Points]) -> float:
+    """The share of the ink that runs far and exactly along the main axes, as no hand draws it."""
+    steps = np.concatenate([np.diff(path) for path in paths]) / main_axis(paths)
+    low, high = bounds(np.concatenate(paths))
+    exact = np.cos(4 * np.angle(steps)) > np.cos(np.radians(4 * 1.5))
+    far = np.abs(steps) > 0.15 * max((high - low).real, (high - low).imag)
+    return float(np.abs(steps) @ (exact & far) / (np.abs(steps).sum() + 1e-6))
 
 
 def bounds(points: Points) -> tuple[complex, complex]:

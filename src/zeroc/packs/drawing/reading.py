@@ -10,6 +10,7 @@ from zeroc.concepts.figure import Figure
 from zeroc.packs.drawing.company import Company
 from zeroc.packs.drawing.example import trace_example
 from zeroc.packs.drawing.geometry import Points, along, sample
+from zeroc.packs.drawing.handwriting import fit_handwriting
 from zeroc.packs.drawing.judge import Judge
 from zeroc.packs.drawing.outline import SURE, Outline
 from zeroc.packs.drawing.page import Page
@@ -35,6 +36,9 @@ class DrawingReading(Tracing):
 
     def fit(self, figure: Figure, kinds: Kinds) -> list[Fit]:
         return spot(self._page, Template(figure, kinds), self._judge, self._company)
+
+    def fit_alone(self, figures: Sequence[Figure]) -> list[Fit]:
+        return fit_handwriting(self._page, figures)
 
     def propose(self) -> list[Region]:
         shapes, words = find_shapes(self._page)

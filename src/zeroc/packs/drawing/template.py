@@ -24,6 +24,9 @@ from zeroc.packs.drawing.geometry import (
     bow,
     flood,
     length,
+    main_axis,
+    paths_of,
+    regularity,
     sample,
     stroke,
 )
@@ -66,13 +69,12 @@ class Template:
         figure = figure.drawn()
         self.names, self.oriented = list(figure.strokes), figure.oriented
         strokes = list(figure.strokes.values())
-        paths = [np.array(one.path) @ np.array([1j, 1]) for one in strokes]
+        paths = paths_of(figure)
         self.weights = np.array([one.weight for one in strokes])
         self.filled = np.array([bool({"filled", "dot"} & set(kinds[name])) for name in self.names])
         self.lettered = np.array(["text" in kinds[name] for name in self.names])
         core = self.weights >= 0.7 * self.weights.max()
-        steps = np.concatenate([np.diff(path) for path in paths])
-        axis = np.exp(0.25j * np.angle((np.abs(steps) * np.exp(4j * np.angle(steps))).sum()))
+        axis, self.regularity = main_axis(paths), regularity(paths)
         low, high = bounds(np.concatenate(paths) / axis)
         first, last = bounds(
             np.concatenate([p for p, c in zip(paths, core, strict=True) if c]) / axis
@@ -138,13 +140,6 @@ class Template:
         free[~core[part] & (np.abs(points + free * ways * 0.1) > np.abs(points) + 0.03)] = 0
         hull = (points[core[part], None] * COMPASS.conj()).real.max(axis=0)
         return Samples(points, ways, shares, part, free, hull)
-
-    @cached_property
-    def regularity(self) -> float:
-        """The share of its ink that runs exactly along its axes, as no hand draws it."""
-        steps = np.concatenate([np.diff(path) for path in self.paths])
-        exact = (np.cos(4 * np.angle(steps)) > np.cos(np.radians(4 * 1.5))) & (np.abs(steps) > 0.15)
-        return float(np.abs(steps) @ exact / max(self.lengths.sum(), 1e-6))
 
     @cached_property
     def attached(self) -> Reals:
