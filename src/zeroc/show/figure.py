@@ -108,9 +108,8 @@ def definition_figure(definition: Definition) -> Figure:
             shown, drawing.subplots(len(shown), columns, squeeze=False), strict=True
         ):
             row[0].set_axis_off()
-            if one.figure:
-                layout = one.looks.get(one.name, one.figure.drawn() if one.figure.strokes else None)
-                _draw_layout(row[0], layout, list(layout.strokes))
+            if one.figure and one.figure.strokes:
+                _draw_layout(row[0], one.looks.get(one.name) or one.figure.drawn())
             _draw_graph(row[-1], one.parts, [_link(text, True) for text in one.relations], set())
     return drawing
 
@@ -179,10 +178,10 @@ def _link(relation: str, holds: bool) -> Link:
     return first, second, " ".join([*negation, name]) + equals + value, holds
 
 
-def _draw_layout(axes: Axes, layout: Layout, parts: Sequence[str]) -> None:
-    for name, stroke in layout.strokes.items():
+def _draw_layout(axes: Axes, layout: Layout) -> None:
+    for number, stroke in enumerate(layout.strokes.values()):
         rows, columns = np.transpose(stroke.path)
-        color = PART_COLORS[parts.index(name) % len(PART_COLORS)] / 255
+        color = PART_COLORS[number % len(PART_COLORS)] / 255
         axes.plot(columns, rows, color=color, lw=4, marker="o", markersize=3)
     axes.set_aspect("equal")
     axes.invert_yaxis()

@@ -32,14 +32,15 @@ def test_f1_pools_pages_and_gives_a_true_box_to_the_best_match_only():
     assert scores == [[2 / 4], [2 / 3], [0]]
 
 
-def test_queries_name_their_pages_and_need_an_example(tmp_path):
+def test_queries_name_their_pages_and_their_example(tmp_path):
     page = {"file": "a.png", "page": 1, "boxes": [[0, 0, 10, 10]], "neutral": [[0, 50, 10, 60]]}
     lines = [
         {"task": "plot", "kind": "x", "example": example, "pages": [page]}
         for example in (None, {"file": "b.pdf", "page": 2, "box": [1, 2, 3, 4]})
     ]
     (tmp_path / "queries.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    (query,) = read_queries(tmp_path)
+    written, query = read_queries(tmp_path)
+    assert not written.example
     assert (query.example, query.box) == (f"{tmp_path / 'b.pdf'}#2", (1, 2, 3, 4))
     assert query.pages == {str(tmp_path / "a.png"): TRUTH}
 

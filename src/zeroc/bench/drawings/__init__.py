@@ -24,7 +24,6 @@ from zeroc.model import load
 class Task:
     folder: str
     poses: Poses | None
-
     """What the templates are told. None if they have no example. ZeroC is told nothing."""
     stride: int = 1
     """The templates are slow, so they answer one in this many of the outside queries."""
