@@ -12,83 +12,102 @@ import torch
 from torch import nn
 
 from zeroc.packs.drawing.evidence import (
-    BENDING,
+    BEND,
+    FILL,
+    GAP,
+    KINK,
+    LESS,
     LIKENESS,
+    MORE,
+    PALE,
     SETTING,
     STYLE,
+    WEIGHT,
     Evidence,
     Floats,
-    look_of,
 )
 from zeroc.packs.drawing.geometry import Ints
-from zeroc.packs.drawing.judge import TERMS, Verdict, perceptron
+from zeroc.packs.drawing.judge import TERMS, Verdict
+from zeroc.packs.drawing.rising import Rising
 
-_PEERS = 8
+_PEERS, _WIDTH = 8, 24
 _FAULTS = 2 + len(TERMS) + LIKENESS
-_OWN = 4 + _FAULTS + SETTING + BENDING + 2
-_PAIR = 5 + STYLE + _FAULTS + 11
-_WIDTH = 32
+_OWN, _PAGE = 3 + _FAULTS, 3 + SETTING
+_PAIR, _PEER = 5 + STYLE + _FAULTS + 3 * 7, 4 + SETTING
 
 
 class Peers(NamedTuple):
-    """The rows are places."""
+    """The rows are places. In each table, faults come before circumstances."""
 
     energy: Floats
     own: Floats
-    """(places, _OWN)"""
+    """(places, _OWN + _PAGE)"""
     pairs: Floats
-    """(places, peers, _PAIR): how a place differs from each of the page's best."""
+    """(places, peers, _PAIR + _PEER): how a place differs from each of the page's best."""
     beliefs: Floats
     """(places, peers, 1): the chance that each is a match, or 0 for the place itself."""
 
 
 def peers_of(verdict: Verdict, evidence: Evidence, places: Ints) -> Peers:
     """For the candidates of one search at some `places`, which are sorted by energy."""
-    energy, terms = (one.cpu().numpy()[places] for one in (verdict.energy, verdict.terms))
+    energy, worth, terms = (
+        one.cpu().numpy()[places] for one in (verdict.energy, verdict.worth, verdict.terms)
+    )
     parts = verdict.parts.cpu().numpy().reshape(len(verdict.energy), -1)[places]
-    setting, likeness, bending, style = (table[places].astype(np.float32) for table in evidence[4:])
+    setting, likeness, _, style = (table[places].astype(np.float32) for table in evidence[4:])
     costs = np.column_stack([parts.sum(axis=1), parts.max(axis=1), terms])
-    faults, level = np.hstack([np.log1p(costs), likeness]), (energy / 4).clip(-4, 4)[:, None]
-    look, weights = look_of(evidence, places)
-    pairs = np.zeros((len(places), _PEERS, _PAIR), np.float32)
+    faults, level = np.hstack([np.log1p(costs), np.abs(likeness)]), energy.clip(-16, 16) / 4
+    points, setting = evidence.points[places].astype(np.float32), setting.clip(-2, 2)
+    ink = points[..., MORE + 1 : MORE + 4] - points[..., LESS + 1 : LESS + 4]
+    look = np.dstack([ink, points[..., [GAP, PALE, KINK, BEND]], points[..., FILL : FILL + 2]])
+    look *= points[..., WEIGHT, None] ** 2
+    pairs = np.zeros((len(places), _PEERS, _PAIR + _PEER), np.float32)
     beliefs = np.zeros((len(places), _PEERS, 1), np.float32)
     for peer in range(min(len(places), _PEERS)):
-        unlike, worse = np.abs(style - style[peer]), parts - parts[peer]
-        ink, gap, bend = np.split((look - look[peer]) * weights[:, None], [-2, -1], axis=2)
-        apart = np.dstack([np.abs(ink).sum(axis=2), gap.clip(0), (-gap).clip(0), np.abs(bend)])
+        unlike, worse = np.abs(style - style[peer]), (parts - parts[peer]).clip(0)
+        about = [level[peer], min(abs(style[peer, 0]) * 25, 1), faults[peer, 5], peer / _PEERS]
         pairs[:, peer] = np.column_stack(
             [
-                np.full(len(places), level[peer]),
-                np.full(len(places), min(abs(style[peer, 0]) * 25, 1)),
                 level - level[peer],
                 unlike[:, 0].clip(max=1.5),
                 (unlike[:, 0] * 20).clip(max=1),
+                np.log1p([worse.sum(axis=1), worse.max(axis=1)]).T,
                 np.tanh(unlike * [5, 2, 2, 10, 20, 20, 20, 20]),
                 (faults - faults[peer]).clip(-2, 2),
-                np.log1p(apart.mean(axis=1) * 10),
-                np.log1p(np.sort(apart, axis=1)[:, -3:].mean(axis=1) * 2),
-                np.log1p([worse.clip(0).sum(axis=1), (-worse).clip(0).sum(axis=1)]).T,
-                np.full(len(places), peer / _PEERS),
+                *_apart(look - look[peer], evidence.members),
+                np.tile(about, (len(places), 1)),
+                setting,
             ]
         )
         beliefs[:, peer], beliefs[peer, peer] = 0.02 + 1 / (1 + np.exp(min(energy[peer], 30))), 0
-    sizes = (np.abs(style[:, :1]) * [1, 15]).clip(max=[2, 1])
-    page = [level, level - level[0], np.full_like(level, level[0]), beliefs.sum(1).clip(max=3) / 2]
-    own = np.hstack([*page, faults, setting, bending, sizes], dtype=np.float32)
-    return Peers(energy, own, pairs, beliefs)
+    page = [np.full_like(level, level[0]), beliefs.sum(axis=(1, 2)).clip(max=3) / 2, worth / 6]
+    own = [level, level - level[0], np.abs(style[:, 0]).clip(max=1.5), faults, *page, setting]
+    return Peers(energy, np.column_stack(own).astype(np.float32), pairs, beliefs)
+
+
+def _apart(looks: Floats, members: Floats) -> list[Floats]:
+    """Seven ways to differ from a peer: over all points, at the worst three, in the worst part."""
+    ink, worse = looks[..., :3], looks[..., 3:].clip(0)
+    more, less, fill = ink.clip(0).sum(2), (-ink).clip(0).sum(2), worse[..., 4:].sum(2)
+    apart = np.dstack([more, less, worse[..., :4], fill])
+    worst = np.partition(apart, -3, axis=1)[:, -3:] if apart.shape[1] > 3 else apart
+    shares = members.astype(np.float32) / (members.sum(axis=1, keepdims=True) + 2)
+    pooled = apart.mean(axis=1) * 10, worst.mean(axis=1) * 2, (shares @ apart).max(axis=1) * 4
+    return list(map(np.log1p, pooled))
 
 
 class Company(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.peer = perceptron(_PAIR + SETTING, 48, _WIDTH)
-        self.cost = perceptron(_OWN + 3 * _WIDTH, 64, 32, 1)
+        self.peer = Rising(_PAIR, _PEER, 48, _WIDTH)
+        self.cost = Rising(3 * _WIDTH + _OWN, _PAGE, 64, 32, 1)
 
     def forward(self, peers: Peers) -> torch.Tensor:
-        """(places,) costs, of either sign."""
-        own, pairs, beliefs = (self.peer.take(table).float() for table in peers[1:])
-        setting = own[:, None, 4 + _FAULTS : 4 + _FAULTS + SETTING].expand(-1, _PEERS, -1)
-        seen = self.peer(torch.cat([pairs, setting], 2)).relu() * (beliefs > 0)
+        """(places,) costs, of either sign. With them, a place's energy still rises with its own."""
+        device = next(self.parameters()).device
+        energy, own, pairs, beliefs = (torch.from_numpy(x).to(device).float() for x in peers)
+        seen = self.peer(pairs).relu() * (beliefs > 0)
         mean = (seen * beliefs).sum(1) / (beliefs.sum(1) + 0.3)
-        cost: torch.Tensor = 2 * self.cost(torch.cat([own, seen[:, 0], seen.amax(1), mean], 1))
-        return cost[:, 0]
+        pooled = [seen[:, 0], (seen * beliefs).amax(1), mean, own]
+        cost: torch.Tensor = 2 * self.cost(torch.cat(pooled, 1))[:, 0] - energy / 2
+        return cost

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from zeroc.packs.drawing.bending import Settled
 from zeroc.packs.drawing.candidates import Candidates
-from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals
+from zeroc.packs.drawing.geometry import Plane, Points, Reals
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.poses import Poses
 from zeroc.packs.drawing.strokes import Strokes
@@ -16,8 +16,12 @@ from zeroc.packs.drawing.template import COMPASS, OFFSETS, Samples, Template
 
 Floats = NDArray[np.float32]
 
-POINT, PART, STRAY, SETTING, LIKENESS, BENDING, STYLE = 23, 10, 15, 11, 6, 7, 8
+POINT, PART, STRAY, SETTING, LIKENESS, BENDING, STYLE = 28, 10, 15, 11, 6, 7, 8
 """The numbers of measures."""
+GAP, KINK, BEND, PALE, LESS, MORE, FILL, WEIGHT = 0, 2, 6, 11, 16, 12, 20, 25
+"""Columns of a point. `MORE` and `LESS` start four each: width, and ink at three distances."""
+FAULTS = 22
+"""A point's first measures are 0 in a flawless copy. The others say what kind of point it is."""
 _STRAYS = 32
 
 
@@ -124,12 +128,6 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
     )
 
 
-def look_of(evidence: Evidence, rows: Ints) -> tuple[Floats, Floats]:
-    """(rows, points, 6): the ink at and beside each point, its gap and its bending; and weights."""
-    look = evidence.points[rows][..., [8, 10, 11, 12, 0, 15]].astype(np.float32)
-    return look, evidence.points[0, :, 20].astype(np.float32) ** 2
-
-
 @njit(cache=True, nogil=True, fastmath=True)
 def _ink_at(ink: Plane, at: complex) -> float:
     """Between pixels, by linear interpolation. -1 beyond the page."""
@@ -195,34 +193,35 @@ def _of_points(
                 )
                 if a >= 0:
                     _tally(sums[1], share, a, b)
-            row[0] = min(gap * 15, 3)
+            row[GAP] = min(gap * 15, 3)
             row[1] = np.log1p(gap * size) / 2
-            row[2] = abs(kink)
-            row[3], row[4] = strokes.text[piece], strokes.strength[point]
-            row[5], row[6] = strokes.outline[piece] >= 0, own[index, 1]
-            if not row[5] and not row[6] and gap < 0.05:
-                row[7] = np.log(strokes.width[piece] / size / own[index, 0])
-                heavier, matched = heavier + row[7] * share, matched + share
-            row[8], row[9] = max(beside[0], 0), beside[0] < 0
-            for ring in range(3):
-                first = max(beside[2 * ring + 1], 0) - profile[index, 2 * ring + 1]
-                second = max(beside[2 * ring + 2], 0) - profile[index, 2 * ring + 2]
-                row[10 + ring] = (first + second) / 2
-                row[13] += (abs(first) + abs(second)) / 4
-            row[14] = min(abs(((theirs - samples.points[index]) * way.conjugate()).imag) * 15, 3)
-            row[15] = abs(here - affine[pose, index]) * 20
-            rival = settled.claims[pose, column]  # Two strokes that take the same ink.
-            row[16] = min(
-                abs(((samples.points[rival] - samples.points[index]) * way.conjugate()).imag) * 10,
-                2,
-            )
+            row[KINK] = abs(kink)
+            filled, outline = own[index, 1], strokes.outline[piece] >= 0
+            row[3], row[10] = strokes.text[piece], 1 - strokes.strength[point]
+            row[FILL], row[FILL + 1] = outline and not filled, filled and not outline
+            if not outline and not filled and gap < 0.05:
+                row[MORE] = np.log(strokes.width[piece] / size / own[index, 0])
+                heavier, matched = heavier + row[MORE] * share, matched + share
+            row[PALE], row[22], row[23] = 1 - max(beside[0], 0), filled, beside[0] < 0
+            for ring in range(1, 4):
+                first = max(beside[2 * ring - 1], 0) - profile[index, 2 * ring - 1]
+                second = max(beside[2 * ring], 0) - profile[index, 2 * ring]
+                row[MORE + ring] = (first + second) / 2
+                row[4] += (abs(first) + abs(second)) / 4
+            row[5] = min(abs(((theirs - samples.points[index]) * way.conjugate()).imag) * 15, 3)
+            row[BEND] = abs(here - affine[pose, index]) * 20
+            rival = samples.points[settled.claims[pose, column]]  # Two strokes take the same ink.
+            row[7] = min(abs(((rival - samples.points[index]) * way.conjugate()).imag) * 10, 2)
             if samples.free[index]:
                 past = here + way * samples.free[index] * (0.07 + own[index, 0] / 2 + 1 / size)
-                row[17], row[18] = 1, settled.end_gaps[pose, index] * 8
-                row[19] = max(0.0, _ink_at(ink, _flipped(past, mirrored) * factor + centre))
-            row[20], row[21], row[22] = own[index, 2], own[index, 3], own[index, 4]
+                row[24], row[8] = 1, settled.end_gaps[pose, index] * 8
+                row[9] = max(0.0, _ink_at(ink, _flipped(past, mirrored) * factor + centre))
+            row[WEIGHT:] = own[index, 2:]
         for row in out[pose]:
-            row[7] = min(max(row[7] - heavier / matched, -1.5), 1.5) if row[7] else 0
+            row[MORE] = min(max(row[MORE] - heavier / matched, -1.5), 1.5) if row[MORE] else 0
+            for ring in range(4):
+                more = row[MORE + ring]
+                row[MORE + ring], row[LESS + ring] = max(more, 0), max(-more, 0)
         for kind in range(2):
             _, a, b, aa, bb, ab = sums[kind] / max(sums[kind, 0], 1e-6)
             likeness[pose, kind] = 2 - 2 * (ab - a * b) / np.sqrt(

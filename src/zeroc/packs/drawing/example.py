@@ -39,7 +39,8 @@ def trace_example(page: Page, box: Box | None, text: bool) -> tuple[Figure, Kind
     parts = [part for part in parts if length(part.path) > max(2.5, 0.5 * part.width)]
     parts += [] if box else _specks(page, parts)
     drawn = _without_text(parts, 0.25 * abs(high - low), page.pen)
-    lettered = text or _amount(drawn, low, high) < 0.2 * _amount(parts, low, high)
+    slight = _amount(drawn, low, high) < 0.2 * _amount(parts, low, high)
+    lettered = text or (slight and not _frames(drawn, low, high))
     parts = parts if lettered else drawn
     if box:
         parts = _weighed(parts, low - slack, high + slack, page)
@@ -93,6 +94,14 @@ def _depth(points: Points, low: complex, high: complex) -> Reals:
 def _amount(parts: list[Part], low: complex, high: complex) -> float:
     """The length of ink, of which that near the box's middle counts most."""
     return sum((1 - _depth(part.path, low, high)).clip(0).sum() for part in parts)
+
+
+def _frames(parts: list[Part], low: complex, high: complex) -> bool:
+    """Whether strokes go round a box's middle, as the shape that holds the words there does."""
+    inside = [part.path[_depth(part.path, low, high) < 0.97] for part in parts]
+    offsets = np.concatenate([*inside, []]) - (low + high) / 2
+    ways = np.arctan2(offsets.imag / (high - low).imag, offsets.real / (high - low).real)
+    return len(np.unique(np.floor(ways / np.pi * 12))) >= 20
 
 
 def _without_text(parts: list[Part], short: float, pen: float) -> list[Part]:

@@ -9,7 +9,17 @@ import torch
 from torch import nn
 from torch.nn.functional import softplus
 
-from zeroc.packs.drawing.evidence import BENDING, LIKENESS, PART, POINT, SETTING, STRAY, Evidence
+from zeroc.packs.drawing.evidence import (
+    BENDING,
+    FAULTS,
+    LIKENESS,
+    PART,
+    POINT,
+    SETTING,
+    STRAY,
+    Evidence,
+)
+from zeroc.packs.drawing.rising import Rising
 from zeroc.packs.heads import Head
 
 TERMS = ("unexplained ink", "likeness of ink", "bending")
@@ -36,40 +46,41 @@ class Judge(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.point = perceptron(POINT, _WIDTH, _WIDTH)
-        self.part = perceptron(2 * _WIDTH + PART + SETTING, 64, 32, 1)
+        self.point = Rising(FAULTS, POINT - FAULTS, _WIDTH, _WIDTH)
+        self.part = Rising(2 * _WIDTH, PART + SETTING, 64, 32, 1)
         self.stray = perceptron(STRAY, _WIDTH, 24)
-        self.strays = perceptron(24 + SETTING, 48, 24, 1)
-        self.likeness = perceptron(LIKENESS + SETTING, 48, 24, 1)
-        self.bending = perceptron(BENDING + SETTING, 48, 24, 1)
+        self.strays = Rising(24, SETTING, 48, 24, 1)
+        self.likeness = Rising(LIKENESS, SETTING, 48, 24, 1)
+        self.bending = Rising(BENDING, SETTING, 48, 24, 1)
         self.worth = perceptron(SETTING, 24, 1)
 
     def forward(self, searches: Sequence[Evidence]) -> Verdict:
         """The candidates of several searches go through each network together."""
+        take = self.worth.take
 
         def joined(tables: Sequence[np.ndarray]) -> torch.Tensor:
-            each = [self.point.take(table).flatten(0, -2) for table in tables]
-            return torch.cat(each).float()
+            return torch.cat([take(table).flatten(0, -2) for table in tables]).float()
 
         points, members, parts, strays, *others, _ = zip(*searches, strict=True)
         setting, likeness, bending = map(joined, others)
+        setting = setting.clamp(-2, 2)  # As far as generated sheets go.
         seen = self.point(joined(points)).relu_().split([one[..., 0].size for one in points])
         sums = torch.cat(
             [
-                (self.point.take(part).float() @ some.view(*table.shape[:2], -1)).flatten(0, 1)
+                (take(part).float() @ some.view(*table.shape[:2], -1)).flatten(0, 1)
                 for part, some, table in zip(members, seen, points, strict=True)
             ]
         )
         counts = [len(table) for table in points]
         about = joined([np.tile(one, (count, 1)) for one, count in zip(parts, counts, strict=True)])
-        owner = self.point.take(
-            np.arange(sum(counts)).repeat(np.repeat([*map(len, parts)], counts))
-        )
+        owner = take(np.arange(sum(counts)).repeat(np.repeat([*map(len, parts)], counts)))
         # The mean tells of a part's course, and the sum of a fault at one point of a long part.
         pooled = [sums / about[:, :1], sums.log1p(), about[:, 1:], setting[owner]]
         costs = 2 * softplus(self.part(torch.cat(pooled, 1))[:, 0] - 1.5)
         ink = joined(strays).view(len(setting), -1, 1 + STRAY)
         left = ((ink[..., :1].mT * 4) @ self.stray(ink[..., 1:]).relu_())[:, 0].log1p()
+        likeness = likeness.abs()
+        bending = torch.cat([bending[:, :6], 1 - bending[:, 6:]], 1)
         heads = ((self.strays, left), (self.likeness, likeness), (self.bending, bending))
         terms = 2 * softplus(torch.cat([head(torch.cat([x, setting], 1)) for head, x in heads], 1))
         worth = 6 + 2 * self.worth(setting)[:, 0]

@@ -74,7 +74,7 @@ class Outline:
             return odds | {"curve": min(-self.line, -odds["arc"])}
         hull = cv2.convexHull(as_xy(points))
         area = max(1.0, cv2.contourArea(as_xy(points)))
-        box, triangle = float(np.prod(cv2.minAreaRect(hull)[1])), cv2.minEnclosingTriangle(hull)[0]
+        box, triangle = float(np.prod(cv2.minAreaRect(hull)[1])), _triangle_round(hull)
         blunt = 0.6 * self.length / area * min(1, 30 / self.length**0.8)  # Small corners are round.
         shapes = {
             "dot" if self.region.filled else "circle": float(within(stray, 0.4 + 0.15 * radius)),
@@ -86,3 +86,11 @@ class Outline:
             name: value if value == best else min(value, -1.0) for name, value in shapes.items()
         }
         return odds | shapes | {"curve": -best}
+
+
+def _triangle_round(hull: np.ndarray) -> float:
+    """The area of the least triangle that holds it. OpenCV fails on some parallel sides."""
+    try:
+        return float(cv2.minEnclosingTriangle(hull)[0])
+    except cv2.error:
+        return 2 * cv2.contourArea(hull)  # That of a parallelogram, and the most that it can be.

@@ -5,7 +5,7 @@ import torch
 
 from zeroc.packs.drawing.candidates import Candidates, find_candidates
 from zeroc.packs.drawing.company import Company, peers_of
-from zeroc.packs.drawing.evidence import Evidence, gather_evidence
+from zeroc.packs.drawing.evidence import PALE, Evidence, gather_evidence
 from zeroc.packs.drawing.geometry import Ints, Reals
 from zeroc.packs.drawing.judge import TERMS, Judge
 from zeroc.packs.drawing.page import Page
@@ -74,7 +74,7 @@ def _fit(
 ) -> Fit:
     pose: Poses = candidates.poses.take(np.array([row]))
     amounts, shifts = candidates.settled.amounts[row], candidates.settled.shifts[row]
-    found = evidence.members @ (evidence.points[row, :, 8] > 0.3) > 0.25 * evidence.parts[:, 0]
+    found = evidence.members @ (evidence.points[row, :, PALE] < 0.7) > 0.25 * evidence.parts[:, 0]
     paths = {}
     for number, name in enumerate(template.names):
         bent = template.paths[number] + template.corner_moves[number] @ amounts + shifts[number]

@@ -9,23 +9,31 @@ from torch import nn
 from torch.nn.functional import softplus
 
 from zeroc.packs.drawing.company import Company, Peers, peers_of
-from zeroc.packs.drawing.evidence import Floats
+from zeroc.packs.drawing.evidence import GAP, WEIGHT, Floats
 from zeroc.packs.drawing.judge import Judge
 from zeroc.packs.drawing.spotting import one_per_place
-from zeroc.training.drawing.searches import CLUTTER, Search
+from zeroc.training.drawing.searches import CLUTTER, WRONG, Search
 from zeroc.training.scenes.drawings.symbols import Rng
 
 _BATCH = 8
 
 
-_WORTH = np.array([1.5, 0.35, 1.0])
+_WORTH = np.array([1.2, 0.35, 1.5])
 """Of a candidate as a lesson: on clutter, on another symbol, and right. A real page holds more
 clutter than a generated one, and real symbols are chosen to be told apart."""
 
 
 def _weights(search: Search) -> Floats:
-    """A symbol with many copies is not that many lessons."""
+    """A symbol with many copies is not that many lessons.
+
+    Nor is one that lies whole within another: generated symbols hold each other far more often
+    than real ones, and only the user can say whether that counts.
+    """
+    points, members, parts = search.evidence[:3]
+    gaps = np.multiply(points[..., GAP], points[..., WEIGHT], dtype=np.float32)
+    lacking = (gaps @ members.T / parts[:, 0]).max(axis=1)
     weights = _WORTH[search.truth.clip(max=0) - CLUTTER] * 2 / (2 + search.instances) ** 0.5
+    weights *= np.where(search.truth == WRONG, np.interp(lacking, [0.3, 1], [0.25, 1.5]), 1)
     return weights.astype(np.float32)
 
 
@@ -83,9 +91,11 @@ class CompanyObjective(nn.Module):
         batch = [self._pages[n] for n in rng.integers(len(self._pages), size=4 * _BATCH)]
         tables, right, weights = zip(*batch, strict=True)
         peers = Peers(*map(np.concatenate, zip(*tables, strict=True)))
-        take = self.company.cost.take
-        energy = (take(peers.energy) + self.company(peers)) * take(np.concatenate(right) * 2 - 1)
-        return {"calibration": softplus(energy) @ take(np.concatenate(weights)) / len(batch)}
+        costs = self.company(peers)
+        energy, sign, worth = map(
+            costs.new_tensor, (peers.energy, np.concatenate(right) * 2 - 1, np.concatenate(weights))
+        )
+        return {"calibration": softplus((energy + costs) * sign) @ worth / len(batch)}
 
 
 def _judged(judge: Judge, search: Search, kept: np.ndarray | None = None) -> _Page | None:

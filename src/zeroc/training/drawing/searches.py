@@ -185,7 +185,8 @@ def _search(template: Template, read: _Read, kind: int, own: int) -> Search | No
             askew[close] = (overlaps[0, close] < overlaps[0].max() - 0.2) | (not seen)
             instances += seen
     askew &= truth >= 0
-    rows = np.argsort(candidates.settled.misfit - 0.15 * (truth >= 0) + 0.15 * askew)[:_KEPT]
+    # If poor fits were kept for being right, the judge would learn that a poor fit is right.
+    rows = np.argsort(candidates.settled.misfit + 0.15 * askew)[:_KEPT]
     evidence = gather_evidence(read.page, template, candidates)
     tables = {
         name: (table if name in ("members", "parts") else table[rows]).astype(np.float16)
