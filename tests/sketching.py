@@ -86,6 +86,9 @@ class Sketch(Tracing):
         }
         return Figure(strokes, tuple(np.ptp(points, axis=0) + 1)), {n: [named[n][0]] for n in named}
 
+    def fit_alone(self, figures):
+        return []
+
     def fit(self, figure, kinds):
         self.fitted += 1
         drawn = {path.tobytes() for _, path in self.strokes}

@@ -42,8 +42,8 @@ class Character(NamedTuple):
     """The number of groups of strokes that touch."""
 
     def in_pixels(self, points: Points) -> Points:
-        placed: Points = points.real * self.scales.real + 1j * points.imag * self.scales.imag
-        return placed + self.centre
+        placed = points.real * self.scales.real + 1j * points.imag * self.scales.imag
+        return np.asarray(placed + self.centre, complex)
 
 
 def character(paths: list[Points]) -> Character:

@@ -92,8 +92,8 @@ def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
         own_rays = Rays(
             seen(template.rays.origins), ways / abs(ways), template.rays.runs * abs(ways)
         )
-        centres, areas, shapes = (column[: 0 if stretch else None] for column in template.blobs)
-        own_blobs = Blobs(seen(centres), areas, seen(shapes))
+        (centres, areas, shapes), some = template.blobs, slice(0 if stretch else None)
+        own_blobs = Blobs(seen(centres[some]), areas[some], seen(shapes[some]))
         table = _search(probes, own_rays, own_blobs, rays, blobs, pyramid, sizes, upright)
         table[:, 2:] += -0.25 * abs(stretch), stretch
         found.append(np.column_stack([table, np.full(len(table), mirrored)]))

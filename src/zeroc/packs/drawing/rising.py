@@ -27,7 +27,8 @@ class Rising(nn.Module):
         """The faults come first. A concave unit is a convex one with both its signs turned."""
         before = None
         for layer in self.layers:
-            weight, bias = layer.get_parameter("weight"), layer.get_parameter("bias")
+            weight: Tensor = layer.get_parameter("weight")
+            bias = layer.get_parameter("bias")
             if before is None:
                 weight = torch.cat([weight[:, : self._faults].abs(), weight[:, self._faults :]], 1)
             else:

@@ -91,7 +91,7 @@ def _fit(
         paths,
         dict(zip(template.names, widths.tolist(), strict=True)),
         dict(zip(template.names, costs.tolist(), strict=True)),
-        dict(zip((*TERMS, "other places on the page"), map(float, terms), strict=True)),
+        dict(zip((*TERMS, "the rest of the page"), map(float, terms), strict=True)),
         (max(top, 0), max(left, 0), min(bottom, page.shape[0]), min(right, page.shape[1])),
         round(float(np.degrees(-np.angle(factor))), 1) % 360,
         round(float(abs(factor)), 3),

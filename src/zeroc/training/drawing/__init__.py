@@ -1,7 +1,7 @@
 """The recipe of the `drawing` model: the reader, then the judge, then its calibration."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, cycle, islice
 
 import numpy as np
 import torch
@@ -11,12 +11,13 @@ from zeroc.packs.drawing.pack import DrawingPack
 from zeroc.training.drawing.judging import CompanyObjective, JudgeObjective, validated
 from zeroc.training.drawing.manifest import MANIFEST
 from zeroc.training.drawing.reading import ReaderObjective, draw_sheet
-from zeroc.training.drawing.searches import Search, draw_searches
+from zeroc.training.drawing.searches import Lesson, Search, draw_searches
 from zeroc.training.loop import History, Run, fit, rank
 from zeroc.training.recipes import Recipe
 
 _STAGES = {"reader": 1.0, "judge": 0.5, "calibration": 0.25}
 """The steps of each, as a share of the run's."""
+_LESSONS: tuple[Lesson, ...] = ("any", "copies", "any", "hand", "any")
 
 
 def train(run: Run) -> tuple[DrawingPack, History]:
@@ -38,8 +39,12 @@ def train(run: Run) -> tuple[DrawingPack, History]:
 
 def draw(pack: DrawingPack, run: Run, total: int) -> list[Search]:
     """Searches with the finished reader. A poor one finds fewer examples to search for."""
-    sheets = (np.random.default_rng([run.seed, 1, n]) for n in range(total // 4))
-    return list(islice((one for rng in sheets for one in draw_searches(rng, pack.reader)), total))
+    lessons = enumerate(islice(cycle(_LESSONS), total // 4))
+    pairs = (
+        draw_searches(np.random.default_rng([run.seed, 1, n]), pack.reader, lesson)
+        for n, lesson in lessons
+    )
+    return list(islice(chain.from_iterable(pairs), total))
 
 
 def train_judge(pack: DrawingPack, run: Run, searches: list[Search]) -> History:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple, final
+from typing import Literal, NamedTuple, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,9 @@ WRONG, CLUTTER = -1, -2
 
 _KEPT = 36
 
+Lesson = Literal["any", "copies", "hand"]
+"""Sheets of every kind; exact copies among look-alikes; or sheets drawn in haste."""
+
 
 class Search(NamedTuple):
     evidence: Evidence
@@ -44,7 +47,7 @@ class Search(NamedTuple):
     and else `CLUTTER`."""
     askew: NDArray[np.bool_]
     """Whether it lies there too badly to be right, or on an instance that is mostly cut off."""
-    points: Points
+    points: NDArray[np.complex64]
     """(candidates, points) on the page."""
     own: int
     """The instance that the example was taken from, if it is on this page."""
@@ -58,15 +61,19 @@ class _Read:
     page: Page
 
 
-def draw_searches(rng: Rng, reader: Reader) -> Iterator[Search]:
+def draw_searches(rng: Rng, reader: Reader, lesson: Lesson) -> Iterator[Search]:
     """Two sheets of one set of symbols. Examples from each are sought on both.
 
     The second is another page of the same document, a scan at another size and angle, or another
     draughtsman's work. Some symbols are missing from it.
     """
-    plan, relation = rng.random() < 0.08, rng.random()
-    style = other = Style.random(rng, plan)
-    symbols = symbol_set(rng, plan, 0.17 if relation < 0.45 or style.looseness else 0.06)
+    plan, relation = rng.random() < {"any": 0.08, "copies": 0.2, "hand": 0}[lesson], rng.random()
+    style = Style.hasty(rng) if lesson == "hand" else Style.random(rng, plan)
+    if lesson == "copies":
+        style, relation = replace(style, looseness=0, wobble=0, chart=False), 0.5 + relation / 2
+    least = 0.22 if style.haste else 0.17 if relation < 0.45 or style.looseness else 0.06
+    symbols = symbol_set(rng, plan, least, {"any": 0.25, "copies": 0.55, "hand": 0.1}[lesson])
+    other, boxed = style, 0.4 if plan else 1 if lesson == "copies" else 0.75
     sizes = np.exp(rng.normal(0, 0.22, len(symbols)))
     others, other_sizes, turn = symbols, sizes, 0.0
     if relation < 0.45:
@@ -89,13 +96,13 @@ def draw_searches(rng: Rng, reader: Reader) -> Iterator[Search]:
             if one.kind == kind and _seen(one, home) == 1
         ]
         try:
-            if whole and rng.random() < (0.4 if plan else 0.75):
+            if whole and rng.random() < boxed:
                 own = int(rng.choice(whole))
                 figure, kinds = trace_example(
                     home.page, _box(rng, home.sheet.instances[own]), False
                 )
             else:
-                own, (figure, kinds) = WRONG, _alone(rng, reader, style, symbol)
+                own, (figure, kinds) = WRONG, _alone(rng, reader, style, symbol, lesson)
         except ZeroCError:
             continue
         if figure.strokes:
@@ -118,9 +125,12 @@ def _read(
     return _Read(sheet, Page(read_layers(reader, printed(rng, sheet)[0])))
 
 
-def _alone(rng: Rng, reader: Reader, style: Style, symbol: Symbol) -> tuple[Figure, Kinds]:
+def _alone(
+    rng: Rng, reader: Reader, style: Style, symbol: Symbol, lesson: Lesson
+) -> tuple[Figure, Kinds]:
     """The symbol at a size and with a pen of its own: written down, in a legend or sketched."""
     size, source = min(240, style.size * log_uniform(rng, 0.7, 4.5)), rng.random()
+    source = 0.5 if lesson == "copies" else source
     side, pen = int(size * 1.4) // 2 * 2 + 16, rng.uniform(1.3, 4)
     style = replace(style, size=size, pen=pen, wobble=rng.uniform(0.01, 0.025) * (source > 0.8))
     if style.chart or rng.random() < 0.3:

@@ -19,6 +19,7 @@ from zeroc.training.scenes.drawings.symbols import (
     Symbol,
     centred,
     extent,
+    hurried,
     restyled,
     smooth,
 )
@@ -46,6 +47,8 @@ class Style:
     """Walls and furniture at any angle, in place of wires."""
     chart: bool
     """Symbols have no leads, and lines and arrows come from any side."""
+    haste: float = 0
+    """How far each copy is skewed, and each of its marks misplaced."""
 
     @classmethod
     def random(cls, rng: Rng, plan: bool = False) -> "Style":
@@ -65,6 +68,15 @@ class Style:
             plan,
             not plan and rng.random() < (0.7 if by_hand else 0.03),
         )
+
+    @classmethod
+    def hasty(cls, rng: Rng) -> "Style":
+        """Large symbols in a fine pen, with long, smooth and ill-aimed strokes."""
+        size = log_uniform(rng, 55, 150)
+        pen, letter = max(1.3, size / log_uniform(rng, 22, 60)), size * rng.uniform(0.12, 0.22)
+        font, wobble = str(rng.choice(PLOTTED)), rng.uniform(0.002, 0.012)
+        chart, haste = rng.random() < 0.8, rng.uniform(0.6, 1.4)
+        return cls(size, pen, 1, max(9, letter), font, True, 0.6, wobble, False, chart, haste)
 
     def scaled(self, factor: float) -> "Style":
         pen = float(np.clip(self.pen * factor, 1.1, 6.5))
@@ -149,6 +161,8 @@ def _place(
         factor *= max(_diagonal(symbol), 0.1) / _diagonal(
             symbol := restyled(rng, symbol, style.looseness)
         )
+    if style.haste:
+        symbol = hurried(rng, symbol, style.haste)
     if rng.random() < 0.3:
         symbol = [replace(mark, path=mark.path.conj()) for mark in symbol]
     marks = [mark.moved(factor, at) for mark in symbol]

@@ -110,11 +110,28 @@ def restyled(rng: Rng, symbol: Symbol, strength: float) -> Symbol:
     return _normal(marks)
 
 
-def symbol_set(rng: Rng, rich: bool, least: float) -> list[Symbol]:
-    """As in a legend: some symbols are akin, but any two differ somewhere by `least` of a side."""
+def hurried(rng: Rng, symbol: Symbol, haste: float) -> Symbol:
+    """Stretched, sheared and bowed as a whole, and each mark a little off its place and size."""
+    spreads = haste * np.array([0.07, 0.09, 0.12, 0.1, 0.1])
+    growth, skew, twist, across, down = rng.normal(0, 1, (5, 2)) @ [1, 1j] * spreads
+    marks = []
+    for mark in symbol:
+        path, slip = mark.path, haste * (not mark.lead) * (0.4 + 0.6 * (length(mark.path) < 1.2))
+        steps = np.arange(0, len(path) - 0.99, 0.25 if len(path) < 8 and not mark.lead else 1)
+        path = np.interp(steps, np.arange(len(path)), path)
+        factor, shift = rng.normal(0, 1, (2, 2)) @ [1, 1j] * slip * [0.1, 0.022]
+        path = path + (path - path.mean()) * factor + shift
+        x, y = path.real, path.imag
+        path += growth * path + skew * path.conj() + twist * x * y + across * x**2 + down * y**2
+        marks.append(replace(mark, path=path))
+    return marks
+
+
+def symbol_set(rng: Rng, rich: bool, least: float, kin: float) -> list[Symbol]:
+    """As in a legend: a share is `kin` to another, but any two differ by `least` of a side."""
     symbols: list[Symbol] = []
     while len(symbols) < 9:
-        akin = symbols and rng.random() < 0.25
+        akin = symbols and rng.random() < kin
         new = (
             _look_alike(rng, symbols[-1])
             if akin
