@@ -48,6 +48,9 @@ def load(
     """Load a model: shipped ones by name ("grid" by default), and packs or folders by path.
 
     `concepts` names one concept file or several.
+
+    >>> load("objects").kind
+    'rgb'
     """
     pool = Pool.load(models or ["grid"], device)
     model = Model(pool, Library(pool.vocabulary, {}))
@@ -95,7 +98,12 @@ class Model:
         }
 
     def with_concepts(self, text: str, source: str = "concepts") -> "Model":
-        """This model with the definitions in a concept file's text. It shares the weights."""
+        """This model with the definitions in a concept file's text. It shares the weights.
+
+        >>> model = load().with_concepts('post.parts.it = ["vertical", "red"]')
+        >>> model.detect("post", [[1, 0, 2], [1, 0, 2]])[0].pixels
+        [[0, 2], [1, 2]]
+        """
         concepts = parse_concepts(text, source)
         return Model(self._pool, self._library.extended(concepts, Where(source, text)))
 
@@ -105,6 +113,9 @@ class Model:
         """The pictures in an image: one, or each grid of an ARC task.
 
         A file's content may be given as bytes, with its file `name`.
+
+        >>> [picture.shape for picture in load().read(b"1,0,2\\n1,0,2", name="posts.csv")]
+        [(2, 3)]
         """
         reader = self._reader(background)
         return reader.decode(image, name) if isinstance(image, bytes) else reader.read(image)
@@ -114,6 +125,10 @@ class Model:
 
         Small grids go through the networks together, and all questions about one stand-in share
         their work. A stand-in belongs to one thread.
+
+        >>> model = load()
+        >>> [len(model.detect("line", one)) for one in model.batch([[[1, 1, 1]], [[1, 0, 1]]])]
+        [1, 0]
         """
         pictures = (picture for image in images for picture in self._reader(None).each(image))
         while some := list(islice(pictures, _BATCH if self._pool.kind == "grid" else 1)):
@@ -202,14 +217,23 @@ class Model:
         solver: str | Solver = "search",
         background: int | str | None = None,
     ) -> Parse:
-        """Algorithm 1: the shortest graph that explains an image, `using` some names or all."""
+        """Algorithm 1: the shortest graph that explains an image, `using` some names or all.
+
+        >>> list(map(str, load().parse([[1, 0, 0], [1, 0, 0], [1, 1, 1]]).relations))
+        ['p0 perp-edge p1']
+        """
         terms = choose_terms(self._pool, self._library, _names(using or ()))
         with self._scene(image, background) as scene:
             placed = parse(scene, _solver(solver), terms)
         return Parse(scene.picture, placed.region, placed)
 
     def label(self, image: ImageLike, *masks: Any, solver: str | Solver = "search") -> str:
-        """The primitive concept that best describes one mask, or the relation of two."""
+        """The primitive concept that best describes one mask, or the relation of two.
+
+        >>> post, foot = [[1, 0], [1, 0], [1, 0]], [[0, 0], [0, 0], [1, 1]]
+        >>> load().label([[1, 0], [1, 0], [1, 1]], post, foot)
+        'perp-edge'
+        """
         if not any(one.arity == len(masks) for one in self._pool.primitives.values()):
             raise ZeroCError(f"model {self._pool.name} has no label for {len(masks)} masks")
         with self._scene(image, None) as scene:
@@ -259,7 +283,13 @@ class Model:
         for_model: PathLike | None = None,
         background: int | str | None = None,
     ) -> list[Definition]:
-        """One rule for each class, which is a folder or a list of images, against all others."""
+        """One rule for each class, which is a folder or a list of images, against all others.
+
+        >>> model, bars = load(), [[[1] * length] for length in range(2, 7)]
+        >>> reds = [[[2] * length] for length in range(2, 7)]
+        >>> [rule.parts for rule in model.learn_classes({"cold": bars, "warm": reds})]
+        [{'it': ['blue']}, {'it': ['red']}]
+        """
         if len(classes) + bool(counter_examples) < 2:
             raise ZeroCError("give at least two classes")
         teacher = self._teacher(list(classes), oriented, using, for_model)
@@ -275,12 +305,21 @@ class Model:
         return list(map(self._keep, rules))
 
     def compare(self, first: str, second: str) -> Comparison:
-        """Structural equivalence (Definition 2.2) and edit distance of two concepts."""
+        """Structural equivalence (Definition 2.2) and edit distance of two concepts.
+
+        >>> load().compare("E", "F")
+        Comparison(equivalent=False, distance=4, exact=True)
+        """
         graphs = self._library.graph(first), self._library.graph(second)
         return compare(*graphs, self._pool.vocabulary.symmetric)
 
     def check(self, concept: str) -> None:
-        """Raise the error that `detect` would raise if this model cannot use a concept."""
+        """Raise the error that `detect` would raise if this model cannot use a concept.
+
+        >>> load().check("lnie")  # doctest: +ELLIPSIS
+        Traceback (most recent call last):
+        zeroc.errors.ZeroCError: ...did you mean 'line'?
+        """
         self._library.graph(concept)
 
     @contextmanager

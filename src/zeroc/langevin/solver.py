@@ -43,7 +43,13 @@ class _Found(NamedTuple):
 @final
 @dataclass(frozen=True)
 class Langevin:
-    """The best of an ensemble stands for the integral over masks (Eq. 2)."""
+    """The best of an ensemble stands for the integral over masks (Eq. 2).
+
+    >>> from zeroc import load
+    >>> letter = [[1, 1, 1, 1], [1, 0, 0, 0], [1, 1, 1, 1], [1, 0, 0, 0], [1, 0, 0, 0]]
+    >>> load("paper").detect("F", letter, solver=Langevin(seed=1))[0].parts["bar"].box
+    (2, 0, 3, 4)
+    """
 
     chains: int = 64
     steps: int = 150

@@ -131,6 +131,12 @@ class Match(_Piece, Drawn):
     of the match as a whole, and `broken` is what keeps it from fitting, in words. Where a layout
     was fitted, `turn` is in degrees anticlockwise, after any mirroring, and `size` is relative to
     the example.
+
+    >>> from zeroc import load
+    >>> gapped = [[1, 1, 0, 1, 1], [1, 0, 0, 0, 0], [1, 1, 1, 1, 1], [1, 0, 0, 0, 0]]
+    >>> (match,) = load().detect("F", gapped, min_score=0.5)
+    >>> match.fits, match.broken
+    (False, ('top has a gap',))
     """
 
     def __init__(self, picture: Picture, placed: Placement) -> None:
@@ -161,7 +167,13 @@ class Match(_Piece, Drawn):
 
 @final
 class Matches(list[Match], Drawn):
-    """A concept's matches in one image, the best first."""
+    """A concept's matches in one image, the best first.
+
+    >>> from zeroc import load
+    >>> matches = load().detect("F", [[1, 1, 1], [1, 0, 0], [1, 0, 0]])
+    >>> len(matches), matches.nearest.broken
+    (0, ('bar is missing',))
+    """
 
     def __init__(
         self, matches: Iterable[Match], picture: Picture, concept: str, nearest: Match | None
@@ -213,7 +225,13 @@ class Parse(_Piece, Drawn):
 @final
 @dataclass(frozen=True)
 class Definition(Drawn):
-    """A composed concept as its file states it."""
+    """A composed concept as its file states it.
+
+    >>> from zeroc import load
+    >>> print(load().learn("ring", [[0, 1, 0], [1, 0, 1], [0, 1, 0]]).to_toml(), end="")
+    [ring]
+    parts = { shape = "shape = .#./#.#/.#." }
+    """
 
     _concept: Concept
     known_as: tuple[str, ...] = ()

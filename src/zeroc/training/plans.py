@@ -87,6 +87,15 @@ def train(
     `data` is a COCO file, LabelMe files or their folder, a list of `Labelled` pictures, or a
     function from a NumPy random generator to one, called `scenes` times. `symmetric` names the
     relations that hold both ways. `method` is "supervised" or "contrastive" (Eq. 4).
+
+    >>> def scene(rng):
+    ...     grid = np.zeros((6, 6), int)
+    ...     grid[rng.integers(6), 1 : rng.integers(3, 6)] = 1
+    ...     return Labelled(grid, [("dash", grid > 0)])
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     list(train(scene, Path(folder, "dashes.safetensors"), scenes=10, steps=2))
+    ['dash']
     """
     plan = Plan(symmetric, method, steps=steps, seed=seed, device=device, scenes=scenes)
     listed = [data] if isinstance(data, str | Path | Labelled) else data
