@@ -64,6 +64,7 @@ class Wholes:
         self._colors = picture.cells if picture.cells.size else self.labels
         self.areas = [] if self.labels is None else np.bincount(self.labels.ravel()).tolist()
         self._touched: dict[int, frozenset[int]] = {MISSING: frozenset()}
+        self._shares: dict[tuple[tuple[int, ...], int], float] = {}
 
     def stands_alone(self, region: Region) -> bool:
         """In a drawing, whether no stroke leads away from a match."""
@@ -89,13 +90,15 @@ class Wholes:
         """The share that masks cover of the objects they touch; 1 if that makes them whole."""
         if self.labels is None:
             return 1.0
+        if (masks, spare) in self._shares:
+            return self._shares[masks, spare]
         regions = [self._masks.regions[mask] for mask in masks if mask != MISSING]
         total = sum(self.areas[n] for n in frozenset().union(*map(self.touched, masks)))
         area = sum(region.area for region in regions)
         if len(regions) > 1 and area > 0.02 * total:  # Below that, shared cells change nothing.
             area = Region.union(regions).area
         share = (area + spare) / max(1, total)
-        return 1.0 if share >= self._enough else share
+        return self._shares.setdefault((masks, spare), 1.0 if share >= self._enough else share)
 
     def without_pieces(self, graph: Graph, claims: list[Assigned]) -> list[Assigned]:
         """A thick wall is one outline, and not several: a whole part hides its own pieces."""

@@ -82,6 +82,7 @@ class _Geometry(Computation):
         self._manifest, self._cells = manifest, cells
         self._found: dict[str, frozenset[Region]] = {}
         self._completed: dict[Region, Completion] = {}
+        self._asked: tuple[Sequence[Region], list[bool]] = (), []
 
     def propose(self) -> list[Region]:
         kinds = ("object", "cluster", "sprite", "hole", "diagonal")
@@ -150,10 +151,9 @@ class _Geometry(Computation):
 
     def _junctions(self, name: str, regions: Sequence[Region], pairs: Ints) -> Floats:
         """An opinion only on the lines that the networks were not trained on."""
-        ours = [
-            r in self._completed or 1 < r.area == len(r.crop) == r.crop.shape[1] for r in regions
-        ]
-        if not any(ours):
+        if regions is not self._asked[0]:  # Each junction is asked about the same list.
+            self._asked = regions, list(map(_is_untrained, regions))
+        if not any(ours := self._asked[1]):
             return np.full(len(pairs), np.nan, np.float32)
         segments = np.array([lines.segment(region) for region in regions])
         odds = _odds(lines.line_relations(*segments[pairs.T])[name])
@@ -197,6 +197,11 @@ _TRAITS: dict[str, Callable[[shapes.Crop], bool]] = {
     "tall": lambda crop: crop.shape[0] > crop.shape[1],
     "wide": lambda crop: crop.shape[0] < crop.shape[1],
 }
+
+
+def _is_untrained(line: Region) -> bool:
+    """Whether it is mended or diagonal."""
+    return isinstance(line, lines.Mended) or 1 < line.area == len(line.crop) == line.crop.shape[1]
 
 
 def _odds(verdicts: Sequence[bool | None] | np.ndarray) -> Floats:
