@@ -52,10 +52,7 @@ def speed(options: Options) -> Iterator[Row]:
     )
     yield Row("Detect E in a batch", _METHOD, "times as fast", theirs / ours, len(grids))
     yield from _workers(model, [case.grid for case in listed], 600 if options.quick else 12_000)
-    command = partial(
-        subprocess.run, [sys.executable, "-m", "zeroc", "--help"], capture_output=True
-    )
-    yield _median("zeroc --help", [command] * 5)
+    yield from _start_up(listed[0].grid, 1 if options.quick else 5)
 
 
 def scaling(options: Options) -> Iterator[Row]:
@@ -166,6 +163,24 @@ def _workers(model: Model, grids: Sequence[Grid], count: int) -> Iterator[Row]:
     yield Row("Detect F in files, --jobs 1", _METHOD, "pictures a second", one, count)
     yield Row("Detect F in files, --jobs 2", _METHOD, "pictures a second", two, count)
     yield Row("Two workers against one", _METHOD, "times the throughput", two / one, count)
+
+
+def _start_up(grid: Grid, rounds: int) -> Iterator[Row]:
+    """Whole commands, run in turn so that a busy machine slows them alike."""
+    with tempfile.TemporaryDirectory() as folder:
+        commands = {
+            "zeroc --help": ["-m", "zeroc", "--help"],
+            "Python importing torch": ["-c", "import torch"],
+            "zeroc detect": ["-m", "zeroc", "detect", "F", *_write(Path(folder), [grid], 1)],
+        }
+        calls = [
+            partial(subprocess.run, [sys.executable, *words], capture_output=True, check=True)
+            for words in commands.values()
+        ]
+        times = np.median([list(map(_seconds, calls)) for _ in range(rounds)], axis=0).tolist()
+    for task, taken in zip(commands, times, strict=True):
+        yield Row(task, _METHOD, "ms", 1000 * taken, rounds)
+    yield Row("zeroc detect", _METHOD, "times torch's import", times[2] / times[1], rounds)
 
 
 def _memory(path: Path, grid: Grid) -> Iterator[Row]:

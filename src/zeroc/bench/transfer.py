@@ -97,17 +97,18 @@ def _classification(
 def _detection(
     task: str, models: list[Model], rounds: list[list[Shown]], paper: float | None
 ) -> Iterator[Row]:
-    """No match scores 0; and, as the paper always answers, the nearest failure stands in."""
-    strict, forced, start = [], [], perf_counter()
+    """No match scores 0. The paper always answers, as `min_score=0` does."""
+    scores: dict[float | None, list[float]] = {None: [], 0: []}
+    start = perf_counter()
     for model, shown in zip(models, rounds, strict=True):
         for name, (rgb, mask) in zip(_NAMES, shown, strict=True):
-            matches = model.detect(name, rgb) if name in model.concepts else None
-            best = None if matches is None else matches[0] if matches else matches.nearest
-            forced.append(_iou(best.mask, mask) if best else 0.0)
-            strict.append(forced[-1] if matches else 0.0)
+            (image,) = model.batch([rgb])
+            for least, some in scores.items():
+                found = name in model.concepts and model.detect(name, image, min_score=least)
+                some.append(_iou(found[0].mask, mask) if found else 0.0)
     seconds = perf_counter() - start
-    yield mean(task, _METHOD, "IoU", strict, seconds)
-    yield mean(task, f"{_METHOD}, or else the nearest", "IoU", forced, seconds, paper)
+    yield mean(task, _METHOD, "IoU", scores[None], seconds)
+    yield mean(task, f"{_METHOD}, --min-score 0", "IoU", scores[0], seconds, paper)
 
 
 def _on_grids(task: str, models: list[Model], rng: np.random.Generator) -> Row:
