@@ -1,6 +1,7 @@
 """Marks are checked by what PDFium draws of the copy, and what pypdf reads in it."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import pypdfium2
@@ -45,7 +46,8 @@ def counts_of(*sources, name="bar"):
     for source in map(str, sources):
         picture = Reader("drawing").read_one(source)
         place = Place(name, 0.9, box_of(picture.gray < 128), None, None, None, ())
-        pages.append(Page(source, picture.shape, {name: 1}, (place,), (), lambda p=picture: p))
+        read, file = (lambda p=picture: p), Path(source.partition("#")[0])
+        pages.append(Page(source, picture.shape, {name: 1}, (place,), (), read, file))
     return Counts((name,), tuple(pages))
 
 

@@ -59,8 +59,8 @@ class Counts:
 
         return encoded(contact_sheet(self.concepts, self.pages))
 
-    def _files(self) -> Sequence[str]:
-        return [page.source for page in self.pages if page.in_file]
+    def _files(self) -> Sequence[Path]:
+        return [page.file for page in self.pages if page.file]
 
 
 def marked_outputs(copies: Iterable[Path], target: Path) -> list[Path]:

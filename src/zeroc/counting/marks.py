@@ -56,25 +56,26 @@ def destinations(target: Path, sources: Sequence[str]) -> dict[str, Path]:
 
 def save_marks(pages: Sequence[Page], colors: Colors, copies: dict[str, Path]) -> None:
     """Write each page's file where `destinations` says."""
-    grouped: dict[Path, dict[str, list[Page]]] = {}
+    grouped: dict[Path, list[Page]] = {}
     for page in pages:
-        file = split_name(page.source)[0]
-        grouped.setdefault(copies[file], {}).setdefault(file, []).append(page)
-    for path, files in grouped.items():
+        grouped.setdefault(copies[split_name(page.source)[0]], []).append(page)
+    for path, members in grouped.items():
         make_folder(path.parent)
         with replacing(path) as temporary:
             if path.suffix.lower() == ".pdf":
-                _document(files, colors).write(temporary)
+                marked_pdf(members, colors).write(temporary)
                 continue
-            members = [page for listed in files.values() for page in listed]
             destinations(path, [page.source for page in members])  # An ARC task has many.
             form = Image.registered_extensions()[path.suffix.lower()]
             _marked_picture(members[0], colors).save(temporary, form)
 
 
-def _document(files: dict[str, list[Page]], colors: Colors) -> PdfWriter:
+def marked_pdf(pages: Sequence[Page], colors: Colors) -> PdfWriter:
     """The first file keeps all that belongs to a PDF as a whole, such as its layers."""
-    copies = (copy for file, pages in files.items() for copy in _copies(file, pages, colors))
+    files: dict[str, list[Page]] = {}
+    for page in pages:
+        files.setdefault(split_name(page.source)[0], []).append(page)
+    copies = (copy for file, some in files.items() for copy in _copies(file, some, colors))
     writer = next(copies)
     for copy in copies:
         copy.write(content := io.BytesIO())
@@ -83,9 +84,9 @@ def _document(files: dict[str, list[Page]], colors: Colors) -> PdfWriter:
 
 
 def _copies(file: str, pages: Sequence[Page], colors: Colors) -> Iterable[PdfWriter]:
-    if pages[0].in_file and file.lower().endswith(".pdf"):
+    if (path := pages[0].file) and file.lower().endswith(".pdf"):
         indexed = {int(page.source.rpartition("#")[2]) - 1: page for page in pages}
-        yield annotated(Path(file), indexed, colors, file)
+        yield annotated(path, indexed, colors, file)
     else:
         for page in pages:
             yield annotated(as_pdf(_picture(page)), {0: page}, colors, page.source)

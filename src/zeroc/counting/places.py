@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, final
 
 from zeroc.match.results import Match
@@ -49,8 +50,8 @@ class Page:
     near_misses: tuple[Place, ...] = field(repr=False)
     read: Callable[[], Picture] = field(repr=False, compare=False)
     """Reads the picture again."""
-    in_file: bool = field(default=True, repr=False)
-    """Whether `source` names a file, and not an image in memory."""
+    file: Path | None = field(default=None, repr=False)
+    """Where it lies, unless it is an image in memory."""
 
     def to_dict(self) -> dict[str, Any]:
         return {

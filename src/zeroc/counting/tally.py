@@ -2,15 +2,19 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+
+import numpy as np
 
 from zeroc import batch
 from zeroc.concepts.library import spelled
 from zeroc.counting.counts import Counts
 from zeroc.counting.places import Page, Place
 from zeroc.errors import LimitError, ZeroCError
+from zeroc.match.boxes import near_pairs
 from zeroc.match.compete import settle, share_place
 from zeroc.match.results import Match
 from zeroc.model import ImageLike, Model
@@ -47,9 +51,7 @@ def count(
             if isinstance(page, batch.Failure):
                 raise ZeroCError(page.message)
             if isinstance(image, Picture):
-                page = replace(
-                    page, read=partial(Reader(image.kind).read_one, image), in_file=False
-                )
+                page = replace(page, read=partial(Reader(image.kind).read_one, image), file=None)
             pages.append(page)
         if progress:
             progress(done, len(listed))
@@ -90,6 +92,37 @@ def counting_job(
     return batch.Job(router, answer, background)
 
 
+def least_score(model: Model, name: str, min_score: float | None = None) -> float:
+    """The score that a match needs. An exact match is taken to need even odds."""
+    own = model.concepts.get(name)
+    scores = min_score, own and own.min_score, model.min_score
+    return next((score for score in scores if score is not None), 0.5)
+
+
+def contest(
+    ask: Callable[[str, float | None], Sequence[Match]],
+    min_score: float | None,
+    floors: Mapping[str, float],
+) -> tuple[list[Match], list[Match]]:
+    """The matches and near misses that keep their places on a page.
+
+    `ask` finds a concept with a least score. `floors` has that of each concept's near misses.
+    """
+    matches = settle([match for name in floors for match in ask(name, min_score) if match.box])
+    try:
+        doubtful = [match for name in floors for match in ask(name, floors[name]) if match.box]
+    except LimitError as error:
+        logging.getLogger("zeroc").warning("near misses were not sought: %s", error)
+        doubtful = []
+    boxes = (
+        np.array([(one.ink or one).box for one in some], int).reshape(-1, 4)
+        for some in (doubtful, matches)
+    )
+    pairs = zip(*near_pairs(next(boxes), next(boxes), -1), strict=True)
+    taken = {int(one) for one, other in pairs if share_place(doubtful[one], matches[other])}
+    return matches, settle([one for index, one in enumerate(doubtful) if index not in taken])
+
+
 def _count_page(
     model: Model,
     image: ImageLike,
@@ -98,17 +131,11 @@ def _count_page(
     whole: bool,
     background: int | str | None,
 ) -> Page:
-    def found(least: float | None) -> list[Match]:
-        ask = partial(model.detect, image=image, all=True, whole=whole, min_score=least)
-        return [match for name in concepts for match in ask(name) if match.box]
+    def ask(name: str, least: float | None) -> Sequence[Match]:
+        return model.detect(name, image, all=True, whole=whole, min_score=least)
 
-    matches = settle(found(min_score))
-    try:
-        doubtful = found(NEAR * (model.min_score or 0.5 if min_score is None else min_score))
-    except LimitError as error:
-        logging.getLogger("zeroc").warning("near misses were not sought: %s", error)
-        doubtful = []
-    misses = settle([one for one in doubtful if not any(share_place(one, m) for m in matches)])
+    floors = {name: NEAR * least_score(model, name, min_score) for name in concepts}
+    matches, misses = contest(ask, min_score, floors)
     picture = image.picture
     reader = Reader(picture.kind, max(picture.shape), background, tell=_told_already)
     return Page(
@@ -118,6 +145,7 @@ def _count_page(
         _places(matches),
         _places(misses),
         partial(reader.read_one, picture.source),
+        Path(split_name(picture.source)[0]),
     )
 
 

@@ -16,7 +16,9 @@ PAGED_SUFFIXES = (".pdf", ".tif", ".tiff")
 
 def split_name(name: str) -> tuple[str, str | None]:
     """The file that a name stands for, and what it picks there. A file's own name picks nothing."""
-    picking = re.fullmatch(r"(.*\.(?:pdf|tiff?|svg|json))#(.*)", name, re.IGNORECASE | re.DOTALL)
+    picking = re.fullmatch(
+        r"(.*\.(?:pdf|tiff?|svg|json|txt|[ct]sv))#(.*)", name, re.IGNORECASE | re.DOTALL
+    )
     if not picking or os.path.lexists(name):
         return name, None
     return picking[1], picking[2]

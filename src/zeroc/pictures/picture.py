@@ -158,6 +158,16 @@ class Picture:
             tell(self.source, f"cut {named} to its {height}×{width} pixels")
         return int(top), int(left), int(bottom), int(right)
 
+    def given_box(self, box: Box) -> Box:
+        """The pixels of the image as given that a box of cells stands for."""
+        (top, bottom), (left, right) = self.row_edges[[*box[::2]]], self.column_edges[[*box[1::2]]]
+        return int(top), int(left), int(bottom), int(right)
+
+    def as_worked(self) -> "Picture":
+        """The same picture, as if it had been given at working size."""
+        rows, columns = (np.arange(side + 1) for side in self.shape)
+        return replace(self, row_edges=rows, column_edges=columns, _size=None)
+
     def only(self, box: Box) -> "Picture":
         """A grid with background outside a working box. Other pictures stay as they are.
 

@@ -1,45 +1,72 @@
 """Matches in the COCO format, as `zeroc train` reads it back."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pycocotools import mask as rle
 
 from zeroc.match.results import Match, Matches
 from zeroc.pictures.names import split_name
+from zeroc.pictures.region import Region
+
+
+class Mask(NamedTuple):
+    concept: str
+    region: Region | None
+    """In the pixels of the image as given."""
+    score: float
+    energy: float
+
+
+class Annotated(NamedTuple):
+    source: str
+    shape: tuple[int, int]
+    concepts: Sequence[str]
+    masks: Iterable[Mask]
 
 
 def to_coco(results: Iterable[Matches], folder: Path | None = None) -> dict[str, Any]:
-    """One image per result and one annotation per match, with its mask as run lengths.
+    """Pictures are named as seen from the `folder` in which the file will lie."""
 
-    Pictures are named as seen from the `folder` in which the file will lie.
-    """
+    def annotated(matches: Matches) -> Annotated:
+        picture = matches.picture
+        source = _seen_from(folder, picture.source) if folder else picture.source
+        masks = (
+            Mask(matches.concept, m.region and picture.as_given(m.region), _score(m), m.energy)
+            for m in matches
+        )
+        return Annotated(source, picture.given_shape, [matches.concept], masks)
+
+    return as_coco(map(annotated, results))
+
+
+def as_coco(pictures: Iterable[Annotated]) -> dict[str, Any]:
+    """One image per picture and one annotation per mask, as run lengths."""
     images: list[dict[str, Any]] = []
     annotations: list[dict[str, Any]] = []
     categories: dict[str, int] = {}
-    for matches in results:
-        height, width = matches.picture.given_shape
-        source = _seen_from(folder, matches.picture.source) if folder else matches.picture.source
+    for source, (height, width), concepts, masks in pictures:
         images.append(
             {"id": len(images) + 1, "file_name": source, "height": height, "width": width}
         )
-        category = categories.setdefault(matches.concept, len(categories) + 1)
-        for match in matches:
-            runs = _runs(match)
+        for concept in concepts:
+            categories.setdefault(concept, len(categories) + 1)
+        for mask in masks:
+            runs = _runs(mask.region, height, width)
             annotations.append(
                 {
                     "id": len(annotations) + 1,
                     "image_id": len(images),
-                    "category_id": category,
+                    "category_id": categories[mask.concept],
                     "segmentation": {"size": [height, width], "counts": runs["counts"].decode()},
                     "area": int(rle.area(runs)),
                     "bbox": [int(side) for side in rle.toBbox(runs)],
                     "iscrowd": 0,
-                    "score": round(_score(match), 6),
-                    "energy": match.energy,
+                    "score": round(mask.score, 6),
+                    "energy": mask.energy,
                 }
             )
     return {
@@ -65,12 +92,11 @@ def _seen_from(folder: Path, source: str) -> str:
     return path.as_posix() + ("" if picked is None else f"#{picked}")
 
 
-def _runs(match: Match) -> Any:
+def _runs(region: Region | None, height: int, width: int) -> Any:
     """A mask's runs down the columns, without making a mask as large as the page."""
-    height, width = match.picture.given_shape
     changes = np.zeros(0, int)
-    if match.region is not None:
-        rows, columns = match.picture.as_given(match.region).cells().astype(np.int64).T
+    if region is not None:
+        rows, columns = region.cells().astype(np.int64).T
         places = np.sort(columns * height + rows)
         changes = np.setxor1d(places, places + 1, assume_unique=True)
     counts = np.diff(changes[changes < height * width], prepend=0, append=height * width)

@@ -102,12 +102,16 @@ def around(box: Box, picture: Picture, least: int = 0) -> Box:
 
 
 def _resized(gray: NDArray[np.uint8], zoom: float) -> NDArray[np.uint8]:
-    """A reduction would fade thin strokes away, so it is darkened."""
     size = max(1, round(gray.shape[1] * zoom)), max(1, round(gray.shape[0] * zoom))
     resized = np.asarray(Image.fromarray(gray).resize(size, reducing_gap=2))
-    paper = max(1.0, float(np.median(resized)))
-    darkened = paper * (resized / paper).clip(max=1) ** np.clip(0.6 / zoom, 1, 4)
-    return darkened.astype(np.uint8) if zoom < 1 and paper > 127 else resized
+    return darkened(resized, zoom, float(np.median(resized)))
+
+
+def darkened(gray: NDArray[np.uint8], zoom: float, paper: float) -> NDArray[np.uint8]:
+    """A reduction would fade thin strokes on light paper away."""
+    if zoom >= 1 or paper <= 127:
+        return gray
+    return (paper * (gray / paper).clip(max=1) ** np.clip(0.6 / zoom, 1, 4)).astype(np.uint8)
 
 
 def _spots(points: ArrayLike, window: Box, zoom: float) -> NDArray[np.float64]:
