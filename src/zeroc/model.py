@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, final
 
 from zeroc.concepts.compare import Comparison, compare
+from zeroc.concepts.concept import Concept
 from zeroc.concepts.library import Library
 from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.concepts.where import Where
@@ -303,6 +304,41 @@ class Model:
         learner = RuleLearner(teacher, cases)
         rules = [learner.learn(name, [label == name for label in labels]) for name in classes]
         return list(map(self._keep, rules))
+
+    def correct(
+        self,
+        name: str,
+        right: Sequence[tuple[ImageLike, Box | None]] = (),
+        wrong: Sequence[tuple[ImageLike, Box | None]] = (),
+        *,
+        background: int | str | None = None,
+    ) -> Definition:
+        """Amend a composed concept to match in the `right` boxes and not in the `wrong` ones.
+
+        What it says already stays. Give earlier verdicts again, so that they keep holding.
+        One that cannot be met gets a warning. The model knows the result from now on.
+        """
+        from zeroc.learn.correct import Corrector, Verdict
+
+        concept = self._library.definitions().get(self._library.graph(name).name)
+        if concept is None:
+            raise ZeroCError(f"{name!r} is a primitive; correct a concept that is made of it")
+        places = [*right, *wrong]
+        images, boxes = [image for image, _ in places], [box for _, box in places]
+        examples = self._examples(images, boxes, (), None, background)[0]
+        styles = [one for one in (concept, *concept.alternatives) if not isinstance(one, str)]
+        oriented = any(one.figure and one.figure.oriented for one in styles)
+
+        def shown(example: Example) -> Concept:
+            scene, box = example
+            pupil, given = self.with_concepts(""), box and scene.picture.given_box(box)
+            return pupil.learn(concept.name, scene, box=given, oriented=oriented)._concept
+
+        corrector = Corrector(self._library, choose_terms(self._pool, self._library), shown)
+        verdicts = [Verdict(one, index < len(right)) for index, one in enumerate(examples)]
+        amended, warnings = corrector.correct(concept, verdicts)
+        self._library = self._library.extended({concept.name: amended})
+        return Definition(amended, warnings=tuple(warnings))
 
     def compare(self, first: str, second: str) -> Comparison:
         """Structural equivalence (Definition 2.2) and edit distance of two concepts.

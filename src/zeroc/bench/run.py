@@ -24,6 +24,7 @@ SUITES = {
     "figures": ("learning", "random figures learned from one picture"),
     "drawings": ("drawings", "symbols found from one example, beside OpenCV's templates"),
     "sketches": ("drawings", "symbols drawn by hand, and across domains (needs --data)"),
+    "corrections": ("drawings", "errors that go when three others are corrected"),
     "omniglot": ("omniglot", "handwritten characters from one example (needs --data)"),
     "peers": ("peers", "template and subgraph matching (needs the bench extra)"),
     "speed": ("speed", "time per picture, batches and workers"),

@@ -21,7 +21,7 @@ from zeroc.show.figure import save_figure
 
 def list_suites() -> None:
     for name, (_, about) in SUITES.items():
-        print(f"{name:<10} {about}")
+        print(f"{name:<11} {about}")
 
 
 def report_benchmarks(

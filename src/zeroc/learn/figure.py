@@ -72,6 +72,17 @@ class FigureLearner:
         elif count >= _CROWD:
             yield f"{examples[0]}: it matches {count:,} places on its page; if wrongly, {advice}"
 
+    def look_alikes(
+        self, concept: Concept, examples: Sequence[Example], scene: Scene, wrong: Placement
+    ) -> Iterator[Concept]:
+        """Tracings of a wrong match's place that are more than the same symbol again."""
+        known = [example for example in examples if self._found(concept, example)]
+        own = Example(scene, wrong.fit.box if wrong.fit else None)
+        for by_energy, counter in product((False, True), (own, Example(scene, None))):
+            for rival, place in self._rivals(counter, wrong):
+                if self._differs(concept, rival, known, wrong, place, by_energy):
+                    yield rival
+
     def _graph(self, concept: Concept) -> Graph:
         return self.library.extended({concept.name: concept}).graph(concept.name)
 

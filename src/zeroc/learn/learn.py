@@ -160,7 +160,7 @@ class Learner:
         ties = [one for one in self.terms.allowed if one.local]
         ties += [one for one in self.terms.having(2, "pose") if self.oriented and one.directed]
         for edge in holding(scene, masks, ties):
-            trial = _with(concept, edge)
+            trial = with_fact(concept, edge)
             if group[edge.first] != group[edge.second] and self._finds(trial, examples):
                 concept, group = trial, groups(trial.parts, trial.relations)
         if (count := len(set(group.values()))) > 1:
@@ -211,12 +211,12 @@ class Learner:
             best: tuple[int, Concept] | None = None
             for extra in (False, True):
                 some = [one for one in primitives if (one.role == "extra") == extra]
-                facts = _telling(some, own, examples[0], wrong[0], counter)
+                facts = telling(some, own, examples[0], wrong[0], counter)
                 facts = [f for f in facts if not (turned and _narrow(f, own, examples[0]))][
                     :_TRIALS
                 ]
                 trials = [replace(concept, whole=True)] * any(not match.whole for match in wrong)
-                for trial in trials + [_with(concept, fact) for fact in facts]:
+                for trial in trials + [with_fact(concept, fact) for fact in facts]:
                     if trial != concept and self._finds(trial, examples):
                         left = len(Search().matches(self._graph(trial), counter, True, turned))
                         best = (left, trial) if best is None or left < best[0] else best
@@ -230,7 +230,7 @@ class Learner:
         return concept
 
 
-def _telling(
+def telling(
     primitives: Sequence[Primitive],
     right: Placement,
     example: Scene,
@@ -296,7 +296,7 @@ def _narrow(fact: Fact, own: Placement, scene: Scene) -> bool:
     return scene.scorer.narrowly(fact.relation, first, second)
 
 
-def _with(concept: Concept, fact: Fact) -> Concept:
+def with_fact(concept: Concept, fact: Fact) -> Concept:
     if isinstance(fact, Edge):
         return replace(concept, relations=tuple(dict.fromkeys((*concept.relations, fact))))
     part, label = fact

@@ -266,6 +266,11 @@ class Definition(Drawn):
         return list(map(requirement, self._concept.conditions))
 
     @property
+    def min_score(self) -> float | None:
+        """Its own threshold, if it has one."""
+        return self._concept.min_score
+
+    @property
     def figure(self) -> Figure | None:
         """Where the parts lay in the example."""
         return self._concept.figure

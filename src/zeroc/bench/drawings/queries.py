@@ -77,11 +77,18 @@ def judged(found: Iterable[Found], truth: Truth) -> Iterator[tuple[Found, bool]]
     """A page's matches from the best, and whether each is right. Neutral ones are left out."""
     free = list(truth.boxes)
     for one in sorted(found, key=lambda one: -one.score):
-        if taken := [true for true in free if _takes(one.box, true)]:
-            free.remove(max(taken, key=lambda true: _iou(one.box, true)))
+        if _take(one.box, free):
             yield one, True
         elif not any(mostly_shared(one.box, neutral) for neutral in truth.neutral):
             yield one, False
+
+
+def missed(found: Iterable[Found], truth: Truth) -> list[Box]:
+    """The true boxes that no match takes."""
+    free = list(truth.boxes)
+    for one in sorted(found, key=lambda one: -one.score):
+        _take(one.box, free)
+    return free
 
 
 def f1_scores(answers: Answers, thresholds: Sequence[float] = (0.0,)) -> list[list[float]]:
@@ -99,6 +106,13 @@ def f1_scores(answers: Answers, thresholds: Sequence[float] = (0.0,)) -> list[li
 def mostly_shared(first: Box, second: Box) -> bool:
     """Whether two boxes share half of the smaller one."""
     return 2 * _shared(first, second) >= min(_area(first), _area(second))
+
+
+def _take(box: Box, free: list[Box]) -> bool:
+    """Remove the true box that a match takes, if there is one."""
+    if taken := [true for true in free if _takes(box, true)]:
+        free.remove(max(taken, key=lambda true: _iou(box, true)))
+    return bool(taken)
 
 
 def _takes(box: Box, true: Box) -> bool:

@@ -1,0 +1,167 @@
+"""Amending a concept to agree with a person's verdicts on places.
+
+Nothing that the definition says is taken away: a missed place adds an alternative, and a wrong
+match adds a look-alike or a further term. Failing that, the least score moves.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import ceil, floor
+from typing import NamedTuple, final
+
+from zeroc.concepts.concept import Concept
+from zeroc.concepts.library import Library
+from zeroc.errors import ZeroCError
+from zeroc.learn.figure import Example, FigureLearner
+from zeroc.learn.learn import telling, with_fact
+from zeroc.learn.terms import Terms
+from zeroc.match.placement import Placement
+from zeroc.match.search import Search
+from zeroc.pictures.region import Box
+
+_FACTS, _ROUNDS = 40, 4
+"""Facts that are tried against a wrong match, and how many may be added for it."""
+_LOWEST, _HIGHEST = 0.1, 0.95
+"""How far the least score may move."""
+
+
+class Verdict(NamedTuple):
+    place: Example
+    right: bool
+
+
+@final
+@dataclass(frozen=True)
+class Corrector:
+    library: Library
+    terms: Terms
+    learn: Callable[[Example], Concept]
+    """The concept that one example shows."""
+
+    def correct(self, concept: Concept, verdicts: Sequence[Verdict]) -> tuple[Concept, list[str]]:
+        """No change goes against a verdict that is met. Those that stay unmet get a warning."""
+        verdicts = [*self._stand_in(concept, verdicts), *verdicts]
+        warnings = []
+        for verdict in verdicts:
+            if self._meets(concept, verdict):
+                continue
+            met = [one for one in verdicts if self._meets(concept, one)]
+            rights = [one.place for one in met if one.right]
+            amend = self._wider if verdict.right else self._narrower
+            for trial in amend(concept, verdict.place, rights):
+                if all(self._meets(trial, one) for one in (verdict, *met)):
+                    concept = trial
+                    break
+            else:
+                cause = "it cannot be learned" if verdict.right else "it is too like the right ones"
+                warnings.append(f"{verdict.place}: {cause}")
+        return concept, warnings
+
+    def _stand_in(self, concept: Concept, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        """Without any right place, the best match that was not rejected is taken for one."""
+        if any(verdict.right for verdict in verdicts):
+            return []
+        others = [
+            (match.cost, Example(scene, _box(match)))
+            for scene in dict.fromkeys(verdict.place.scene for verdict in verdicts)
+            for match in self._at(concept, Example(scene, None))
+            if not any(
+                v.place.scene is scene and lies_at(_box(match), v.place.box) for v in verdicts
+            )
+        ]
+        return [Verdict(min(others, key=lambda one: one[0])[1], True)] if others else []
+
+    def _at(self, concept: Concept, place: Example, least: float | None = None) -> list[Placement]:
+        graph = self.library.extended({concept.name: concept}).graph(concept.name)
+        found = Search().matches(graph, place.scene, True, False, least)
+        return [match for match in found if match.region and lies_at(_box(match), place.box)]
+
+    def _meets(self, concept: Concept, verdict: Verdict) -> bool:
+        return bool(self._at(concept, verdict.place)) == verdict.right
+
+    def _wider(self, concept: Concept, place: Example, _: Sequence[Example]) -> Iterator[Concept]:
+        # A look-alike that takes this place came from a verdict that has been withdrawn.
+        kept = [r for r in concept.rivals if isinstance(r, str) or not self._at(r, place)]
+        pardoned = replace(concept, rivals=tuple(kept))
+        if pardoned != concept and self._at(replace(concept, rivals=()), place):
+            yield pardoned
+        with suppress(ZeroCError):
+            style = self.learn(place)
+            yield _either(concept, style)
+            yield _either(pardoned, style)
+        for match in self._at(concept, place, _LOWEST)[:1]:
+            yield replace(concept, min_score=floor(100 * match.score) / 100)
+
+    def _narrower(
+        self, concept: Concept, place: Example, rights: Sequence[Example]
+    ) -> Iterator[Concept]:
+        wrong = self._at(concept, place)[0]
+        if place.scene.pool.tracer:
+            tracer = FigureLearner(concept.name, self.library, self.terms)
+            for rival in tracer.look_alikes(concept, rights, place.scene, wrong):
+                yield replace(concept, rivals=(*concept.rivals, rival))
+        else:
+            yield from self._with_facts(concept, place, rights)
+            with suppress(ZeroCError):
+                yield replace(concept, rivals=(*concept.rivals, self.learn(place)))
+        if wrong.score < _HIGHEST:
+            yield replace(concept, min_score=ceil(100 * wrong.score + 0.1) / 100)
+
+    def _with_facts(
+        self, concept: Concept, place: Example, rights: Sequence[Example]
+    ) -> Iterator[Concept]:
+        """The concept with what its right matches show and the wrong one does not."""
+        if concept.is_choice:
+            styles = [
+                next(self._with_facts(one, place, [r for r in rights if self._at(one, r)]), one)
+                if isinstance(one, Concept) and self._at(one, place)
+                else one
+                for one in concept.alternatives
+            ]
+            yield replace(concept, alternatives=tuple(styles))
+            return
+        plain = sorted(self.terms.allowed, key=lambda one: one.role == "extra")
+        for _ in range(_ROUNDS * bool(rights and concept.parts)):
+            own, wrong = (self._at(concept, one)[0] for one in (rights[0], place))
+            trials = [replace(concept, whole=True)] * (own.whole and not wrong.whole)
+            facts = telling(plain, own, rights[0].scene, wrong, place.scene)[:_FACTS]
+            trials += [with_fact(concept, fact) for fact in facts]
+            step = None
+            for trial in trials:
+                if trial != concept and all(self._at(trial, one) for one in rights):
+                    if not self._at(trial, place):
+                        yield trial
+                    else:  # The place matches in another way too.
+                        step = step or trial
+            if not step:
+                return
+            concept = step
+
+
+def _either(concept: Concept, style: Concept) -> Concept:
+    if concept.is_choice:
+        return replace(concept, alternatives=(*concept.alternatives, style))
+    first = replace(concept, rivals=(), min_score=None, description="")
+    return Concept(
+        concept.name,
+        {},
+        alternatives=(first, style),
+        rivals=concept.rivals,
+        min_score=concept.min_score,
+        description=concept.description,
+    )
+
+
+def _box(match: Placement) -> Box:
+    assert match.region
+    return match.fit.box if match.fit else match.region.box
+
+
+def lies_at(own: Box, box: Box | None) -> bool:
+    """Whether a match's box is much like a given one, or fills a good part of a loose one."""
+    if box is None:
+        return True
+    common = max(own[0], box[0]), max(own[1], box[1]), min(own[2], box[2]), min(own[3], box[3])
+    mine, given, shared = (max(0, b - t) * max(0, r - a) for t, a, b, r in (own, box, common))
+    return shared >= 0.4 * (mine + given - shared) or shared >= max(0.9 * mine, given / 4)
