@@ -18,6 +18,21 @@ _FORMATS = (1, 2)
 _OF_LAYOUT = ("layout", "frame", "oriented")
 _INNER = ("parts", "relations", "any", "none", "count", "whole", "description")
 _KEYS = (*_INNER, *_OF_LAYOUT, "unlike", "min_score")
+_CAUSES = {
+    "Unclosed array": "a comma or a closing ] is missing",
+    "Unclosed inline table": "a comma or a closing } is missing",
+    "Invalid value": 'a value is missing, or lacks its "quotes"',
+    "Illegal character '\\n'": "a closing quote is missing",
+    "Unterminated string": "a closing quote is missing",
+    "Invalid initial character for a key part": "a name is missing; { and } share one line",
+    "Expected newline or end of document after a statement": "more follows than the line can hold",
+}
+"""By the words of `tomllib`."""
+
+
+def _plainly(message: str) -> str:
+    cause, at, place = message.rpartition(" (at ")
+    return f"{_CAUSES.get(cause, cause)}{at}{place}"
 
 
 def read_text(path: Path) -> str:
@@ -31,7 +46,7 @@ def parse_concepts(text: str, source: object) -> dict[str, Concept]:
     try:
         tables = tomllib.loads(text)
     except ValueError as error:  # Its own errors, and an integer with thousands of digits.
-        raise ZeroCError(f"{source}: not valid TOML: {error}") from error
+        raise ZeroCError(f"{source}: not valid TOML: {_plainly(str(error))}") from error
     except RecursionError as error:
         raise ZeroCError(f"{source}: not a concept file: it is nested too deeply") from error
     if not isinstance(tables.get("format", {}), dict):

@@ -1,6 +1,7 @@
 """A pack of label-conditioned energy-based models, for both solvers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, final
 
 import numpy as np
@@ -17,6 +18,7 @@ from zeroc.langevin.resnet import ResNet
 from zeroc.langevin.sgld import sgld
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack, Reading
+from zeroc.pictures.components import label_components
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
 
@@ -28,6 +30,8 @@ SETTINGS: dict[Literal["small", "paper"], dict[str, JsonValue]] = {
 
 _PROPOSERS = 256
 """The chains that look for instances of one concept."""
+_ROOMY = 20
+"""In a grid with a longer side, chains overlook instances, so each piece also gets its own."""
 
 
 @final
@@ -52,7 +56,7 @@ class EbmReading(Reading):
     """The energies of one picture."""
 
     def __init__(self, pack: EbmPack, picture: Picture) -> None:
-        self.network, self.device = pack.network, pack.device
+        self._pack, self.network, self.device = pack, pack.network, pack.device
         self.cells = Cells(picture)
         self._energies: dict[int, Energy] = {}
 
@@ -67,6 +71,17 @@ class EbmReading(Reading):
 
     def propose(self) -> list[Region]:
         """Where independent chains settle (Eq. 1), for each concept."""
+        picture, regions = self.cells.picture, self._settled()
+        if max(picture.cells.shape) <= _ROOMY:
+            return regions
+        pieces = label_components(picture.cells)
+        for piece in np.flatnonzero(np.bincount(pieces.ravel())[1:] > 2) + 1:
+            alone = replace(picture, cells=picture.cells * (pieces == piece))
+            found = EbmReading(self._pack, alone)._settled()
+            regions += [one for one in found if all(one.iou(known) <= 0.6 for known in regions)]
+        return regions
+
+    def _settled(self) -> list[Region]:
         known = self.network.labels(1)
         if not len(self.cells) or not len(known):
             return []
