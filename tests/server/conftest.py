@@ -10,6 +10,8 @@ import httpx
 import numpy as np
 import pytest
 import uvicorn
+from playwright.sync_api import expect, sync_playwright
+from workbench import VIEW, Bench, launch
 
 import zeroc.server
 from zeroc.server.app import create_app
@@ -19,18 +21,19 @@ from zeroc.server.workers import Workers
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
-    """Its address and its concept file."""
+    """Its address, its concept file, and the folder of the page's work."""
     path = tmp_path_factory.mktemp("workbench") / "mine.toml"
+    work = tmp_path_factory.mktemp("work")
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
-        closing(Workers(Setup((), path, "cpu"))) as workers,
+        closing(Workers(Setup((), path, "cpu", work))) as workers,
     ):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         config = uvicorn.Config(create_app(workers, "127.0.0.1"), log_level="warning", ws="none")
         running = uvicorn.Server(config)
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}", path
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}", path, work
         running.should_exit = True
         thread.join()
 
@@ -39,6 +42,7 @@ def server(tmp_path_factory):
 def concept_file(server):
     """Absent at the start of each test."""
     server[1].unlink(missing_ok=True)
+    (server[2] / "work.json").unlink(missing_ok=True)
     return server[1]
 
 
@@ -68,3 +72,28 @@ def letter_f():
         return grid.tolist(), np.argwhere(grid).tolist()
 
     return draw
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright, launch(playwright) as browser:
+        yield browser
+
+
+@pytest.fixture
+def unopened(browser, server, concept_file):
+    """A browser before the first visit. An error in the page's scripts fails the test."""
+    errors = []
+    with browser.new_context(base_url=server[0], **VIEW) as context:
+        context.on("weberror", lambda error: errors.append(error.error.stack))
+        yield Bench(context.new_page())
+    assert not errors
+
+
+@pytest.fixture
+def bench(unopened, client):
+    """The page on the user's own desk, which is empty."""
+    client.put("/page/work", json={"revision": "a:1", "after": None, "work": {"title": "My work"}})
+    unopened.page.goto("/")
+    expect(unopened["main"]).not_to_have_attribute("inert", "")
+    return unopened

@@ -89,10 +89,13 @@ def serve(
     concepts: Annotated[
         Path | None, Option(metavar="FILE", help="The concept file that the page edits.")
     ] = None,
+    work: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Where the page keeps its documents and work.")
+    ] = None,
     model: o.Models = None,
     device: o.Device = "cpu",
 ) -> None:
-    """Open the workbench: draw a concept and watch it being found."""
+    """Open the workbench: box a symbol, review what is found, and hand on the count."""
     from zeroc import server
 
-    server.serve(host, port, concepts, model or [], device)
+    server.serve(host, port, concepts, model or [], device, work)

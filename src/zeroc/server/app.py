@@ -13,6 +13,7 @@ from zeroc.errors import LimitError, ZeroCError
 from zeroc.server import jobs, schemas
 from zeroc.server.concept_file import ConflictError, definitions, read_concepts, save_concepts
 from zeroc.server.guard import Guard, refusal
+from zeroc.server.page.routes import page_routes
 from zeroc.server.workers import Workers
 
 _JSON = "application/json"
@@ -31,6 +32,7 @@ def create_app(workers: Workers, host: str) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
     for router in (_solver_routes(workers), _concept_routes(workers.setup.concepts)):
         app.include_router(router, prefix="/api", responses=_REFUSALS)
+    app.include_router(page_routes(workers), prefix="/page")
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app

@@ -1,5 +1,7 @@
 """The one file that the workbench touches."""
 
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 from zeroc.concepts.concept import Concept
@@ -9,6 +11,7 @@ from zeroc.concepts.write import format_concept
 from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
 from zeroc.server.schemas import Definition
+from zeroc.server.writing import blocks, has_comments
 
 TYPED = "text"
 """What an error calls definitions that came with a request."""
@@ -27,7 +30,8 @@ def read_concepts(path: Path | None) -> list[Definition]:
 
 
 def definitions(text: str, source: object = TYPED) -> list[Definition]:
-    return [_definition(concept) for concept in parse_concepts(text, source).values()]
+    concepts, written = parse_concepts(text, source), blocks(text)
+    return [_definition(concept, written.get(name)) for name, concept in concepts.items()]
 
 
 def save_concepts(path: Path, text: str, replaces: str) -> None:
@@ -38,20 +42,39 @@ def save_concepts(path: Path, text: str, replaces: str) -> None:
     with locked(path):
         merged = file_text(path)
         theirs = parse_concepts(merged, path)
+        sent, read, stored = map(blocks, (text, replaces, merged))
         for name, concept in mine.items():
-            if theirs.get(name) == concept:
-                continue
-            if theirs.get(name) != seen.get(name):
+            if theirs.get(name) not in (concept, seen.get(name)):
                 raise ConflictError(f"{path.name}: {name!r} was changed there meanwhile")
-            merged = with_concept(merged, concept, path, force=True)
+            # Comments in the file that the client has not seen are kept.
+            there = stored.get(name, "").replace("\r\n", "\n")
+            known = not has_comments(there) or there == read.get(name)
+            if theirs.get(name) != concept:
+                merged = with_concept(merged, concept, path, force=True)
+            if known and name in sent:
+                merged = _spliced(merged, concept, sent[name])
         write_bytes(path, merged.encode())
 
 
-def _definition(concept: Concept) -> Definition:
+def _definition(concept: Concept, source: str | None) -> Definition:
+    text = format_concept(concept)
     return Definition(
         name=concept.name,
         parts={part: list(map(str, labels)) for part, labels in concept.parts.items()},
         relations=list(map(str, concept.relations)),
         whole=concept.whole,
-        text=format_concept(concept),
+        text=text,
+        source=f"{source}\n".replace("\r\n", "\n") if source else text,
+        table=tomllib.loads(text)[concept.name],
     )
+
+
+def _spliced(text: str, concept: Concept, block: str) -> str:
+    """A file's text with a definition written as in `block`, if that changes nothing else."""
+    old = blocks(text).get(concept.name)
+    block = block.replace("\r\n", "\n").replace("\n", "\r\n" if "\r\n" in text else "\n")
+    changed = text.replace(old, block) if old else text
+    with suppress(ZeroCError):
+        if parse_concepts(changed, TYPED) == parse_concepts(text, TYPED) | {concept.name: concept}:
+            return changed
+    return text

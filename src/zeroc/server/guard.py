@@ -10,7 +10,7 @@ from zeroc.server import limits
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _HEADERS = {
-    "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none';"
+    "content-security-policy": "default-src 'self'; img-src 'self' data: blob:; base-uri 'none';"
     " form-action 'none'; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
     "cache-control": "no-cache",
@@ -56,7 +56,7 @@ class Guard:
             return refusal(403, "only the workbench's own page may call it from a browser")
         if "transfer-encoding" in headers:
             return refusal(411, "a request must state its Content-Length")
-        if int(headers.get("content-length", 0)) > limits.REQUEST_BYTES:
-            megabytes = limits.REQUEST_BYTES >> 20
-            return refusal(413, f"the request is larger than the limit of {megabytes} MB")
+        most = limits.DOCUMENT_BYTES if scope["path"] == "/page/documents" else limits.REQUEST_BYTES
+        if int(headers.get("content-length", 0)) > most:
+            return refusal(413, f"the request is larger than the limit of {most >> 20} MB")
         return None

@@ -42,17 +42,25 @@ def picture_in(model: "zeroc.Model", image: Image, source: str = "image") -> Pic
     return first
 
 
+def as_rows(picture: Picture) -> list[list[int]] | None:
+    """A grid's colour numbers, if its colours have numbers."""
+    if picture.kind != "grid":
+        return None
+    if np.array_equal(Picture.from_grid(picture.cells).rgb, picture.rgb):
+        return picture.cells.tolist()
+    ink = picture.cells > 0
+    same = (picture.rgb[..., None, :] == np.array(list(ARC_PALETTE.values()))).all(axis=3)
+    return (same.argmax(axis=2) * ink).tolist() if same[ink, 1:].any(axis=1).all() else None
+
+
 def as_image(picture: Picture) -> Image:
     """An image at working size that reads as the same picture."""
+    if rows := as_rows(picture):
+        return rows
     pixels, notes = picture.gray if picture.kind == "drawing" else picture.rgb, PngInfo()
     if picture.kind == "grid":
         notes.add_text(AS_CELLS, "yes")
         ink = picture.cells > 0
-        if np.array_equal(Picture.from_grid(picture.cells).rgb, pixels):
-            return picture.cells.tolist()
-        same = (pixels[..., None, :] == np.array(list(ARC_PALETTE.values()))).all(axis=3)
-        if same[ink, 1:].any(axis=1).all():
-            return (same.argmax(axis=2) * ink).tolist()
         counts = np.bincount(picture.cells.ravel())
         if counts[0] <= counts[1:].max():  # Only transparency marks a background that is rare.
             pixels = np.dstack([pixels, ink * np.uint8(255)])

@@ -3,6 +3,7 @@
 Whatever needs torch is imported on use, so that only the workers pay for it.
 """
 
+import hashlib
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,12 +13,14 @@ from typing import Any, final
 
 import numpy as np
 from pydantic_core import to_json
+from typer import get_app_dir
 
 import zeroc
 from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.server import limits, schemas
 from zeroc.server.concept_file import TYPED, definitions, file_text
 from zeroc.server.images import as_image, picture_in, pictures_in
+from zeroc.server.page.storage import Storage
 
 
 @final
@@ -28,12 +31,24 @@ class Setup:
     models: tuple[str, ...]
     concepts: Path | None
     device: str
+    work: Path | None = None
+
+    @property
+    def storage(self) -> Storage:
+        """Each concept file has its own work, among the user's settings."""
+        key = hashlib.sha256(bytes(self.concepts.resolve()) if self.concepts else b"").hexdigest()
+        return Storage(self.work or Path(get_app_dir("zeroc"), "workbench", key[:16]))
+
+    @property
+    def own(self) -> str | None:
+        """The name of the model that the user asked for."""
+        return " + ".join(self.models) or None
 
     def offered(self) -> dict[str, tuple[str, ...]]:
         """The models that a request may name, each with what `load` is given."""
         from zeroc.packs.pool import shipped_models
 
-        own = {" + ".join(self.models): self.models} if self.models else {}
+        own = {self.own: self.models} if self.own else {}
         return own | {name: (name,) for name in ("grid", *shipped_models())}
 
     def sources(self, name: str | None) -> tuple[str, ...]:
@@ -42,10 +57,20 @@ class Setup:
             raise ZeroCError(f"no model {name!r} is served{suggest(name, offered)}")
         return offered[name or next(iter(offered))]
 
+    def only(self, name: str) -> str:
+        """What to give `learn` as `for_model`."""
+        first, *others = self.sources(name)
+        if others:
+            raise ZeroCError(f"cannot learn for {name}: it is several models")
+        return first
+
+    def bare(self, name: str | None) -> "zeroc.Model":
+        """The model that all requests share. It must learn nothing."""
+        return _load(self.sources(name), self.device)
+
     def model(self, name: str | None, texts: Sequence[str] = ()) -> "zeroc.Model":
         """A model for one request, with the concept file as it is now."""
-        model = _load(self.sources(name), self.device)
-        model = model.with_concepts(file_text(self.concepts), str(self.concepts))
+        model = self.bare(name).with_concepts(file_text(self.concepts), str(self.concepts))
         for text in texts:
             model = model.with_concepts(text, TYPED)
         return model
@@ -57,6 +82,9 @@ def _load(sources: tuple[str, ...], device: str) -> "zeroc.Model":
 
 
 def describe(setup: Setup, _: None) -> bytes:
+    from zeroc.counting.marks import COLORS
+    from zeroc.show.patch import PART_COLORS
+
     models = []
     for name, sources in setup.offered().items():
         model = _load(sources, setup.device)
@@ -67,15 +95,16 @@ def describe(setup: Setup, _: None) -> bytes:
                 "name": name,
                 "input": model.kind,
                 "solvers": model.solvers,
+                "min_score": model.min_score,
                 "primitives": [one.model_dump(include=fields) for one in model.primitives.values()],
                 "concepts": definitions("".join(texts)),
             }
         )
-    return to_json({"models": models})
+    return to_json({"models": models, "colors": COLORS, "part_colors": PART_COLORS.tolist()})
 
 
 def read(setup: Setup, body: schemas.ReadRequest) -> bytes:
-    pictures = pictures_in(_load(setup.sources(body.model), setup.device), body.image)
+    pictures = pictures_in(setup.bare(body.model), body.image)
     return to_json({"pictures": [{"source": p.source, "image": as_image(p)} for p in pictures]})
 
 
@@ -93,7 +122,7 @@ def detect(setup: Setup, body: schemas.DetectRequest) -> bytes:
             f"{picture.source}: the matches cover more pixels than the limit of"
             f" {limits.ANSWER_PIXELS:,} for JSON; export them as COCO"
         )
-    return to_json(matches.to_dict() | {"total": total, "settling": _settling(frames)})
+    return to_json(matches.to_dict() | {"total": total, "settling": settling(frames)})
 
 
 def export(setup: Setup, body: schemas.ExportRequest) -> bytes:
@@ -121,18 +150,12 @@ def learn(setup: Setup, body: schemas.LearnRequest) -> bytes:
         ],
         oriented=body.oriented,
         box=body.box,
-        for_model=_only(setup.sources(body.for_model)) if body.for_model else None,
+        for_model=setup.only(body.for_model) if body.for_model else None,
     )
     learned = definitions(definition.to_toml())[0]
     return to_json(
         learned.model_dump() | {"known_as": definition.known_as, "warnings": definition.warnings}
     )
-
-
-def _only(sources: tuple[str, ...]) -> str:
-    if len(sources) > 1:
-        raise ZeroCError(f"cannot learn for {' + '.join(sources)}: it is several models")
-    return sources[0]
 
 
 def _matches(
@@ -150,7 +173,7 @@ def _matches(
     )
 
 
-def _settling(frames: Sequence[dict[str, np.ndarray]]) -> dict[str, Any] | None:
+def settling(frames: Sequence[dict[str, np.ndarray]]) -> dict[str, Any] | None:
     if not frames:
         return None
     touched = np.any([mask > 0 for frame in frames for mask in frame.values()], axis=0)

@@ -19,13 +19,22 @@ from zeroc.server.jobs import Setup
 from zeroc.server.workers import Workers
 
 
-def serve(host: str, port: int, concepts: Path | None, models: Sequence[str], device: str) -> None:
+def serve(
+    host: str,
+    port: int,
+    concepts: Path | None,
+    models: Sequence[str],
+    device: str,
+    work: Path | None = None,
+) -> None:
     """Serve until interrupted. `models` form one model, offered before the shipped ones.
 
-    Port 0 takes any free port. The concept file need not exist yet.
+    Port 0 takes any free port. The concept file need not exist yet, and nor need `work`,
+    the folder in which the page keeps its documents and all that is done with them.
     """
     read_concepts(concepts)
-    setup = Setup(tuple(models), concepts, device)
+    setup = Setup(tuple(models), concepts, device, work)
+    setup.storage.sweep()
     with _listen(host, port) as listener, closing(Workers(setup)) as workers:
         config = uvicorn.Config(
             create_app(workers, host), log_level="warning", ws="none", timeout_graceful_shutdown=2

@@ -12,3 +12,13 @@ SECONDS = 15.0
 """From the start of a job to its answer."""
 WORKERS = 8
 """Jobs that run at once. Further ones wait their turn."""
+
+DOCUMENT_BYTES = 256 * 2**20
+"""A file that the page opens."""
+PAGES = 1000
+PLACES = 5000
+"""Matches on one page."""
+PAGE_SECONDS = 600.0
+"""For one of the page's jobs, which its user can stop."""
+KEPT_PIXELS = 350_000_000
+"""The pages that are kept read, such as 20 of A3 at 300 dpi."""

@@ -1,6 +1,6 @@
 """The JSON of the API. Later releases may add fields, but keep these."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -85,6 +85,10 @@ class Definition(Schema):
     relations: list[str]
     whole: bool
     text: str
+    source: str
+    """As it was written, with its comments."""
+    table: dict[str, Any]
+    """The values in `text`."""
 
 
 class Learned(Definition):
@@ -107,17 +111,25 @@ class Primitive(Schema):
     arity: int
     symmetric: bool
     description: str
+    tolerance: float | None
+    """How far a measure may be off by default. None for what is no measure."""
+    patterned: bool
 
 
 class Model(Definitions):
     name: str
     input: Literal["grid", "rgb", "drawing"]
     solvers: list[str]
+    min_score: float | None
+    """The least score of a match by default. None: every term must be satisfied."""
     primitives: list[Primitive]
 
 
 class Models(Schema):
     models: list[Model]
+    colors: list[tuple[int, int, int]]
+    """Of the marks of concepts, in order."""
+    part_colors: list[tuple[int, int, int]]
 
 
 class Picture(Schema):

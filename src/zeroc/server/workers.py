@@ -1,5 +1,6 @@
 """Worker processes, so that a job can be stopped wherever it is and holds up no other."""
 
+import _thread
 import multiprocessing
 import os
 import signal
@@ -11,7 +12,8 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar, final
+from types import FrameType
+from typing import Any, Literal, TypeVar, final, get_args
 
 import anyio
 from anyio import to_thread
@@ -22,8 +24,15 @@ from zeroc.server.jobs import Setup
 
 Body = TypeVar("Body")
 
-_PATIENCE = 0.25
+Lane = Literal["viewer", "reader"]
+"""A worker that takes jobs in turn, and keeps pages from one to the next."""
+
+_PATIENCE = 0.05
 """Seconds between looks at the clock and at the client."""
+_GRACE = 20.0
+"""Seconds in which a lane's worker must heed a stop, or be killed."""
+_DELICATE = ("numba", "importlib")
+"""Code that is not interrupted, as it would leave its caches broken."""
 
 
 @final
@@ -34,6 +43,8 @@ class Workers:
         """Raises what loading the models raises."""
         self.setup = setup
         self._turns = anyio.Semaphore(limits.WORKERS)
+        self._lane_turns = {lane: anyio.Semaphore(1) for lane in get_args(Lane)}
+        self._lanes: dict[Lane, _Worker] = {}
         first = _Worker(setup)
         self._idle = deque([first])
         first.submit(jobs.describe, None)
@@ -45,19 +56,26 @@ class Workers:
         job: Callable[[Setup, Body], bytes],
         body: Body,
         abandoned: Callable[[], Awaitable[bool]],
+        lane: Lane | None = None,
     ) -> bytes:
-        """Run a job. Its worker is killed at the time limit, or once nobody waits for it."""
-        async with self._turns:
-            worker = self._idle.pop() if self._idle else _Worker(self.setup)
+        """Run a job. It is ended at the time limit, or once nobody waits for it."""
+        async with self._lane_turns[lane] if lane else self._turns:
+            if await abandoned():
+                raise LimitError("nobody waits for the answer")
+            worker = self._lanes.pop(lane, None) if lane else None
+            worker = worker or (self._idle.pop() if self._idle else _Worker(self.setup))
+            seconds = limits.PAGE_SECONDS if lane else limits.SECONDS
             try:
                 if not self._idle:
                     self._idle.append(_Worker(self.setup))
                 await to_thread.run_sync(worker.submit, job, body)
-                deadline = time.monotonic() + limits.SECONDS
+                deadline = time.monotonic() + seconds
                 while not await to_thread.run_sync(worker.connection.poll, _PATIENCE):
                     if time.monotonic() > deadline or await abandoned():
+                        if lane:
+                            await to_thread.run_sync(worker.stop, abandon_on_cancel=True)
                         raise LimitError(
-                            f"stopped at the time limit of {limits.SECONDS:g} s; try a smaller"
+                            f"stopped at the time limit of {seconds:g} s; try a smaller"
                             " picture or more relations, or use the command line"
                         )
                 return await to_thread.run_sync(worker.result)
@@ -66,12 +84,16 @@ class Workers:
             finally:
                 if worker.busy:
                     worker.kill()
+                elif lane:
+                    self._lanes[lane] = worker
                 else:
                     self._idle.append(worker)
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().kill()
+        for worker in (*self._idle, *self._lanes.values()):
+            worker.kill()
+        self._idle.clear()
+        self._lanes.clear()
 
 
 @final
@@ -84,14 +106,17 @@ class _Worker:
         os.environ["PYTHONSAFEPATH"] = "1"  # Or a user's ./copy.py would hide the library's.
         context.set_forkserver_preload(["zeroc.model", __name__])
         self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(theirs, setup), daemon=True)
+        stops, self._stops = context.Pipe(duplex=False)
+        self._process = context.Process(target=_work, args=(theirs, stops, setup), daemon=True)
         self._process.start()
         theirs.close()
+        stops.close()
+        self._jobs = 0
         self._started = self.busy = False
 
     def submit(self, job: Callable[[Setup, Body], bytes], body: Body) -> None:
         """Waits for the worker to start, so that starting does not count against the job."""
-        self.busy = True
+        self.busy, self._jobs = True, self._jobs + 1
         self._started = self._started or self.connection.recv()
         self.connection.send((job, body))
 
@@ -102,15 +127,42 @@ class _Worker:
             raise outcome
         return outcome
 
+    def stop(self) -> None:
+        """Interrupt the job, so that the worker keeps its pages. It stays busy if that fails."""
+        self._stops.send(self._jobs)
+        if self.connection.poll(_GRACE):
+            self.connection.recv()
+            self.busy = False
+
     def kill(self) -> None:
         self._process.kill()
+        self._stops.close()
         self.connection.close()
 
 
-def _work(connection: Connection, setup: Setup) -> None:
+def _work(connection: Connection, stops: Connection, setup: Setup) -> None:
     """Answer jobs until the server is gone."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_server, daemon=True).start()
+    number, running, stopped = 0, 0, -1
+
+    def heed(_: int, frame: FrameType | None) -> None:
+        """Ctrl+C in the server's terminal arrives here too, and is ignored."""
+        nonlocal running
+        files = (one.f_code.co_filename for one, _ in traceback.walk_stack(frame))
+        if running == stopped and not any(word in file for file in files for word in _DELICATE):
+            running = 0
+            raise KeyboardInterrupt
+
+    def listen() -> None:
+        nonlocal stopped
+        with suppress(EOFError, OSError):
+            while stopped := stops.recv():
+                while running == stopped or number < stopped:
+                    _thread.interrupt_main()
+                    time.sleep(_PATIENCE)
+
+    signal.signal(signal.SIGINT, heed)
+    for watcher in (_die_with_server, listen):
+        threading.Thread(target=watcher, daemon=True).start()
     import torch
 
     torch.set_num_threads(1)
@@ -120,7 +172,13 @@ def _work(connection: Connection, setup: Setup) -> None:
             job, body = connection.recv()
             outcome: bytes | Exception
             try:
-                outcome = job(setup, body)
+                try:
+                    running = number = number + 1
+                    outcome = job(setup, body)
+                finally:
+                    running = 0
+            except KeyboardInterrupt:
+                outcome = b""
             except ZeroCError as error:
                 outcome = error
             except Exception:

@@ -1,46 +1,61 @@
 // Calls to the server.
 
-const PATIENCE_MS = 250;
+import { set, state } from "./state.js";
+
+const RETRY_MS = 1000;
 
 /** The response to a request. A refusal becomes an error with the server's line and `status`. */
 export async function request(route, body, { method = body ? "POST" : "GET", signal } = {}) {
   const headers = { "content-type": "application/json" };
   const response = await fetch(route, { method, headers, signal, body: JSON.stringify(body) })
-    .catch(() => Promise.reject(new Error("The server does not answer. Is zeroc serve running?")));
+    .catch((error) => Promise.reject(signal?.aborted ? error : lost()));
   if (response.ok) return response;
-  const { error } = await response.json();
-  throw Object.assign(new Error(inPageWords(error)), { status: response.status });
+  throw refusal(await response.text(), response.status);
 }
 
-export const call = async (route, ...rest) => (await request(`api/${route}`, ...rest)).json();
+export const call = async (...values) => (await request(...values)).json();
 
-const inPageWords = (line) =>
+/** Send a file, and give the digest by which the server knows it. `progress` gets a share. */
+export const upload = (blob, progress, signal) => new Promise((resolve, reject) => {
+  const sending = new XMLHttpRequest();
+  signal?.addEventListener("abort", () => (sending.abort(), reject(signal.reason)));
+  sending.upload.onprogress = ({ loaded, total }) => progress?.(loaded / total);
+  sending.onerror = () => reject(lost());
+  sending.onload = () => sending.status === 200
+    ? resolve(JSON.parse(sending.response)) : reject(refusal(sending.response, sending.status));
+  sending.open("POST", "page/documents");
+  sending.send(blob);
+});
+
+function refusal(text, status) {
+  const line = text.startsWith("{") ? JSON.parse(text).error : `The server answered with status ${status}.`;
+  return Object.assign(new Error(inPageWords(line)), { status });
+}
+
+export const inPageWords = (line) =>
   line
     .replace(/^text: /, "")
     .replace(/ with --for \S+/, "")
-    .replace("with --box", "from the picture")
-    .replace("; see `zeroc concepts`", "")
-    .replace("--model", "the model");
+    .replaceAll("with --box", "with a smaller box")
+    .replaceAll(/(with )?--oriented/g, "$1“Direction matters”")
+    .replace("; see `zeroc concepts`", "; see the catalogue")
+    .replaceAll("--model", "the model");
 
-/**
- * Runs `task(signal)` one at a time, so that answers come in order. Calls made meanwhile become
- * one further run. A slow run is aborted in favour of that one, which frees the server's worker.
- */
-export function inTurn(task) {
-  let running = null;
-  let again = false;
-  return async function run() {
-    if (running) {
-      const { controller, started } = running;
-      if (!again) setTimeout(() => controller.abort(), started + PATIENCE_MS - performance.now());
-      again = true;
-      return;
-    }
-    do {
-      again = false;
-      running = { controller: new AbortController(), started: performance.now() };
-      await task(running.controller.signal, () => again);
-    } while (again);
-    running = null;
-  };
+/** Note that the server is gone, and keep asking until it is back. */
+function lost() {
+  if (!state.offline) {
+    set({ offline: true });
+    const timer = setInterval(async () => {
+      if (!(await fetch("page/limits").catch(() => null))?.ok) return;
+      clearInterval(timer);
+      set({ offline: false, notice: state.notice?.offline ? null : state.notice });
+    }, RETRY_MS);
+  }
+  return Object.assign(new Error("That was not done, as the server does not answer."), { offline: true });
+}
+
+/** Makes tasks run one after another, each on the state that the last one left. */
+export function queue() {
+  let last = Promise.resolve();
+  return (task) => (last = last.then(task, task));
 }

@@ -1,50 +1,88 @@
-// Building elements. Strings only ever become text nodes, so a name cannot become markup.
+// Drawing the page. Elements are patched and never rebuilt, so focus, clicks and typing survive.
+// Strings only ever become text nodes, so a name cannot become markup.
 
 export const $ = (id) => document.getElementById(id);
 
-/** An element. Keys with a hyphen are attributes, keys with two are CSS variables. */
-export function make(tag, properties = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [key, value] of Object.entries(properties)) {
-    if (key.startsWith("--")) element.style.setProperty(key, value);
-    else if (key.includes("-")) element.setAttribute(key, value);
-    else element[key] = value;
+const SVG = ["svg", "g", "path", "line", "image"];
+const FOCUSABLE = ":is(button, input, select, textarea):enabled:not([tabindex='-1']), [tabindex='0']";
+
+/** What an element should be. `key` tells it from its siblings, and keys like --x are CSS. */
+export const h = (tag, props = {}, ...children) => ({ tag, props, children: children.flat() });
+
+/** Make an element's children so. If the focus was on one that went, a neighbour gets it. */
+export function render(element, ...children) {
+  const around = [];
+  for (let at = document.activeElement; element.contains(at); at = at.parentNode) around.push(at);
+  patchChildren(element, children.flat());
+  if (!around.length || document.activeElement === around[0]) return;
+  const near = around.filter((one) => one.isConnected)
+    .map((one) => (one.matches(FOCUSABLE) ? one : one.querySelector(FOCUSABLE))).find(Boolean);
+  (near ?? element.closest("section")?.querySelector(FOCUSABLE))?.focus({ preventScroll: true });
+}
+
+function patchChildren(parent, children) {
+  const old = new Map([...parent.childNodes].map((node) => [node.key, node]));
+  const nodes = children.flatMap((child, at) => {
+    if (!child && child !== 0) return [];
+    const key = `${child.tag} ${child.props?.key ?? `at ${at}`}`;
+    const node = old.get(key) ?? Object.assign(create(child.tag), { key, props: {} });
+    old.delete(key);
+    if (child.tag) patch(node, child);
+    else if (node.data !== `${child}`) node.data = child;
+    return [node];
+  });
+  const kept = new Set(nodes);
+  for (const node of [...parent.childNodes]) if (!kept.has(node)) node.remove();
+  nodes.forEach((node, at) => node === parent.childNodes[at] || parent.insertBefore(node, parent.childNodes[at]));
+}
+
+const create = (tag) => !tag ? new Text()
+  : SVG.includes(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+
+function patch(node, { props, children }) {
+  patchChildren(node, children);
+  for (const name of Object.keys({ ...node.props, ...props })) {
+    const value = props[name];
+    const changed = value !== node.props[name];
+    if (name === "value" || name === "checked") {
+      if (changed || node !== document.activeElement) node[name] = value;
+    } else if (!changed || name === "key") continue;
+    else if (name.startsWith("on")) node[name] = value && ((event) => void value(event)); // False would cancel it.
+    else if (name.startsWith("--")) node.style.setProperty(name, value ?? "");
+    else if (value == null || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);
+    else node.setAttribute(name, value);
   }
-  element.append(...children.filter(Boolean));
-  return element;
+  node.props = props;
 }
 
-/** Replace an element's children, and give the focus back to the one with the same `data-key`. */
-export function refill(element, children) {
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  element.replaceChildren(...children.filter(Boolean));
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
-}
+export const button = (label, onclick, props = {}) => h("button", { type: "button", onclick, ...props }, label);
 
-export const options = (names, chosen) =>
-  names.map((name) => new Option(name, name, false, name === chosen));
+/** A select that also lists its value if that is not among the `names`. */
+export const select = (label, names, value, change) =>
+  h("select", { "aria-label": label, value, onchange: ({ target }) => change(target.value, target) },
+    [...new Set([...names, value])].map((name) => h("option", { key: name, value: name }, name)));
 
-export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+export const check = (label, checked, change, props = {}) => h("label", { class: "check" },
+  h("input", { type: "checkbox", checked: Boolean(checked), onchange: ({ target }) => change(target.checked), ...props }), label);
+
+export const field = (label, value, change, props = {}) => h("input", {
+  "aria-label": label, value: value ?? "", spellcheck: "false", autocomplete: "off",
+  onchange: ({ target }) => change(target.value.trim(), target), ...props,
+});
+
+export const row = (...children) => h("div", { class: "row" }, ...children);
+export const quiet = (text) => h("span", { class: "quiet" }, text);
+export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
 export function download(name, blob) {
   const href = URL.createObjectURL(blob);
-  make("a", { href, download: name }).click();
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Show a line at the foot of the page, or hide it for "". */
-export function notify(line, bad = false) {
-  $("notice").hidden = !line;
-  $("notice").classList.toggle("bad", bad);
-  $("notice").firstChild.textContent = line;
+/** Show a dialog, and give the value of the button that closed it. */
+export function ask(dialog) {
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
 }
-
-/** An event handler that shows its failure. */
-export const reporting = (action) => async (...values) => {
-  notify("");
-  try {
-    await action(...values);
-  } catch (error) {
-    notify(error.message, true);
-  }
-};

@@ -4,7 +4,7 @@ const turn = (a, b, c) => Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]
 const cross = ([a, b], [c, d]) => turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0;
 
 /** Points on a rounded rectangle for `count` parts, swapped until few of the `pairs` of indices cross. */
-export function placeParts(count, pairs, width, height) {
+function placeParts(count, pairs, width, height) {
   const angles = Array.from({ length: count }, (_, at) => Math.PI * ((2 * at - 1 + (count % 2)) / count - 0.5));
   const stretched = (values, size, margin) => {
     const [low, high] = [Math.min(...values), Math.max(...values)];
@@ -12,13 +12,12 @@ export function placeParts(count, pairs, width, height) {
     return values.map((value) => margin + share(value) * (size - 2 * margin));
   };
   const xs = stretched(angles.map(Math.cos).map((x) => Math.sign(x) * Math.abs(x) ** 0.4), width, 60);
-  const ys = stretched(angles.map(Math.sin), height, count > 3 ? 30 : 42);
+  const ys = stretched(angles.map(Math.sin), height, 26);
   let points = xs.map((x, at) => [x, ys[at]]);
   const crossings = (places) => {
     const lines = pairs.map((pair) => pair.map((at) => places[at]));
     return lines.reduce((sum, line) => sum + lines.filter((other) => cross(line, other)).length, 0);
   };
-  if (count > 10 || pairs.length > 30) return points;
   for (let round = 0; round < 3; round++) {
     for (let a = 1; a < count; a++) {
       for (let b = a + 1; b < count; b++) {
@@ -31,11 +30,11 @@ export function placeParts(count, pairs, width, height) {
 }
 
 /** The nearest point at which something of this size lies within the bounds. */
-export const within = (point, size, bounds) =>
+const within = (point, size, bounds) =>
   point.map((at, axis) => Math.min(Math.max(at, size[axis] / 2 + 3), bounds[axis] - size[axis] / 2 - 3));
 
 /** The point along a line where a label of this size covers least of what is `taken`, and of other `lines`. */
-export function placeLabel(line, size, { taken, lines, bounds }) {
+function placeLabel(line, size, { taken, lines, bounds }) {
   const [from, to] = line;
   let best = { cost: Infinity };
   for (const shift of [0, -1, 1, -2, 2]) {
@@ -53,4 +52,21 @@ export function placeLabel(line, size, { taken, lines, bounds }) {
     }
   }
   return best.point;
+}
+
+const overlap = (a, b) => [0, 1].every((axis) => Math.abs(a.point[axis] - b.point[axis]) < (a.size[axis] + b.size[axis]) / 2);
+
+/** The lowest arrangement of parts and labels of these sizes in which none covers another, if any. */
+export function arrange(parts, labels, pairs, width) {
+  const lowest = parts.length < 3 ? 56 : 150;
+  for (const height of parts.length > 6 || pairs.length > 15 ? [] : [lowest, 210, 270, 340]) {
+    const bounds = [width, height];
+    const taken = placeParts(parts.length, pairs, ...bounds).map((point, at) => ({ point: within(point, parts[at], bounds), size: parts[at] }));
+    const points = taken.map(({ point }) => point);
+    const lines = pairs.map((ends) => ends.map((end) => points[end]));
+    lines.forEach((line, at) => taken.push({ point: placeLabel(line, labels[at], { taken, lines, bounds }), size: labels[at] }));
+    if (taken.every((one, at) => !taken.slice(at + 1).some((other) => overlap(one, other)))) {
+      return { height, points, labels: taken.slice(parts.length).map(({ point }) => point) };
+    }
+  }
 }

@@ -1,125 +1,130 @@
-// Opening files and examples, and changing the model.
+// Opening files and examples, and changing how a document is read.
 
-import { call, request } from "./api.js";
-import { composed, named, same, show, suits, unsaved } from "./definitions.js";
-import { notify } from "./dom.js";
-import { blank, fromAnswer, fromRows } from "./pictures.js";
-import { checkpoint, current, modelFor, modelNamed, set, state } from "./state.js";
+import { call, inPageWords, queue, request, upload } from "./api.js";
+import { isTaken, named, put, users } from "./concepts.js";
+import { OWN, addTask, change, choose, desk, model, modelNamed, page, reference, seek, sitAt } from "./desk.js";
+import { blank } from "./pictures.js";
+import { checkpoint, notify, set, state } from "./state.js";
 
-const FILE_MB = 16;
-const lastSeen = new Map(); // By model: the pictures that it showed before a change of model.
-let turn = 0;
+const inOrder = queue();
 
-/** The entries of examples/index.json whose model is served. */
+/** The entries of examples/index.json. */
 export const tours = [];
 
-export async function loadTours() {
-  const listed = await (await request("examples/index.json")).json();
-  tours.push(...listed.filter((tour) => modelNamed(tour.model)));
+async function pagesOf(opening) {
+  const { model, sources, notes } = await call("page/open", opening);
+  const { name, document, background } = opening;
+  return { notes: notes.map(inPageWords), pages: sources.map((source) => ({ name, source, model, document, background })) };
 }
 
-/** Load something, and apply it unless something else was asked for meanwhile. */
-async function lastWins(load, apply) {
-  const mine = ++turn;
-  const loaded = await load();
-  if (mine !== turn) return;
+export const openTour = (tour) => inOrder(async () => {
+  if (state.desks[tour.title]?.pages.length) return sitAt(tour.title);
+  const document = await upload(await (await request(`examples/${tour.file}`)).blob());
+  const { pages } = await pagesOf({ document, name: tour.file, model: tour.model, insist: true });
+  const written = tour.text && (await call("api/definitions", { text: tour.text })).concepts[0];
+  const { title, solver = "search" } = tour;
+  // An example's concept takes a name that hides none of the user's.
+  const free = (name) => (isTaken(name) && !named(users(), name)?.example ? `${name}-example` : name);
+  const own = written && (await call("page/revise", { name: free(written.name), table: written.table }));
   checkpoint();
-  apply(loaded);
+  change({ pages, source: pages[0].source, solver }, title);
+  if (own) put(own, { example: true });
+  const name = own?.name ?? tour.concept;
+  if (name) (seek(name, true, title), choose(name, title));
+  for (const { name, box, drawing } of tour.lessons ?? []) {
+    const image = drawing?.map((row) => [...row].map((cell) => Number(cell) || 0));
+    const example = image ? { page: { model: "grid", source: "example", image } } : { page: reference(pages[0]), box };
+    addTask({ kind: "learn", name: free(name), example: true, lesson: { example, oriented: false } }, title);
+  }
+  sitAt(title);
+});
+
+/** Go to the user's own desk, with the symbols that were made here, and a grid's current one. */
+function goHome() {
+  if (state.title === OWN) return;
+  const { symbols, symbol } = desk();
+  const mine = ({ name }) => named(users(), name)?.example !== true || (name === symbol && model().input !== "drawing");
+  for (const { name, on } of symbols.filter(mine)) (seek(name, on, OWN), choose(name, OWN));
+  if (desk(OWN).symbols.some(({ name }) => name === symbol)) choose(symbol, OWN);
+  sitAt(OWN);
 }
 
-async function read(name, blob, model) {
-  if (blob.size > FILE_MB * 2 ** 20) throw new Error(`${name}: larger than the limit of ${FILE_MB} MB`);
-  const content = await new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(blob.size ? reader.result.split(",").at(-1) : "");
-    reader.onerror = () => reject(new Error(`${name}: it cannot be read`));
-    reader.readAsDataURL(blob);
-  });
-  const { pictures } = await call("read", { model: model.name, image: { name, content } });
-  const grids = await Promise.all(pictures.map((one) => fromAnswer(one, model.input, content)));
-  return { grids, picture: grids[0] };
+function freeName(name) {
+  let [free, number] = [name, 1];
+  while (desk(OWN).pages.some((one) => one.name === free)) free = name.replace(/(\.[^.]*)?$/, ` (${++number})$1`);
+  return free;
 }
 
-const readTour = async (tour, model) =>
-  read(tour.file, await (await request(`examples/${tour.file}`)).blob(), model);
-
-function use(model, pictures, solver = state.solver) {
-  if (state.model) lastSeen.set(state.model, { grids: state.grids, picture: state.picture });
-  set({ ...pictures, model, solver: model.solvers.includes(solver) ? solver : "search", picking: false });
-}
-
-/** An example's concept, under a name that hides none of the user's. */
-async function conceptOf(tour, model) {
-  const definition = tour.concept ? named(model.concepts, tour.concept)
-    : tour.text ? (await call("definitions", { text: tour.text })).concepts[0]
-    : await call("learn", { model: "grid", name: tour.name, images: [drawingOf(tour).image] });
-  const own = named([...state.saved, ...unsaved()], definition.name);
-  return own && !same(own, definition) ? { ...definition, name: `${definition.name}-example` } : definition;
-}
-
-const drawingOf = ({ drawing }) =>
-  fromRows(drawing.map((row) => [...row].map((cell) => Number(cell) || 0)), "example");
-
-export const openTour = (tour, model = modelNamed(tour.model)) => lastWins(
-  () => Promise.all([readTour(tour, model), conceptOf(tour, model)]),
-  ([pictures, definition]) => {
-    use(model, pictures, tour.solver ?? "search");
-    show([definition]);
-    const example = tour.drawing ? drawingOf(tour) : blank(9);
-    set({ tour, example, box: null, counters: [], taught: tour.drawing ? definition.name : null });
-  },
-);
-
-/** Keep the picture if the model reads grids too, and the concept if it has the primitives. */
-export function chooseModel(model) {
-  const tour = tours.find((one) => one.model === model.name) ??
-    tours.find((one) => modelNamed(one.model).input === model.input);
-  const both = model.input === "grid" && state.picture.kind === "grid";
-  const opened = state.picture.kind === model.input && !state.tour;
-  const keeps = suits(model, current());
-  return lastWins(
-    () => Promise.all([
-      both || opened ? {} : lastSeen.get(model) ?? readTour(tour, model),
-      keeps ? null : conceptOf(tour, modelNamed(tour.model)),
-    ]),
-    ([pictures, fallback]) => {
-      use(model, pictures);
-      if (pictures.picture) set({ tour: state.tour && { hint: "" } });
-      const other = !keeps && [fallback, ...composed()].find((one) => suits(model, one));
-      if (!other) return;
-      notify(`The ${model.name} model lacks primitives of “${current().name}”, so this is “${other.name}”.`);
-      show([other]);
-    },
-  );
+function addPages(pages) {
+  checkpoint();
+  goHome();
+  change({ pages: [...desk().pages, ...pages], source: pages[0].source });
 }
 
 export function openBlank(side) {
-  const pictures = { grids: [], picture: blank(side) };
-  return lastWins(() => null, () => (use(modelFor("grid"), pictures), set({ tour: null })));
+  const name = freeName("grid");
+  addPages([{ name, source: name, model: model().input === "grid" ? model().name : "grid", image: blank(side) }]);
+  set({ tool: "paint" });
 }
 
-/** A picture that the model cannot read goes to a model of the other kind. */
-export function openFile(file) {
-  if (file.name.toLowerCase().endsWith(".toml")) return openConcepts(file);
-  const others = state.models.filter((model) => model.input !== state.model.input);
-  const other = others.find((model) => suits(model, current())) ?? others[0];
-  const readWith = async (model) => [model, await read(file.name, file, model)];
-  const load = () => readWith(state.model).catch((error) => {
-    if (error.status !== 422 || !other) throw error;
-    return readWith(other).catch((second) => Promise.reject(other.input === "grid" ? second : error));
-  });
-  return lastWins(load, ([model, pictures]) => {
-    if (model !== state.model) notify(`${file.name} is open in the ${model.name} model, which can read it.`);
-    use(model, pictures);
-    set({ tour: null });
-  });
+/** Each file is opened or gets a line, whatever becomes of the others. */
+export const openFiles = (files) => inOrder(async () => {
+  const [lines, failures, controller] = [[], [], new AbortController()];
+  for (const file of files) {
+    const progress = (share) => set({ upload: { words: `Opening ${file.name}`, share, cancel: () => controller.abort() } });
+    try {
+      controller.signal.throwIfAborted();
+      progress(0);
+      lines.push(...(await (/\.toml$/i.test(file.name) ? openConcepts(file) : openDocument(file, progress, controller.signal))));
+    } catch (error) {
+      const cause = error.name === "AbortError" ? "cancelled" : error.message;
+      failures.push(cause.startsWith(file.name) ? cause : `${file.name}: ${cause}`);
+    }
+  }
+  set({ upload: null });
+  notify([...failures, ...lines].join("\n"), failures.length > 0);
+});
+
+async function openDocument(file, progress, signal) {
+  const most = (await call("page/limits")).document;
+  if (file.size > most) throw new Error(`larger than the limit of ${most / 2 ** 20} MB; split it, or use zeroc count`);
+  await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Error("it cannot be read; if it is a folder, open the files in it")));
+  const document = await upload(file, progress, signal);
+  const twin = desk(OWN).pages.find((one) => one.document === document && !one.image);
+  if (twin) {
+    goHome();
+    change({ source: twin.source });
+    return [`${file.name}: it is open already${twin.name === file.name ? "" : `, as ${twin.name}`}`];
+  }
+  // As in the command, a photograph's model is never guessed. Once chosen, it reads the next one too.
+  const chosen = state.title === OWN && model().input === "rgb" ? model().name : null;
+  const { pages, notes } = await pagesOf({ document, name: freeName(file.name), model: chosen });
+  signal.throwIfAborted();
+  addPages(pages);
+  const photo = pages[0].model === "drawing" && /\.(png|jpe?g|webp)$/i.test(file.name);
+  return photo ? [...notes, `${file.name}: read as a drawing; to find solids or coloured shapes, choose the model objects`] : notes;
 }
 
-function openConcepts(file) {
-  const load = async () => {
-    const { concepts } = await call("definitions", { text: await file.text() });
-    if (!concepts.length) throw new Error(`${file.name}: it holds no definition`);
-    return concepts;
-  };
-  return lastWins(load, (concepts) => concepts.forEach((definition) => show([definition])));
+async function openConcepts(file) {
+  const { concepts } = await call("api/definitions", { text: await file.text() });
+  if (!concepts.length) throw new Error("it holds no definition");
+  const hidden = concepts.filter(({ name, source }) => (named(state.concepts.filter(({ example }) => !example), name) ?? { source }).source !== source);
+  checkpoint();
+  for (const one of concepts) (put(one), seek(one.name), choose(one.name));
+  return hidden.map(({ name }) => `${file.name}: its “${name}” takes the place of yours; Undo brings that back`);
 }
+
+/** Read the shown document in another way. If that fails, all stays as it was. */
+export const reread = (changes) => inOrder(async () => {
+  const [title, { name, document, image, ...old }] = [state.title, page()];
+  const { model: reader, background } = { ...old, ...changes };
+  const drawn = desk().pages.some((one) => one.name === name && one.image);
+  if (drawn && (modelNamed(reader).input !== "grid" || background !== old.background)) {
+    throw new Error(`${name} has been drawn on, so it is a grid whose background is 0.`);
+  }
+  const read = document && (await pagesOf({ document, name, model: reader, background, insist: true }));
+  checkpoint();
+  const pages = desk(title).pages.map((one) => (one.name === name ? { ...one, model: reader, background } : one));
+  change({ pages }, title);
+  notify(read?.notes.join("\n"));
+});

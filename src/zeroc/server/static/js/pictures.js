@@ -1,7 +1,10 @@
-// A picture is { source, kind, image, width, height, canvas, identity }. `image` is what the API
-// takes: rows of colour numbers, which can be drawn on, or a file. Drawing keeps the `identity`.
+// What pages and symbols look like. Sizes, thumbnails and tiles are fetched when they are first wanted.
 
-import { make } from "./dom.js";
+import { call, request } from "./api.js";
+import { needed } from "./concepts.js";
+import { model, reference } from "./desk.js";
+import { set, state, watch } from "./state.js";
+import { namesIn } from "./tables.js";
 
 export const PALETTE = [
   ["background", "#000000"], ["blue", "#0074d9"], ["red", "#ff4136"], ["green", "#2ecc40"],
@@ -9,105 +12,131 @@ export const PALETTE = [
   ["azure", "#7fdbff"], ["maroon", "#870c25"],
 ];
 
-export const paintOf = (number) => PALETTE[number]?.[1] ?? `hsl(${(number * 137) % 360} 70% 60%)`;
-export const digitOn = (number) => ([0, 1, 9].includes(number) ? "#fff" : "#000");
-export const isEditable = (picture) => Array.isArray(picture.image);
+const KEPT_TILES = 200;
+const [looks, styles, thumbnails, tiles] = [new Map(), new Map(), new Map(), new Map()];
+const wanted = { looks: new Map(), tiles: new Map(), thumbnails: new Map() }; // The most urgent first.
+let fetching = 0;
 
-export function fromRows(image, source, identity = Symbol()) {
-  const [height, width] = [image.length, image[0].length];
-  const canvas = make("canvas", { width, height });
-  const context = canvas.getContext("2d");
-  context.fillRect(0, 0, width, height);
-  image.forEach((row, y) => row.forEach((number, x) => {
-    if (!number) return;
-    context.fillStyle = paintOf(number);
-    context.fillRect(x, y, 1, 1);
-  }));
-  return { source, kind: "grid", image, width, height, canvas, identity };
-}
-
-const rowsOf = (height, width, number) =>
-  Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => number(y, x)));
-
-export const blank = (side) => fromRows(rowsOf(side, side, () => 0), "drawing");
-
-/** One of the pictures that /api/read found in a file. Exports go back to that `original`. */
-export async function fromAnswer({ source, image }, kind, content) {
-  const original = { name: source, content };
-  if (Array.isArray(image)) return { ...fromRows(image, source), original };
-  const element = make("img", { src: `data:image/png;base64,${image.content}` });
-  await element.decode();
-  const { naturalWidth: width, naturalHeight: height } = element;
-  const canvas = make("canvas", { width, height });
-  canvas.getContext("2d").drawImage(element, 0, 0);
-  return { source, kind, image, width, height, canvas, identity: Symbol(), original };
-}
-
-export function painted(picture, cells, number) {
-  if (cells.every(([y, x]) => picture.image[y][x] === number)) return picture;
-  const rows = picture.image.map((row) => [...row]);
-  for (const [y, x] of cells) rows[y][x] = number;
-  return fromRows(rows, picture.source, picture.identity);
-}
-
-/** The cells in a box, in the middle of a square grid with room to draw around them. */
-export function cutOut({ image, source }, [top, left, bottom, right]) {
-  const side = Math.max(9, bottom - top + 2, right - left + 2);
-  const [down, across] = [(top + bottom - side) >> 1, (left + right - side) >> 1];
-  const within = (y, x) => (y >= top && y < bottom && x >= left && x < right ? image[y][x] : 0);
-  return fromRows(rowsOf(side, side, (y, x) => within(y + down, x + across)), source);
-}
-
-/** A picture of nothing but the objects that a match lies on. */
-export function isolated(picture, match) {
-  return isEditable(picture) ? isolatedCells(picture, match) : isolatedPixels(picture, match);
-}
-
-function isolatedCells(picture, match) {
-  const { image, width, height } = picture;
-  const cells = image.flat();
-  const kept = grown(picture, match, (from, to) => cells[from] === cells[to]);
-  const rows = rowsOf(height, width, (y, x) => (kept.has(y * width + x) ? image[y][x] : 0));
-  const box = [...kept].reduce(([top, left, bottom, right], at) => {
-    const [y, x] = [Math.floor(at / width), at % width];
-    return [Math.min(top, y), Math.min(left, x), Math.max(bottom, y + 1), Math.max(right, x + 1)];
-  }, match.box);
-  return cutOut({ ...picture, image: rows }, box);
-}
-
-function isolatedPixels(picture, match) {
-  const { width, height } = picture;
-  const original = thumbnail(picture).getContext("2d").getImageData(0, 0, width, height);
-  const channels = [0, 1, 2, 3];
-  const behind = channels.map(
-    (channel) => original.data.filter((_, at) => at % 4 === channel).sort()[(width * height) >> 1],
-  );
-  const stands = (at) => channels.some((c) => Math.abs(original.data[4 * at + c] - behind[c]) > 40);
-  const kept = grown(picture, match, (_, to) => !match.whole && stands(to));
-  const pixels = new ImageData(width, height);
-  for (let at = 0; at < width * height; at++) {
-    pixels.data.set(kept.has(at) ? original.data.subarray(4 * at, 4 * at + 4) : behind, 4 * at);
+/** What the cache holds under a key. Otherwise it is asked for, and a failure is kept as { error }. */
+function cached(cache, line, key, load) {
+  if (!cache.has(key)) {
+    line.set(key, { cache, load });
+    queueMicrotask(fetchNext);
   }
-  const canvas = make("canvas", { width, height });
-  canvas.getContext("2d").putImageData(pixels, 0, 0);
-  const image = { name: "match.png", content: canvas.toDataURL().split(",")[1] };
-  return { ...picture, image, canvas, identity: Symbol(), original: undefined };
+  return cache.get(key);
 }
 
-/** The indices of a match's pixels, and of all that chains of `joins` lead to. */
-function grown({ width, height }, match, joins) {
-  const kept = new Set(match.pixels.map(([y, x]) => y * width + x));
-  for (const at of kept) {
-    const sideways = [at % width ? at - 1 : -1, (at + 1) % width ? at + 1 : -1];
-    for (const next of [at - width, at + width, ...sideways]) {
-      if (next >= 0 && next < width * height && joins(at, next)) kept.add(next);
+async function fetchNext() {
+  const line = Object.values(wanted).find(({ size }) => size);
+  if (!line || state.offline || fetching >= (line === wanted.thumbnails ? 1 : 3)) return;
+  const [[key, { cache, load }]] = line;
+  line.delete(key);
+  cache.set(key, null);
+  fetching++;
+  const loaded = await load().catch((error) => (error.offline ? undefined : { error: error.message }));
+  fetching--;
+  if (loaded) cache.set(key, loaded);
+  else cache.delete(key);
+  if (tiles.size > KEPT_TILES) tiles.delete(tiles.keys().next().value);
+  set({ loaded: state.loaded + 1 });
+  fetchNext();
+}
+watch(fetchNext, ["offline"]);
+
+const keyOf = (page) => JSON.stringify(reference(page));
+const picture = async (body) => (await request("page/tile", body)).blob();
+
+/** A page's { shape, rows, tile }, once known. Only a grid that can be drawn on has rows. */
+export function lookOf(page) {
+  const rows = page.image;
+  if (rows) return { shape: [rows.length, rows[0].length], rows };
+  return cached(looks, wanted.looks, keyOf(page), () => call("page/size", reference(page)));
+}
+
+/** The address of a small picture of a page, once there is one. */
+export function thumbnailOf(page) {
+  if (page.image) return canvasOf(page.image).toDataURL();
+  const load = async () => ({ url: URL.createObjectURL(await picture({ page: reference(page) })) });
+  return cached(thumbnails, wanted.thumbnails, keyOf(page), load)?.url;
+}
+
+/** For each name or table, its styles in the form of matches, once they are known. */
+export function stylesOf(concepts) {
+  if (model().input !== "drawing") return [];
+  const names = concepts.flatMap((one) => (typeof one === "string" ? one : namesIn(one)));
+  const body = { model: model().name, texts: needed(names).map(({ source }) => source), concepts };
+  return cached(styles, wanted.looks, JSON.stringify(body), () => call("page/looks", body));
+}
+
+/** Draw what is `seen` of a page, from coarse tiles to those that suit the zoom. */
+export function drawPage(context, page, { zoom, seen }) {
+  const { shape, rows, tile } = lookOf(page);
+  if (rows) return drawGrid(context, rows, zoom);
+  const coarsest = Math.max(0, Math.ceil(Math.log2(Math.max(...shape) / tile)));
+  const finest = Math.min(coarsest, Math.max(0, Math.floor(Math.log2(1.2 / (zoom * devicePixelRatio)))));
+  const name = keyOf(page);
+  wanted.tiles.clear();
+  context.imageSmoothingEnabled = zoom < 3;
+  for (let level = coarsest; level >= finest; level--) {
+    const span = tile * 2 ** level;
+    const [top, left, bottom, right] = seen.map((side, at) => Math.min(Math.max(side, 0), shape[at % 2]) / span);
+    for (let row = Math.floor(top); row < bottom; row++) {
+      for (let column = Math.floor(left); column < right; column++) {
+        const key = `${name} ${level} ${row} ${column}`;
+        const load = async () => createImageBitmap(await picture({ page: reference(page), level, row, column }));
+        const bitmap = [finest, coarsest].includes(level) ? cached(tiles, wanted.tiles, key, load) : tiles.get(key);
+        if (!bitmap?.width) continue;
+        tiles.delete(key); // The last used are the last to go.
+        tiles.set(key, bitmap);
+        context.drawImage(bitmap, column * span, row * span, bitmap.width * 2 ** level, bitmap.height * 2 ** level);
+      }
     }
   }
-  return kept;
 }
 
-export function thumbnail({ canvas, width, height }) {
-  const copy = make("canvas", { width, height });
-  copy.getContext("2d").drawImage(canvas, 0, 0);
+export const blank = (side) => Array.from({ length: side }, () => Array(side).fill(0));
+
+/** The rows with a colour along a line, or the same rows if nothing changes. */
+export function painted(rows, from, to, number) {
+  const [start, end] = [from, to].map((point) => point.map(Math.floor));
+  const steps = Math.max(...start.map((at, axis) => Math.abs(end[axis] - at)), 1);
+  const cells = Array.from({ length: steps + 1 }, (_, step) => start.map((at, axis) => Math.round(at + ((end[axis] - at) * step) / steps)))
+    .filter(([y, x]) => ![undefined, number].includes(rows[y]?.[x]));
+  const copy = cells.length ? structuredClone(rows) : rows;
+  for (const [y, x] of cells) copy[y][x] = number;
   return copy;
+}
+
+const canvases = new WeakMap();
+
+function canvasOf(rows) {
+  if (!canvases.has(rows)) {
+    const canvas = Object.assign(document.createElement("canvas"), { width: rows[0].length, height: rows.length });
+    const context = canvas.getContext("2d");
+    rows.forEach((row, y) => row.forEach((number, x) => {
+      context.fillStyle = PALETTE[number]?.[1] ?? `hsl(${(number * 137) % 360} 70% 60%)`;
+      context.fillRect(x, y, 1, 1);
+    }));
+    canvases.set(rows, canvas);
+  }
+  return canvases.get(rows);
+}
+
+export function drawGrid(context, rows, zoom) {
+  const [height, width] = [rows.length, rows[0].length];
+  context.imageSmoothingEnabled = false;
+  context.drawImage(canvasOf(rows), 0, 0);
+  if (zoom < 5) return;
+  context.fillStyle = "#8886";
+  for (let x = 0; x <= width; x++) context.fillRect(x - 0.5 / zoom, 0, 1 / zoom, height);
+  for (let y = 0; y <= height; y++) context.fillRect(0, y - 0.5 / zoom, width, 1 / zoom);
+  if (!state.numbers || zoom < 8) return;
+  context.save();
+  context.scale(1 / zoom, 1 / zoom);
+  Object.assign(context, { font: "700 11px sans-serif", textAlign: "center", textBaseline: "middle" });
+  Object.assign(context, { strokeStyle: "#000", lineWidth: 2.5, fillStyle: "#fff" });
+  rows.forEach((row, y) => row.forEach((number, x) => {
+    for (const way of number ? ["strokeText", "fillText"] : []) context[way](number, (x + 0.5) * zoom, (y + 0.5) * zoom);
+  }));
+  context.restore();
 }

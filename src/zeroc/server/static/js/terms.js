@@ -1,19 +1,21 @@
-// A match as the list of terms that add up to its energy.
+// A match as the list of its terms.
 
-import { relationText } from "./definitions.js";
+import { amountText, relationText } from "./tables.js";
 
 /** Each term is { text, words, paths, energy }. `words` go between the paths, or after one. */
 export function termsOf(match) {
-  const terms = within(match, "");
-  const rest = match.energy - terms.reduce((sum, term) => sum + term.energy, 0);
-  if (Math.abs(rest) < 0.015) return terms;
-  const broken = match.broken?.filter((line) => /whole object|same cells/.test(line)) ?? [];
-  const words = broken.join("; ") || "a piece of a larger object";
-  return [...terms, { text: words, words, paths: [], energy: rest, harmless: !broken.length }];
+  const whole = Object.entries(match.terms ?? {}).map(([words, energy]) => ({ text: words, words, paths: [], energy }));
+  const terms = [...within(match, ""), ...whole];
+  const rest = (match.energy ?? 0) - terms.reduce((sum, term) => sum + term.energy, 0);
+  const words = "a piece of a larger object";
+  return match.whole === false && rest > 0.015 ? [...terms, { text: words, words, paths: [], energy: rest }] : terms;
 }
 
+/** The terms of a whole match cost a little nearly always. They fail if the match's `broken` says so. */
+export const fails = (term, match) => term.energy > 0 && (term.paths.length > 0 || (Boolean(match.broken) && term.energy > 0.5));
+
 function within(piece, prefix) {
-  const parts = Object.entries(piece.parts).flatMap(([name, part]) => {
+  const parts = Object.entries(piece.parts ?? {}).flatMap(([name, part]) => {
     const path = prefix + name;
     // The first energy of a composed part is the sum of its own terms.
     const own = Object.entries(part.energies).slice(part.parts ? 1 : 0).map(([label, energy]) => {
@@ -22,10 +24,10 @@ function within(piece, prefix) {
     });
     return part.parts ? [...own, ...within(part, `${path}.`)] : own;
   });
-  const relations = piece.relations.map(({ relation, between, energy, negated }) => {
-    const [first, second] = between.map((path) => prefix + path);
-    const text = relationText({ first, relation, second, negated });
-    return { text, words: `${negated ? "not " : ""}${relation}`, paths: [first, second], energy };
+  const relations = (piece.relations ?? []).map((one) => {
+    const [first, second] = one.between.map((path) => prefix + path);
+    const words = `${one.negated ? "not " : ""}${one.relation}${amountText(one)}`;
+    return { text: relationText({ ...one, first, second }), words, paths: [first, second], energy: one.energy };
   });
   return [...parts, ...relations];
 }

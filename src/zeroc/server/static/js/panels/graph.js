@@ -1,126 +1,134 @@
-// Panel 2: the concept as a graph. Parts and relations are buttons over an SVG of lines.
+// A definition as a graph. Parts and relations are buttons over lines, or a list if they do not fit.
 
-import { addRelation, head, named, parseRelation, removePart, removeRelation } from "../definitions.js";
-import { $, make, refill } from "../dom.js";
-import { placeLabel, placeParts, within } from "../layout.js";
-import { badge, colorOf, indexOf, lighting } from "../parts.js";
-import { explained } from "../solve.js";
-import { current, set, state, watch } from "../state.js";
-import { termsOf } from "../terms.js";
+import { amend, current, leavesOf, named, primitives, scoped } from "../concepts.js";
+import { $, h, render } from "../dom.js";
+import { arrange } from "../layout.js";
+import { badge, colorOf, indexOf, isLit, lighting } from "../parts.js";
+import { chosen } from "../places.js";
+import { set, state, watch } from "../state.js";
+import { amountText, at, folded, head, isChoice, parseRelation, relationText } from "../tables.js";
+import { fails, termsOf } from "../terms.js";
+import { dropPart } from "./example.js";
 
 const graph = $("graph");
+let thread = null; // The line that is being dragged from a part.
+let plan = { key: null };
 
-function svg(tag, attributes = {}) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
+/** The tables round the one in the editor whose parts its relations may name. */
+export function outerTables() {
+  const found = [];
+  for (let end = state.scope.length - 2; end >= 0; end -= 2) {
+    const [table, key] = [at(current().table, state.scope.slice(0, end)), state.scope[end]];
+    if (key === "unlike" || (key === "any" && isChoice(table) && !end)) break;
+    found.push(table);
+  }
+  return found;
 }
 
-const line = ([x1, y1], [x2, y2]) => svg("line", { x1, y1, x2, y2 });
-const sizeOf = (element) => [element.offsetWidth, element.offsetHeight];
-const moveTo = ({ style }, [x, y]) => Object.assign(style, { left: `${x}px`, top: `${y}px` });
+export const partNames = () => [scoped(), ...outerTables()].flatMap(({ parts = {} }) => Object.keys(parts));
 
-function button(kind, key, label, remove, ...children) {
+/** Relate two parts in a way in which they are not related yet, and open that for editing. */
+export async function addRelation(first, second) {
+  const { relations = [] } = scoped();
+  const texts = primitives(2).filter(({ tolerance }) => !tolerance).map(({ name }) => relationText({ first, relation: name, second }));
+  const text = texts.find((one) => !relations.includes(one)) ?? texts[0];
+  if (await amend((table) => (table.relations = [...(table.relations ?? []), text]))) set({ editing: { relation: relations.length } });
+}
+
+export function dropRelation(index) {
+  amend((table) => table.relations.splice(index, 1));
+  set({ editing: null, lit: null });
+}
+
+function node(kind, key, paths, broken, drop, props, ...children) {
   const editing = state.editing?.[kind] === key;
-  return make("button", {
-    className: kind,
-    "data-key": `${kind} ${key}`,
-    "aria-label": label,
-    "aria-pressed": editing,
-    onclick: () => set({ editing: editing ? null : { [kind]: key } }),
-    onkeydown: (event) => ["Delete", "Backspace"].includes(event.key) && remove(key),
+  return h("button", {
+    ...lighting(paths), ...props, "aria-pressed": editing,
+    class: `${kind} ${isLit(paths) ? "lit" : ""} ${broken ? "broken" : ""}`,
+    onclick: ({ currentTarget }) => (currentTarget.focus(), set({ editing: editing ? null : { [kind]: key } })),
+    onkeydown(event) {
+      if (["Delete", "Backspace"].includes(event.key)) drop?.(key);
+    },
   }, ...children);
 }
 
-function partButton([name, labels]) {
-  const about = labels.join(", ");
-  const words = [make("b", {}, name), make("small", {}, about)];
-  const element = button("part", name, `Part ${name}: ${about}`, removePart, badge(name), ...words);
-  element.style.setProperty("--part", colorOf(name));
-  element.dataset.part = name;
-  return lighting(element, [name]);
+/** The table's parts as a match has them, which gives them their numbers and colours. */
+const asMatched = (table = scoped()) =>
+  ({ parts: Object.fromEntries(Object.keys(table.parts ?? {}).flatMap((part) => leavesOf(table, part)).map((leaf) => [leaf, true])) });
+
+function partNode(name, order, broken) {
+  const table = scoped();
+  const own = indexOf(table, name) >= 0;
+  const about = own ? [table.parts[name]].flat().join(", ") : "outer part";
+  const leaves = leavesOf(table, name);
+  const inPart = ({ paths }) => paths.length && paths.every((path) => leaves.includes(head(path)));
+  const props = { key: order, "data-part": name, "aria-label": `Part ${name}: ${about}`, "--part": colorOf(asMatched(), leaves[0]) };
+  return node("part", name, leaves, broken.some(inPart), own ? dropPart : null, props, badge(asMatched(), leaves[0]), h("b", {}, name), h("small", {}, about));
 }
 
-/** A relation with a direction, or into a part, names its ends by their numbers. */
-function relationButton({ text, index, first, relation, second, negated }) {
-  const primitive = named(state.model.primitives, relation);
-  const end = (path) => `${indexOf(path) + 1}${path.slice(head(path).length)}`;
-  const plain = primitive?.symmetric !== false && !`${first}${second}`.includes(".");
-  const words = (negated ? "not " : "") + (plain ? relation : `${end(first)} ${relation} ${end(second)}`);
-  const element = button("relation", index, `Relation ${text}`, removeRelation, words);
-  element.dataset.term = text;
-  element.title = primitive?.description ?? "";
-  return lighting(element, [first, second]);
+/** Among lines, a relation with a direction names its ends by their numbers. */
+function relationNode(one, broken, listed) {
+  const { text, index, first, relation, second, negated } = one;
+  const primitive = named(primitives(2), relation);
+  const end = (path) => (indexOf(asMatched(), path) < 0 ? path : `${indexOf(asMatched(), path) + 1}${path.slice(head(path).length)}`);
+  const plain = !listed && primitive?.symmetric !== false && !`${first}${second}`.includes(".");
+  const words = `${negated ? "not " : ""}${plain ? relation : `${end(first)} ${relation} ${end(second)}`}${amountText(one)}`;
+  const props = { key: index, "aria-label": `Relation ${text}`, title: primitive?.description };
+  return node("relation", index, [first, second], broken.some((term) => term.text === text), dropRelation, props, words);
 }
 
-function draw() {
-  if (!current()) return;
-  const parts = Object.entries(current().parts).map(partButton);
-  const relations = current().relations
-    .map((text, index) => ({ text, index, ...parseRelation(text) }))
-    .map((one) => ({ ...one, ends: [one.first, one.second].map(indexOf) }))
-    .filter(({ ends }) => !ends.includes(-1));
-  const bundles = [...Map.groupBy(relations, ({ ends }) => `${ends.toSorted()}`).values()];
-  const pairs = bundles.map(([{ ends }]) => ends);
-  const labels = bundles.map((bundle) => make("div", { className: "stack" }, ...bundle.map(relationButton)));
-  const lines = svg("svg", { "aria-hidden": true });
-  graph.style.height = `${Math.min(264 + 36 * Math.max(0, parts.length - 5), 640)}px`;
-  refill(graph, [lines, ...parts, ...labels]);
-  const bounds = sizeOf(graph);
-  const sizes = labels.map(sizeOf);
-  const taken = placeParts(parts.length, pairs, ...bounds).map((point, at) => {
-    const size = sizeOf(parts[at]);
-    return { point: within(point, size, bounds), size };
-  });
-  const points = taken.map(({ point }) => point);
-  parts.forEach((part, at) => moveTo(part, points[at]));
-  const stretches = pairs.map((ends) => ends.map((end) => points[end]));
-  stretches.forEach((stretch, at) => {
-    const point = placeLabel(stretch, sizes[at], { taken, lines: stretches, bounds });
-    taken.push({ point, size: sizes[at] });
-    moveTo(labels[at], point);
-    lines.appendChild(line(...stretch)).dataset.paths = labels[at].firstChild.dataset.paths;
-  });
-  markBroken();
-}
-
-/** Mark what the nearest failure breaks. */
-function markBroken() {
-  const match = explained();
-  const broken = match ? termsOf(match).filter((term) => term.energy > 0) : [];
-  for (const element of graph.querySelectorAll("[data-term], [data-part]")) {
-    const { term, part } = element.dataset;
-    const inPart = ({ paths }) => paths.every((path) => head(path) === part);
-    element.classList.toggle("broken", broken.some((one) => one.text === term || (one.paths.length && inPart(one))));
+function drawGraph() {
+  const table = scoped();
+  const names = table ? partNames() : [];
+  graph.hidden = !names.length;
+  if (graph.hidden) return;
+  const match = chosen();
+  const broken = match ? termsOf(match).filter((term) => fails(term, match)) : [];
+  const ends = ({ first, second }) => [first, second].map((path) => names.map(folded).indexOf(folded(head(path))));
+  const relations = (table.relations ?? []).map((text, index) => ({ text, index, ...parseRelation(text) }));
+  const bundles = [...Map.groupBy(relations, (one) => `${ends(one).toSorted()}`).values()];
+  const pairs = bundles.map(([one]) => ends(one));
+  const place = (vnode, point) => ({ ...vnode, props: { ...vnode.props, "--x": `${point?.[0] ?? 0}px`, "--y": `${point?.[1] ?? 0}px` } });
+  const draw = ({ points, labels, height, listed }) => {
+    graph.className = listed ? "listed" : "";
+    graph.style.height = height ? `${height}px` : "";
+    const line = ([[x1, y1], [x2, y2]], props) => h("line", { x1, y1, x2, y2, ...props });
+    const lines = points ? pairs.map((pair, index) => line(pair.map((end) => points[end]), {
+      class: bundles[index].some(({ text }) => broken.some((term) => term.text === text)) && "broken",
+    })) : [];
+    render(graph,
+      h("svg", { "aria-hidden": true }, lines, thread && line(thread, { key: "thread", class: "lit" })),
+      names.map((name, index) => place(partNode(name, index, broken), points?.[index])),
+      bundles.map((bundle, index) =>
+        place(h("div", { class: "stack", key: index }, bundle.map((one) => relationNode(one, broken, listed))), labels?.[index])));
+  };
+  const key = JSON.stringify([names, table.parts, table.relations, graph.offsetWidth]);
+  if (key !== plan.key) {
+    draw({});
+    const sizes = (selector) => [...graph.querySelectorAll(selector)].map((one) => [one.offsetWidth, one.offsetHeight]);
+    const sound = !pairs.flat().includes(-1);
+    plan = { key, ...((sound && arrange(sizes(".part"), sizes(".stack"), pairs, graph.clientWidth)) || { listed: true }) };
   }
-  graph.querySelectorAll(".stack").forEach((stack, at) => {
-    graph.firstChild.children[at].classList.toggle("broken", Boolean(stack.querySelector(".broken")));
-  });
+  draw(plan);
 }
 
 // Dragging from one part to another relates them.
 graph.onpointerdown = (event) => {
-  const from = event.target.closest(".part");
+  const from = event.target.closest(".part")?.dataset.part;
   if (!from || event.button) return;
-  const start = [from.offsetLeft, from.offsetTop];
-  const thread = graph.firstChild.appendChild(line(start, start));
-  thread.classList.add("lit");
+  const point = ({ clientX, clientY }) => [clientX - graph.getBoundingClientRect().left, clientY - graph.getBoundingClientRect().top];
   const drag = new AbortController();
-  addEventListener("pointermove", ({ clientX, clientY }) => {
-    const { left, top } = graph.getBoundingClientRect();
-    thread.setAttribute("x2", clientX - left);
-    thread.setAttribute("y2", clientY - top);
-  }, { signal: drag.signal });
+  addEventListener("pointermove", (moved) => ((thread = [point(event), point(moved)]), drawGraph()), { signal: drag.signal });
   for (const ending of ["pointerup", "pointercancel"]) {
     addEventListener(ending, ({ clientX, clientY }) => {
       drag.abort();
-      thread.remove();
+      thread = null;
+      drawGraph();
       const to = document.elementFromPoint(clientX, clientY)?.closest(".part")?.dataset.part;
-      if (to && to !== from.dataset.part) addRelation(from.dataset.part, to);
+      if (to && to !== from) addRelation(from, to);
     }, { signal: drag.signal });
   }
 };
 
-new ResizeObserver(() => requestAnimationFrame(draw)).observe(graph);
-watch(["definitions", "editing", "model"], draw);
-watch(["found", "selected", "picture"], markBroken);
+new ResizeObserver(() => state.title && requestAnimationFrame(drawGraph)).observe(graph.parentNode);
+watch(drawGraph);

@@ -1,89 +1,84 @@
-// Panel 2: the controls of the chosen part or relation.
+// The controls of the chosen part or relation.
 
-import {
-  amend, composed, named, parseRelation, relationText, removePart, removeRelation, renamePart, unnegated,
-} from "../definitions.js";
-import { $, make, options, refill } from "../dom.js";
-import { current, state, watch } from "../state.js";
+import { amend, composed, current, named, primitives, renamePart, scoped } from "../concepts.js";
+import { button, check, field, h, quiet, row, select } from "../dom.js";
+import { notify, set, state } from "../state.js";
+import { folded, labelText, labelsOf, parseRelation, relationText, strokeOf } from "../tables.js";
+import { dropPart } from "./example.js";
+import { dropRelation, outerTables, partNames } from "./graph.js";
 
-const primitives = (arity) => state.model.primitives.filter((one) => one.arity === arity).map((one) => one.name);
+/** What a part or an entry may be, in an order that no edit changes. */
+export const conceptNames = () => [
+  ...primitives(1).map(({ name }) => name),
+  ...composed().map(({ name }) => name).filter((name) => name !== current().name).sort(),
+];
 
-/** A select that also lists its value if that is not among the `names`. */
-function select(label, names, value, change) {
-  const properties = { "aria-label": label, "data-key": label, onchange: ({ target }) => change(target.value) };
-  return make("select", properties, ...options([...new Set([...names, value])], value));
-}
-
-function negation(label, checked, change) {
-  const box = make("input", {
-    type: "checkbox", checked, "aria-label": label, "data-key": label, onchange: () => change(!checked),
-  });
-  return make("label", { className: "check" }, box, "not");
-}
-
-const row = (className, ...children) => make("div", { className: `row ${className}` }, ...children);
-const remove = (onclick, disabled = false) => make("button", { className: "remove", onclick, disabled }, "Remove");
+export const number = (label, value, change, props = {}) =>
+  field(label, value, (text) => change(text === "" ? undefined : Number(text)), { type: "number", step: "any", ...props });
 
 function partControls(part) {
-  const { parts } = current();
-  const labels = parts[part];
-  const known = [...primitives(1), ...composed().map((one) => one.name).filter((name) => name !== current().name)];
-  const relabel = (changed) => amend({ parts: { ...parts, [part]: changed } });
-  const name = make("input", { value: part, spellcheck: false, "aria-label": "Name of the part", "data-key": "name" });
-  name.onchange = () => {
-    const valid = /^[^\s.]+$/.test(name.value) && !/^not$/i.test(name.value) && !Object.hasOwn(parts, name.value);
-    name.setCustomValidity(valid ? "" : "Use a new word without a dot.");
-    if (name.reportValidity()) renamePart(part, name.value);
+  const table = scoped();
+  const labels = labelsOf(table, part);
+  const relabel = (edit) => amend((one) => (one.parts[part] = edit(labelsOf(one, part)).map(labelText)));
+  const rename = async (name, input) => {
+    const free = !partNames().some((other) => other !== part && folded(other) === folded(name));
+    if (!free || !/^[^\s.]+$/.test(name) || folded(name) === "not") notify("A part's name is one new word, without a dot.", true);
+    else if (await renamePart(part, name)) return state.editing?.part === part && set({ editing: { part: name } });
+    input.value = part;
   };
-  const rows = labels.map((label, at) => {
-    const [concept, negated] = [unnegated(label), label !== unnegated(label)];
-    const put = (name, not) => relabel(labels.with(at, not ? `not ${name}` : name));
-    const drop = { onclick: () => relabel(labels.toSpliced(at, 1)), "aria-label": `Drop ${label}` };
-    const more = { onclick: () => relabel([...labels, known.find((one) => !labels.includes(one)) ?? concept]) };
-    return row("ends",
-      make("span", { className: "quiet" }, at ? "and" : "is"),
-      negation(`Negate concept ${at + 1}`, negated, (not) => put(concept, not)),
-      select(`Concept ${at + 1} of the part`, known, concept, (name) => put(name, negated)),
-      labels.length > 1 && make("button", drop, "×"),
-      at === labels.length - 1 && make("button", { ...more, "data-key": "and" }, "and…"));
+  const rows = labels.map(({ name, negated, pattern }, index) => {
+    const put = (changes) => relabel((all) => all.with(index, { ...all[index], ...changes }));
+    const become = (other) => put({ name: other, pattern: named(primitives(1), other)?.patterned ? pattern ?? "#" : undefined });
+    const further = { name: conceptNames().find((one) => !named(labels, one)) };
+    return h("div", { class: "row ends" },
+      quiet(index ? "and" : "is"),
+      check("not", negated, (not) => put({ negated: not }), { "aria-label": `Negate concept ${index + 1}` }),
+      select(`Concept ${index + 1} of the part`, conceptNames(), name, become),
+      pattern && field("Pattern", pattern, (text) => put({ pattern: text }), { title: "Rows of # and ., with / between them" }),
+      labels.length > 1 && button("×", () => relabel((all) => all.toSpliced(index, 1)), { "aria-label": `Drop ${name}` }),
+      index === labels.length - 1 && button("and…", () => relabel((all) => [...all, further])));
   });
-  return [row("", name, remove(() => removePart(part), Object.keys(parts).length < 2)), ...rows];
-}
-
-/** The parts, and the parts of those that are composed. */
-const paths = () => Object.entries(current().parts).flatMap(([part, labels]) => {
-  const inner = labels.map((label) => named(composed(), label)).find(Boolean);
-  return [part, ...Object.keys(inner?.parts ?? {}).map((name) => `${part}.${name}`)];
-});
-
-function relationControls(index) {
-  const { relations } = current();
-  const old = parseRelation(relations[index]);
-  const put = (changes) => amend({ relations: relations.with(index, relationText({ ...old, ...changes })) });
-  const swapped = { first: old.second, second: old.first };
-  const end = (which) => (path) => put(path === swapped[which] ? swapped : { [which]: path });
+  const stroke = strokeOf(table, part);
+  const course = stroke?.arcs ? "arcs" : "path";
+  const put = (key) => (value) => amend((one) => (one.layout[part] = { ...strokeOf(one, part), [key]: value }));
   return [
-    row("ends",
-      select("First part", paths(), old.first, end("first")),
-      select("Relation", primitives(2), old.relation, (relation) => put({ relation })),
-      select("Second part", paths(), old.second, end("second"))),
-    make("p", { className: "quiet" }, named(state.model.primitives, old.relation)?.description),
-    row("",
-      negation("Negate the relation", old.negated, (negated) => put({ negated })),
-      remove(() => removeRelation(index))),
+    row(field("Name of the part", part, rename), button("Remove", () => dropPart(part))),
+    h("div", { class: "rows" }, rows),
+    stroke && row(quiet(course), field("Path", stroke[course], put(course), { title: "ROW,COLUMN of each point" })),
+    stroke && row(quiet("width"), number("Width", stroke.width ?? 1, put("width")), quiet("weight"), number("Weight", stroke.weight ?? 1, put("weight"))),
   ];
 }
 
-let shown = null;
+/** The parts, and the parts of those that are composed. */
+const paths = () => [scoped(), ...outerTables()].flatMap((table) => Object.keys(table.parts ?? {}).flatMap((part) => {
+  const inner = labelsOf(table, part).map(({ name }) => named(composed(), name)).find(Boolean);
+  return [part, ...Object.keys(inner?.table.parts ?? {}).map((name) => `${part}.${name}`)];
+}));
 
-watch(["definitions", "editing", "model"], () => {
+function relationControls(index) {
+  const old = parseRelation(scoped().relations[index]);
+  const primitive = named(primitives(2), old.relation);
+  const put = (changes) => amend(({ relations }) => (relations[index] = relationText({ ...parseRelation(relations[index]), ...changes })));
+  const swapped = { first: old.second, second: old.first };
+  const end = (which) => (path) => put(path === swapped[which] ? swapped : { [which]: path });
+  const become = (relation) => put({ relation, value: named(primitives(2), relation)?.tolerance ? old.value ?? 1 : undefined, tolerance: undefined });
+  return [
+    h("div", { class: "row ends" },
+      select("First part", paths(), old.first, end("first")),
+      select("Relation", primitives(2).map(({ name }) => name), old.relation, become),
+      select("Second part", paths(), old.second, end("second"))),
+    old.value != null && row(
+      quiet("="), number("Value", old.value, (value) => put({ value: value ?? old.value })),
+      quiet("±"), number("Tolerance", old.tolerance, (tolerance) => put({ tolerance }), { placeholder: primitive?.tolerance })),
+    h("p", { class: "quiet" }, primitive?.description),
+    row(check("not", old.negated, (negated) => put({ negated }), { "aria-label": "Negate the relation" }),
+      h("span", { class: "gap" }), button("Remove", () => dropRelation(index))),
+  ];
+}
+
+export function inspector() {
   const { part, relation } = state.editing ?? {};
-  const controls = current().parts[part] ? partControls(part)
-    : current().relations[relation] ? relationControls(relation) : [];
-  const left = !controls.length && $("inspector").contains(document.activeElement);
-  $("inspector").hidden = !controls.length;
-  refill($("inspector"), controls);
-  if (left) $("add-part").focus();
-  if (state.editing !== shown) $("inspector").querySelector("select")?.focus({ preventScroll: true });
-  shown = state.editing;
-});
+  const { parts = {}, relations = [] } = scoped();
+  const controls = Object.hasOwn(parts, part ?? "") ? partControls(part) : relations[relation] && relationControls(relation);
+  return controls && h("div", { id: "inspector" }, controls);
+}

@@ -1,13 +1,17 @@
-// Panel 3: a replay of the Langevin solver's masks, one small picture per part.
+// A replay of the Langevin solver's masks, one small picture per part.
 
-import { $, make } from "../dom.js";
+import { desk, page } from "../desk.js";
+import { $, h, render } from "../dom.js";
 import { badge, colorOf } from "../parts.js";
-import { found } from "../solve.js";
-import { state, watch } from "../state.js";
+import { resultOf } from "../reader.js";
+import { under, watch } from "../state.js";
 
 const STEP_MS = 120;
 let settling = null;
 let timer = null;
+
+/** The parts in order, as the owner of their colours. */
+const owner = () => ({ parts: Object.fromEntries(Object.keys(settling.steps[0]).map((path) => [path.split(".")[0], true])) });
 
 function drawStep() {
   const { cells, steps } = settling;
@@ -16,10 +20,11 @@ function drawStep() {
   Object.entries(steps[step]).forEach(([path, mask], at) => {
     const context = $("masks").children[at].firstChild.getContext("2d");
     const { width, height } = context.canvas;
+    const fillStyle = colorOf(owner(), path);
     Object.assign(context, { globalAlpha: 1, fillStyle: "#000" }).fillRect(0, 0, width, height);
     cells.forEach(([y, x], cell) => {
       Object.assign(context, { globalAlpha: 1, fillStyle: "#23262e" }).fillRect(x, y, 1, 1);
-      Object.assign(context, { globalAlpha: mask[cell], fillStyle: colorOf(path) }).fillRect(x, y, 1, 1);
+      Object.assign(context, { globalAlpha: mask[cell], fillStyle }).fillRect(x, y, 1, 1);
     });
   });
 }
@@ -45,15 +50,17 @@ function play() {
 $("play").onclick = () => (timer ? pause() : play());
 $("step").oninput = () => (pause(), drawStep());
 
-watch(["found", "picture", "definitions", "model"], () => {
-  if (settling === found()?.settling) return;
-  settling = found()?.settling;
+watch(() => {
+  const result = page() && resultOf(page());
+  const next = under(result?.settling, desk().symbol) ?? null;
+  if (settling === next) return;
+  settling = next;
   pause();
   $("settling").hidden = !settling;
   if (!settling) return;
-  const { width, height } = state.picture;
-  $("masks").replaceChildren(...Object.keys(settling.steps[0]).map((path) =>
-    make("figure", {}, make("canvas", { width, height }), make("figcaption", {}, badge(path), ` ${path}`))));
+  const [height, width] = result.shape;
+  render($("masks"), Object.keys(settling.steps[0]).map((path) =>
+    h("figure", {}, h("canvas", { width, height }), h("figcaption", {}, badge(owner(), path), ` ${path}`))));
   $("step").value = $("step").max = settling.steps.length - 1;
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) drawStep();
   else play();

@@ -1,86 +1,42 @@
-// Panel 4: the matches, the terms of one of them, and exports.
+// Why a place matched, or what broke.
 
-import { request } from "../api.js";
-import { $, counted, download, make, refill, reporting } from "../dom.js";
-import { badge, lighting } from "../parts.js";
-import { explained, faultOfConcept, found, question } from "../solve.js";
-import { set, state, watch } from "../state.js";
-import { termsOf } from "../terms.js";
-import { refine } from "./teach.js";
+import { button, h, quiet, row } from "../dom.js";
+import { badge, isLit, lighting } from "../parts.js";
+import { judge } from "../places.js";
+import { fails, termsOf } from "../terms.js";
 
 const signed = (energy) => `${energy < 0 ? "−" : "+"}${Math.abs(energy).toFixed(2)}`;
 
-function summary({ error, matches, nearest, total, concept }) {
-  if (faultOfConcept()) return ["The definition has a fault; see below its text."];
-  if (error) return [error];
-  const small = (line) => make("small", {}, line);
-  if (total) {
-    const cut = total > matches.length ? [small(`The best ${matches.length} are shown.`)] : [];
-    return [`${counted(total, "match", "matches")} of ${concept}`, ...cut];
-  }
-  const why = nearest
-    ? `In the nearest, ${nearest.broken?.slice(0, 3).join("; ") ?? "it is not a whole object"}.`
-    : "None of its parts is in the picture.";
-  return [`No match of ${concept}`, small(why)];
+function termRow(term, place) {
+  const [first, second] = term.paths.map((path) => h("span", {}, badge(place, path), path));
+  const broken = fails(term, place);
+  const sign = broken ? "✗" : term.energy <= 0 ? "✓" : "";
+  const props = term.paths.length ? lighting(term.paths) : {};
+  return h("tr", { ...props, key: term.text, class: broken ? "broken" : term.paths.length > 0 && isLit(term.paths) && "lit" },
+    h("td", {}, first, ` ${term.words} `, second),
+    h("td", {}, signed(term.energy), h("span", { class: "verdict", role: "img", "aria-label": broken ? "fails" : "holds" }, sign)));
 }
 
-const fails = ({ energy, harmless }) => energy > 0 && !harmless;
-
-function termRow({ text, words, paths, energy, harmless }) {
-  const [first, second] = paths.map((path) => make("span", {}, badge(path), path));
-  const broken = fails({ energy, harmless });
-  const verdict = make("span", { className: "verdict", role: "img", "aria-label": broken ? "fails" : "holds" },
-    broken ? "✗" : harmless ? "" : "✓");
-  const row = make("tr", { tabIndex: 0, className: broken ? "broken" : "", "data-key": text },
-    make("td", {}, first, ` ${words} `, second),
-    make("td", {}, signed(energy), verdict));
-  return paths.length ? lighting(row, paths) : row;
+function pose({ turn, size, mirrored }) {
+  const degrees = Math.round(turn) % 360;
+  const words = [degrees && `turned ${degrees}°`, mirrored && "mirrored", size && Math.abs(size - 1) > 0.03 && `size ${size.toFixed(2)}`];
+  return words.filter(Boolean).map((one) => `, ${one}`).join("");
 }
 
-function termTable(match) {
-  const pair = (tag, ...cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
-  const title = match.broken ? "Terms of the nearest" : `Terms of #${state.selected + 1}`;
-  return make("table", {},
-    make("thead", {}, pair("th", title, "Energy")),
-    make("tbody", {}, ...termsOf(match).sort((a, b) => fails(b) - fails(a)).map(termRow)),
-    make("tfoot", {}, pair("td", "Sum (lower is better)", signed(match.energy))));
+export function why(place, number) {
+  const verdict = place.verdict && row(
+    quiet(place.added ? "You added it." : `You ${place.counted ? "accepted" : "rejected"} it.`),
+    button("Withdraw", () => judge(place, null)));
+  if (place.added) return [verdict];
+  const pair = (tag, ...cells) => h("tr", {}, cells.map((cell) => h(tag, {}, cell)));
+  const terms = termsOf(place).sort((a, b) => fails(b, place) - fails(a, place));
+  return [
+    verdict,
+    h("p", {}, h("b", {}, `No. ${number}`), `: score ${place.score.toFixed(2)}${pose(place)}`),
+    place.broken && h("p", { class: "note bad" }, `${place.broken.slice(0, 3).join("; ")}.`),
+    h("table", {},
+      h("thead", {}, pair("th", "Term", "Energy")),
+      h("tbody", {}, terms.map((term) => termRow(term, place))),
+      h("tfoot", {}, pair("td", "Sum (lower is better)", signed(place.energy)))),
+  ];
 }
-
-watch(["found", "selected", "picture", "definitions", "model"], () => {
-  const answer = found();
-  const matches = answer?.matches ?? [];
-  const lines = answer ? summary(answer) : ["Searching…"];
-  const heard = lines.map((line) => line.textContent ?? line).join("");
-  if ($("summary").textContent !== heard) $("summary").replaceChildren(...lines);
-  $("summary").className = answer?.error ? "note bad" : "";
-  refill($("matches"), matches.map(({ energy }, selected) =>
-    make("button", {
-      "data-key": selected,
-      "aria-pressed": selected === state.selected,
-      tabIndex: selected === state.selected ? 0 : -1,
-      onclick: () => set({ selected }),
-    }, make("b", {}, `#${selected + 1}`), " ", signed(energy))));
-  refill($("terms"), explained() ? [termTable(explained())] : []);
-  $("wrong").hidden = !matches.length;
-  $("wrong").textContent = `#${state.selected + 1} is wrong: learn from it`;
-  for (const button of $("exports").querySelectorAll("button")) button.disabled = !answer?.matches;
-});
-
-$("matches").onkeydown = (event) => {
-  const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
-  const next = $("matches").children[state.selected + step];
-  if (!next) return;
-  event.preventDefault();
-  next.focus();
-  next.click();
-};
-
-$("wrong").onclick = reporting(() => refine(explained(), found().matches.find((one) => one !== explained())));
-
-$("exports").onclick = reporting(async ({ target }) => {
-  const { format } = target.dataset;
-  if (!format) return;
-  const body = { ...question(), image: state.picture.original ?? state.picture.image };
-  const response = await (format === "json" ? request("api/detect", body) : request("api/export", { ...body, format }));
-  download(`${body.concept}.${format === "coco" ? "coco.json" : format}`, await response.blob());
-});

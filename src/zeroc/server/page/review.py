@@ -1,0 +1,167 @@
+"""Searching, learning and correcting on pages that are read once."""
+
+import base64
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from typing import Any, final
+
+from PIL import Image
+from pydantic_core import to_json
+
+import zeroc
+from zeroc.counting.tally import NEAR, contest, least_score
+from zeroc.errors import LimitError, ZeroCError
+from zeroc.learn.correct import lies_at
+from zeroc.match.results import Match, Matches
+from zeroc.match.scene import Scene
+from zeroc.pictures.picture import Picture
+from zeroc.server import limits
+from zeroc.server.concept_file import definitions
+from zeroc.server.jobs import Setup, settling
+from zeroc.server.page import schemas
+from zeroc.server.page.pages import Recent, logged
+from zeroc.server.page.tiles import png
+from zeroc.server.writing import with_comments
+from zeroc.show.patch import around
+
+_CROP = 112
+_ANSWERS = 64
+"""Searches that are remembered for one page."""
+
+
+@final
+class _Sheet:
+    """A page with its reading, and the searches that were made on it."""
+
+    def __init__(self, setup: Setup, page: schemas.Page, picture: Picture) -> None:
+        self._setup, self._model = setup, page.model
+        self.picture = picture.as_worked()
+        self._read = cache(lambda pack: pack.read(self.picture))
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop all but the reading."""
+        (blank,) = self._setup.bare(self._model).batch([self.picture])
+        self.scene = Scene(blank.pool, self.picture, self._read)
+        self.found = lru_cache(_ANSWERS)(self._find)
+
+    def read(self) -> None:
+        if tracer := self.scene.pool.tracer:
+            self.scene.scorer.reading(tracer)
+
+    def _find(
+        self, name: str, texts: tuple[str, ...], least: float | None, solver: str
+    ) -> tuple[Matches, list[Any]]:
+        """The matches, and the sampler's masks at each step."""
+        frames: list[Any] = []
+        model = self._setup.model(self._model, texts)
+        chosen = zeroc.Langevin(on_step=frames.append) if solver == "langevin" else solver
+        return model.detect(name, self.scene, all=True, min_score=least, solver=chosen), frames
+
+
+_sheets = Recent(_Sheet)
+
+
+@contextmanager
+def _reading(setup: Setup) -> Iterator[Callable[[schemas.Page], _Sheet]]:
+    """A job that is stopped may leave its scenes' tables half filled."""
+    used = []
+
+    def sheet(page: schemas.Page) -> _Sheet:
+        used.append(_sheets.of(setup, page))
+        return used[-1]
+
+    try:
+        yield sheet
+    except KeyboardInterrupt:
+        for one in used:
+            one.forget()
+        raise
+
+
+def search(setup: Setup, body: schemas.Search) -> bytes:
+    """What `zeroc count` finds on one page. A faulty symbol does not stop the others."""
+    with _reading(setup) as sheet_of, logged() as notes:
+        sheet = sheet_of(body.page)
+        sheet.read()
+        texts = {symbol.name: symbol.texts for symbol in body.symbols}
+        floors, errors, first = {}, {}, {}
+        for name in texts:
+            try:
+                first[name] = sheet.found(name, texts[name], None, body.solver)
+                floors[name] = NEAR * least_score(setup.model(body.page.model, texts[name]), name)
+            except ZeroCError as error:
+                errors[name] = str(error)
+
+        def ask(name: str, least: float | None) -> Sequence[Match]:
+            sampled = least is not None and body.solver != "search"
+            return [] if sampled else sheet.found(name, texts[name], least, body.solver)[0]
+
+        matches, misses = contest(ask, None, floors)
+        if len(matches) > limits.PLACES:
+            raise LimitError(
+                f"{body.page.source}: {len(matches):,} matches; the workbench's limit is"
+                f" {limits.PLACES:,}, so raise the threshold or use zeroc count"
+            )
+        misses = sorted(misses, key=lambda one: -one.score)[: limits.PLACES]
+        places = [_place(one) | {"counted": True} for one in matches] + list(map(_place, misses))
+        for name, (found, _) in first.items():
+            shown = any(place["concept"] == name for place in places)
+            if not shown and found.nearest and sheet.picture.kind != "drawing":
+                places.append(_place(found.nearest) | {"nearest": True})
+    replays = {name: settling(frames) for name, (_, frames) in first.items() if frames}
+    answer = {"shape": sheet.picture.shape, "places": places, "settling": replays}
+    return to_json(answer | {"errors": errors, "notes": notes})
+
+
+def learn(setup: Setup, body: schemas.Lesson) -> bytes:
+    """A definition, and its parts where they lie in the example."""
+    name, (page, box) = body.symbol.name, (body.example.page, body.example.box)
+    with _reading(setup) as sheet_of:
+        model, scene = setup.model(page.model, body.symbol.texts), sheet_of(page).scene
+        other = setup.only(body.for_model) if body.for_model else None
+        learned = model.learn(name, scene, box=box, oriented=body.oriented, for_model=other)
+        own = model.detect(name, scene, all=True)
+    example = next((_place(one) for one in own if one.box and lies_at(one.box, box)), None)
+    answer = {"definition": definitions(learned.to_toml())[0], "example": example}
+    return to_json(answer | {"known_as": learned.known_as, "warnings": learned.warnings})
+
+
+def correct(setup: Setup, body: schemas.Correction) -> bytes:
+    """The definition, amended to agree with the verdicts on pages of the first one's model."""
+    with _reading(setup) as sheet_of:
+        name = [*body.wrong, *body.right][0].page.model
+        right, wrong = (
+            [(sheet_of(spot.page).scene, spot.box) for spot in some if spot.page.model == name]
+            for some in (body.right, body.wrong)
+        )
+        model = setup.model(name, body.symbol.texts)
+        if body.example and body.example.page.model == name:
+            scene, box = sheet_of(body.example.page).scene, body.example.box
+            found = model.detect(body.symbol.name, scene, all=True)
+            if any(match.box and lies_at(match.box, box) for match in found):
+                right.insert(0, (scene, box))
+        before = model.concepts.get(body.symbol.name)
+        amended = model.correct(body.symbol.name, right, wrong)
+    changed = not before or amended.to_toml() != before.to_toml()
+    written = definitions(with_comments(amended.to_toml(), body.source))[0] if changed else None
+    return to_json({"definition": written, "warnings": amended.warnings})
+
+
+def _place(match: Match) -> dict[str, Any]:
+    """A match, with a small picture of its surroundings."""
+    assert match.box
+    fields = {key: one for key, one in match.to_dict().items() if key not in ("pixels", "paths")}
+    fields["concept"], picture = match.concept, match.picture
+    for name, part in match.parts.items():
+        if part.region and part.region.paths:
+            fields["parts"][name] |= {
+                "width": float(part.region.width),
+                "filled": part.region.filled,
+            }
+    top, left, bottom, right = window = around(match.box, picture)
+    pixels = picture.gray if picture.kind == "drawing" else picture.rgb
+    crop = Image.fromarray(pixels[top:bottom, left:right])
+    crop.thumbnail((_CROP, _CROP), Image.Resampling.BOX)
+    return fields | {"window": window, "crop": base64.b64encode(png(crop)).decode()}

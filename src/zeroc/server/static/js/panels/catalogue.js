@@ -1,0 +1,58 @@
+// Choosing a symbol from those that the user and the model have.
+
+import { composed, named, primitives, users } from "../concepts.js";
+import { choose, model, seek } from "../desk.js";
+import { $, h, quiet, render } from "../dom.js";
+import { portrait } from "../parts.js";
+import { stylesOf } from "../pictures.js";
+import { checkpoint, set, state, watch } from "../state.js";
+import { namesIn } from "../tables.js";
+
+const MOST_STYLES = 3;
+
+function take(name) {
+  checkpoint();
+  seek(name);
+  choose(name);
+  set({ tool: "select" });
+  $("catalogue").close();
+}
+
+function card({ name, table, description = table?.description }, styles = []) {
+  const spread = styles.length > MOST_STYLES ? [styles[0], styles[styles.length >> 1], styles.at(-1)] : styles;
+  return h("button", { type: "button", key: name, "aria-label": name, title: description, onclick: () => take(name) },
+    spread.length > 0 && h("div", { class: "looks" }, spread.map((one) => portrait(one))), h("b", {}, name), h("small", {}, description));
+}
+
+function draw() {
+  const wanted = $("catalogue-filter").value.trim().toLowerCase();
+  const fitting = (one) => `${one.name} ${one.description ?? one.table?.description ?? ""}`.toLowerCase().includes(wanted);
+  const all = composed();
+  const styles = stylesOf(all.map(({ name }) => name));
+  const built = all.filter(({ name }) => !named(users(), name)).sort((a, b) => !a.table.description - !b.table.description);
+  const pieces = built.flatMap(({ table }) => (table.layout || table.any ? namesIn({ ...table, unlike: [] }) : []));
+  const groups = [
+    [state.file ? `Yours, and those in ${state.file}` : "Yours", users()],
+    [`Built into ${model().name}`, built.filter(({ name }) => !pieces.includes(name))],
+    ["Primitives", primitives(1).filter(({ patterned }) => !patterned)],
+    ["Single styles, and pieces of symbols", built.filter(({ name }) => pieces.includes(name))],
+  ].map(([title, some]) => [title, some.filter(fitting)]).filter(([, some]) => some.length);
+  render($("catalogue-list"), groups.length ? groups.flatMap(([title, some]) =>
+    [h("h3", { key: title }, title), h("div", { key: title, class: "cards" }, some.map((one) => card(one, styles?.[all.indexOf(one)])))])
+    : quiet("Nothing has that name."));
+}
+
+export function openCatalogue() {
+  $("catalogue-filter").value = "";
+  draw();
+  $("catalogue").showModal();
+}
+
+watch(() => $("catalogue").open && draw(), ["loaded"]);
+$("catalogue-filter").oninput = draw;
+$("catalogue-filter").onkeydown = (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  const cards = [...$("catalogue-list").querySelectorAll("button")];
+  (cards.find(({ ariaLabel }) => ariaLabel === event.target.value.trim()) ?? cards[0])?.click();
+};

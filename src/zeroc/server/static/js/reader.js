@@ -1,0 +1,136 @@
+// Keeps the server's reader at work: lessons and corrections first, then the page that is shown,
+// then the others. What is due follows from the state, so it goes on after a reload.
+
+import { call, inPageWords } from "./api.js";
+import { asked, definition, inOrder, ownName, put, renameOnDesk, threshold } from "./concepts.js";
+import { change, choose, desk, model, page, reference, seek, sought } from "./desk.js";
+import { counted } from "./dom.js";
+import { WORK_KEYS, notify, set, state, under, watch } from "./state.js";
+
+const PATIENCE_MS = 1000;
+let running = null;
+
+const slot = ({ source, model, background }) => JSON.stringify([state.title, source, model, background]);
+export const resultOf = (one) => state.results.get(slot(one));
+
+let questions = { pages: new WeakMap() };
+
+/** The request for a page's matches, as text. */
+function question(one) {
+  const inputs = [desk().symbols, desk().solver, state.concepts, state.saved];
+  if (inputs.some((input, at) => input !== questions.inputs?.[at])) {
+    questions = { inputs, symbols: sought().map(asked), pages: new WeakMap() };
+  }
+  const solver = model(one).solvers.includes(desk().solver) ? desk().solver : "search";
+  const { pages, symbols } = questions;
+  if (!pages.has(one)) pages.set(one, JSON.stringify({ page: reference(one), symbols, solver }));
+  return pages.get(one);
+}
+
+export const isFresh = (one) => resultOf(one)?.question === question(one);
+
+/** The pages that are yet to be searched. Without symbols, only the shown one is read. */
+export const due = () =>
+  [...new Set([page(), ...(sought().length ? desk().pages : [])])].filter((one) => one && !isFresh(one));
+
+function nextJob() {
+  if (state.stopped || state.offline) return null;
+  const task = desk().tasks.find(({ name }) => !under(state.drafts, name));
+  if (task) return { id: task, words: `Learning ${task.name}`, run: (signal) => doTask(task, state.title, signal) };
+  const [one] = due();
+  if (!one) return null;
+  const words = `${resultOf(one) ? "Searching" : "Reading"} ${one.source}`;
+  return { id: question(one), page: one, words, run: (signal) => search(one, signal) };
+}
+
+/** A search gives way if its answer is of no use, but the shown page is always read to the end. */
+function reconsider() {
+  const next = nextJob();
+  if (!running || next?.id === running.id) return;
+  const shown = running.page?.source === page()?.source;
+  const hurried = state.stopped || (next && !shown && running.page) || (!running.page && !desk().tasks.includes(running.id));
+  const slow = running.page && resultOf(running.page) && performance.now() - running.started > PATIENCE_MS;
+  if (hurried || slow) running.controller.abort();
+}
+setInterval(reconsider, PATIENCE_MS / 4);
+
+watch(async () => {
+  if (running) return reconsider();
+  for (let job; (job = nextJob()); ) {
+    running = { ...job, controller: new AbortController(), started: performance.now() };
+    set({ job: job.words });
+    await job.run(running.controller.signal).catch(reportError);
+  }
+  running = null;
+  set({ job: null });
+}, [...WORK_KEYS, "saved", "stopped", "offline"]);
+
+const interrupted = (error) => error.offline || error.name === "AbortError";
+
+async function search(one, signal) {
+  const [key, text] = [slot(one), question(one)];
+  const thresholds = Object.fromEntries(sought().map((name) => [name, definition(name).table.min_score ?? model(one).min_score]));
+  let answer;
+  try {
+    answer = await call("page/search", JSON.parse(text), { signal });
+  } catch (error) {
+    if (interrupted(error)) return;
+    answer = { places: [], error: error.message };
+  }
+  set({ results: new Map(state.results).set(key, { ...answer, thresholds, question: text }) });
+}
+
+/** Whether the threshold has moved since a page was searched. */
+export const hasMoved = (one, name) => under(resultOf(one).thresholds, name) !== threshold(name, model(one));
+
+async function doTask(task, title, signal) {
+  const wanted = () => desk(title).tasks.includes(task);
+  try {
+    const apply = await (task.kind === "learn" ? learn : correct)(task, title, signal);
+    if (!(await inOrder(() => wanted() && apply()))) return;
+  } catch (error) {
+    if (interrupted(error)) return;
+    notify(error.message, true);
+  }
+  change({ tasks: desk(title).tasks.filter((one) => one !== task) }, title);
+}
+
+const sentences = (lines) => lines.map((line) => ` ${inPageWords(line)}.`).join("");
+
+async function learn({ name, lesson, example, anew }, title, signal) {
+  const body = { symbol: { name }, example: lesson.example, oriented: lesson.oriented, for_model: lesson.forModel };
+  const learned = await call("page/learn", body, { signal });
+  return () => {
+    put(learned.definition, { example });
+    set({ lessons: { ...state.lessons, [name]: { ...lesson, place: learned.example, source: learned.definition.source } } });
+    seek(name, true, title);
+    if (!example || !desk(title).symbol) choose(name, title);
+    const parts = counted(Object.keys(learned.definition.parts).length, "part");
+    const known = learned.known_as.length ? ` The example also fits ${learned.known_as.join(", ")}.` : "";
+    if (anew) notify(`“${name}” was learned anew from its example. Undo brings back your edits.`);
+    else if (!example) notify(`Learned “${name}”: ${parts}.${known}${sentences(learned.warnings)}`, learned.warnings.length > 0);
+    return true;
+  };
+}
+
+/** If the definition is edited meanwhile, the task stays and is done again. */
+async function correct({ name }, title, signal) {
+  const old = definition(name);
+  const spots = (right) => desk(title).verdicts.filter((one) => one.place.concept === name && one.right === right)
+    .map(({ source, model, place }) => [desk(title).pages.find((one) => one.source === source && one.model === model), place.box])
+    .filter(([one]) => one).map(([one, box]) => ({ page: reference(one), box }));
+  const [right, wrong] = [spots(true), spots(false)];
+  if (!right.length && !wrong.length) return () => true;
+  const own = ownName(old);
+  const source = old.primitive ? old.source.replace(/.*/, () => `[${JSON.stringify(own)}]`) : old.source;
+  const symbol = old.primitive ? { name: own, texts: [source] } : asked(name);
+  const body = { symbol, source, right, wrong, example: under(state.lessons, name)?.example };
+  const amended = await call("page/correct", body, { signal });
+  return () => {
+    if (definition(name).source !== old.source || under(state.drafts, name)) return false;
+    if (amended.definition) put(amended.definition);
+    if (amended.definition && own !== name) renameOnDesk(title, name, own);
+    if (amended.warnings.length) notify(`Your verdicts count, but “${name}” could not learn all of them.${sentences(amended.warnings.slice(-1))}`);
+    return true;
+  };
+}
