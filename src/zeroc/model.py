@@ -271,7 +271,7 @@ class Model:
         examples, counters = self._examples(
             images, box, counter_examples, counter_boxes, background, bool(rule)
         )
-        with _naming(examples[0].scene.picture.source):
+        with _naming(*(one.scene.picture.source for one in examples + counters)):
             return self._keep(learn_concept(teacher, name, examples, counters, rule))
 
     def learn_classes(
@@ -456,14 +456,14 @@ class Model:
 
 
 @contextmanager
-def _naming(source: str) -> Iterator[None]:
-    """Name the picture in a refusal that comes from deep within a solver."""
+def _naming(*sources: str) -> Iterator[None]:
+    """Name the first picture in a refusal from deep within a solver, unless it names one."""
     try:
         yield
     except LimitError as error:
-        if str(error).startswith((f"{source}:", f"{source},")):
+        if str(error).startswith(tuple(source + mark for source in sources for mark in ":,")):
             raise
-        raise LimitError(f"{source}: {error}") from error
+        raise LimitError(f"{sources[0]}: {error}") from error
 
 
 def _solver(solver: str | Solver) -> Solver:

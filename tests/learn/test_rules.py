@@ -6,7 +6,7 @@ from drawing import PLUS, A, E, F, L, T, U, beside, framed, grid
 from penned import FLAG, SQUARE, TRIANGLE, Sheet, ring
 
 import zeroc
-from zeroc import ZeroCError
+from zeroc import ZeroCError, limits
 
 RULES = {
     "exists": lambda bars: any(color == 2 and size == 1 for color, size in bars),
@@ -121,3 +121,22 @@ def test_classes_of_drawings():
     learned = model.learn_classes({kind: [drawn(kind) for _ in range(5)] for kind in kinds})
     assert [one.explained for one in learned] == [15] * 3
     assert [model.classify(drawn(kind), kinds).label for kind in kinds * 2] == kinds * 2
+
+
+def test_a_drawing_with_too_many_lines_gets_a_rule_without_them(monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "RULE_THINGS", 6)
+    model, files = zeroc.load("drawing"), []
+    for index, rings in enumerate([2] * 6 + [1, 3] * 3):
+        sheet = Sheet(120, 260)
+        for place in range(rings):
+            sheet.draw(ring(13 + index / 2), 40 + 60 * place + 35j)
+        for place in range(8 if index == 4 else 1):
+            sheet.draw([[-15j, 15j]], 20 + 30 * place + 90j)
+        files.append(tmp_path / f"{index}.png")
+        sheet.image.save(files[-1])
+    learned = model.learn("x", *files[:6], counter_examples=files[6:])
+    assert learned.explained == 12
+    assert '{ parts = { it = "circle" }, min = 2, max = 2 }' in learned.to_toml()
+    with pytest.raises(ZeroCError) as refusal:
+        model.learn("y", *files[:6], counter_examples=files[6:], using="line,circle")
+    assert str(refusal.value).startswith(f"{files[4]}: 8 matches of 'line'")

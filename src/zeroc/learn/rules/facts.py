@@ -134,17 +134,21 @@ class Facts:
 def _kinds(
     scenes: Sequence[Scene], library: Library, terms: Terms, oriented: bool
 ) -> Iterator[tuple[Label, list[list[int]]]]:
-    """Each concept's matches in each picture. One that would crowd a picture is left out."""
+    """Each concept's matches in each picture. One that would crowd a picture is left out.
+
+    That is refused for one that was asked for, and for the one that stands for any thing.
+    """
     concepts = sorted((p for p in terms.allowed if p.arity == 1), key=lambda p: not p.fallback)
     labels = [Label(one.name) for one in concepts] + [Label(g.name) for g in terms.composed]
     things: list[set[int]] = [set() for _ in scenes]
     most = min(limits.RULE_THINGS, isqrt(limits.RULE_PAIRS // len(scenes)))
-    for index, label in enumerate(labels + _shapes(scenes, terms, oriented)):
+    needed = {*terms.named, *scenes[0].pool.anything}
+    for label in labels + _shapes(scenes, terms, oriented):
         graph = library.extended({" ": Concept(" ", {"it": (label,)})}).graph(" ")
         try:
             matches = [Search().matches(graph, scene, every=True) for scene in scenes]
         except LimitError:
-            if index:
+            if label.name not in needed:
                 continue
             raise
         masks = [
@@ -156,7 +160,7 @@ def _kinds(
         if len(joined[fullest]) <= most and any(masks):
             things = joined
             yield label, masks
-        elif not index and any(masks):
+        elif label.name in needed and any(masks):
             raise LimitError(
                 f"{scenes[fullest].picture.source}: {len(joined[fullest]):,} matches of"
                 f" {label.name!r}; the limit for learning a rule from so many pictures is {most},"
