@@ -23,7 +23,7 @@ def test_verdicts_carry_over_to_other_places_and_hold_together():
     right, wrong = [(sheet, tight(0))], [(sheet, tight(1))]
     model.correct("x", right, wrong)
     assert places(model, sheet) == [0, 3]
-    amended = model.correct("x", [*right, (sheet, tight(2))], wrong)
+    amended = model.correct("x", [*right, (sheet, square(2))], wrong)
     assert not amended.warnings
     assert places(sketch_model(amended.to_toml()), sheet) == [0, 2, 3, 5]
 
@@ -34,6 +34,13 @@ def test_a_withdrawn_rejection_loses_its_look_alike():
     assert model.correct("x", [(sheet, tight(0))], [(sheet, tight(1))]).rivals
     assert not model.correct("x", [(sheet, tight(0)), (sheet, tight(1))]).rivals
     assert places(model, sheet) == [0, 1]
+
+
+def test_rejecting_a_flawless_copy_keeps_the_others():
+    model, sheet = sketch_model(), page(TRIANGLE, TRIANGLE, TRIANGLE)
+    model.learn("x", sheet, box=square(0))
+    assert model.correct("x", wrong=[(sheet, tight(1))]).warnings
+    assert places(model, sheet) == [0, 1, 2]
 
 
 def test_what_was_written_stays():

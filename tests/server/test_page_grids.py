@@ -71,6 +71,7 @@ def test_a_rejection_teaches_keeps_edits_and_outlives_a_reload(bench, concept_fi
     bench.drag((13, 2))
     bench.button("Reject").dblclick()
     bench.shows("3 matches of chair")
+    bench.tells("“chair” was amended")
     assert "# Mine." in bench.page.input_value("#text") and bench.table("chair")["whole"]
     bench.press("Save to mine.toml")
     bench.tells("Saved chair")
@@ -83,6 +84,19 @@ def test_a_rejection_teaches_keeps_edits_and_outlives_a_reload(bench, concept_fi
     bench.shows("of chair")
     assert {(9, 2, 17, 7), (9, 11, 16, 16)}.isdisjoint(bench.boxes())
     assert not load().with_concepts(bench.page.input_value("#text")).detect("chair", F)
+
+
+def test_a_verdict_can_be_kept_to_its_own_place(bench):
+    bench.example("A wrong match", "4 matches of chair")
+    before = bench.page.input_value("#text")
+    bench.drag((13, 2))
+    bench.press("Reject", "Only this one")
+    expect(bench["#text"]).to_have_value(before)
+    bench.shows("3 matches of chair")
+    with bench.page.expect_request("**/page/correct") as sent:
+        bench.drag((12, 13))
+        bench.press("Reject")
+    assert len(sent.value.post_data_json["wrong"]) == 1
 
 
 def test_a_sketch_is_learned_and_direction_can_be_asked_for_afterwards(bench):

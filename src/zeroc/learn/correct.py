@@ -22,8 +22,8 @@ from zeroc.pictures.region import Box
 
 _FACTS, _ROUNDS = 40, 4
 """Facts that are tried against a wrong match, and how many may be added for it."""
-_LOWEST, _HIGHEST = 0.1, 0.95
-"""How far the least score may move."""
+_LOWEST, _HIGHEST = 0.1, 0.8
+"""How far the least score may move. Past that, it would cut through the right matches."""
 
 
 class Verdict(NamedTuple):
@@ -67,18 +67,21 @@ class Corrector:
             for scene in dict.fromkeys(verdict.place.scene for verdict in verdicts)
             for match in self._at(concept, Example(scene, None))
             if not any(
-                v.place.scene is scene and lies_at(_box(match), v.place.box) for v in verdicts
+                v.place.scene is scene and lies_at(_box(match), v.place.box, False)
+                for v in verdicts
             )
         ]
         return [Verdict(min(others, key=lambda one: one[0])[1], True)] if others else []
 
-    def _at(self, concept: Concept, place: Example, least: float | None = None) -> list[Placement]:
+    def _at(
+        self, concept: Concept, place: Example, least: float | None = None, loose: bool = True
+    ) -> list[Placement]:
         graph = self.library.extended({concept.name: concept}).graph(concept.name)
-        found = Search().matches(graph, place.scene, True, False, least)
-        return [match for match in found if match.region and lies_at(_box(match), place.box)]
+        found = Search().near(graph, place.scene, place.box, least)
+        return [match for match in found if match.region and lies_at(_box(match), place.box, loose)]
 
     def _meets(self, concept: Concept, verdict: Verdict) -> bool:
-        return bool(self._at(concept, verdict.place)) == verdict.right
+        return bool(self._at(concept, verdict.place, loose=verdict.right)) == verdict.right
 
     def _wider(self, concept: Concept, place: Example, _: Sequence[Example]) -> Iterator[Concept]:
         # A look-alike that takes this place came from a verdict that has been withdrawn.
@@ -96,7 +99,7 @@ class Corrector:
     def _narrower(
         self, concept: Concept, place: Example, rights: Sequence[Example]
     ) -> Iterator[Concept]:
-        wrong = self._at(concept, place)[0]
+        wrong = self._at(concept, place, loose=False)[0]
         if place.scene.pool.tracer:
             tracer = FigureLearner(concept.name, self.library, self.terms)
             for rival in tracer.look_alikes(concept, rights, place.scene, wrong):
@@ -158,10 +161,15 @@ def _box(match: Placement) -> Box:
     return match.fit.box if match.fit else match.region.box
 
 
-def lies_at(own: Box, box: Box | None) -> bool:
-    """Whether a match's box is much like a given one, or fills a good part of a loose one."""
+def lies_at(own: Box, box: Box | None, loose: bool = True) -> bool:
+    """Whether a match's box is much like a given one, or fills a good part of it.
+
+    A box that a person drew round a symbol is `loose`: it may have much room to spare.
+    """
     if box is None:
         return True
     common = max(own[0], box[0]), max(own[1], box[1]), min(own[2], box[2]), min(own[3], box[3])
     mine, given, shared = (max(0, b - t) * max(0, r - a) for t, a, b, r in (own, box, common))
-    return shared >= 0.4 * (mine + given - shared) or shared >= max(0.9 * mine, given / 4)
+    return shared >= 0.4 * (mine + given - shared) or shared >= max(
+        0.9 * mine, given / (16 if loose else 4)
+    )

@@ -79,7 +79,8 @@ class FigureLearner:
         known = [example for example in examples if self._found(concept, example)]
         own = Example(scene, wrong.fit.box if wrong.fit else None)
         for by_energy, counter in product((False, True), (own, Example(scene, None))):
-            for rival, place in self._rivals(counter, wrong):
+            # Text beside a match is its label, which the right ones have as well.
+            for rival, place in self._rivals(counter, wrong, lettered=counter is own):
                 if self._differs(concept, rival, known, wrong, place, by_energy):
                     yield rival
 
@@ -90,7 +91,7 @@ class FigureLearner:
         self, concept: Concept, example: Example, least: float | None = None
     ) -> list[Placement]:
         """The matches that lie mostly in the example's box, the best first."""
-        matches = Search().matches(self._graph(concept), example.scene, True, False, least)
+        matches = Search().near(self._graph(concept), example.scene, example.box, least)
         return [match for match in matches if _within(match, example.box)]
 
     def _shared(self, examples: Sequence[Example], text: bool) -> Concept:
@@ -152,8 +153,10 @@ class FigureLearner:
                 raise _Alike(f"{counter}: nothing tells this counter-example from the examples")
         return concept
 
-    def _rivals(self, counter: Example, wrong: Placement) -> Iterator[tuple[Concept, Example]]:
-        """What a counter-example shows, without text and then with it.
+    def _rivals(
+        self, counter: Example, wrong: Placement, lettered: bool = True
+    ) -> Iterator[tuple[Concept, Example]]:
+        """What a counter-example shows, without text and then, if `lettered`, with it.
 
         Without a box it is the picture if the match fills that, or else the match's surroundings.
         """
@@ -171,7 +174,7 @@ class FigureLearner:
                         min(right + by, width),
                     )
                 )
-        for text, box in product((False, True), boxes):
+        for text, box in product((False, True)[: 1 + lettered], boxes):
             place = Example(counter.scene, box)
             try:
                 yield self._traced(place, text), place

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from math import inf, log
 
 import numpy as np
 
 from zeroc.concepts.graph import Graph
+from zeroc.match.boxes import gaps
 from zeroc.match.degrees import EVEN, term_cost
 from zeroc.match.energy import clause_terms, label_terms
 from zeroc.match.masks import MISSING
@@ -30,6 +32,9 @@ def fitted(graph: Graph, scene: Scene, least: float, every: bool) -> list[Placem
     """
     most = inf if least <= 0 else -inf if least >= 1 else log((1 - least) / least)
     fits = [fit for fit in _fits(graph, scene) if fit.energy <= most]
+    if fits and scene.window:
+        apart = gaps(np.array([fit.box for fit in fits]), np.array(scene.window))
+        fits = list(compress(fits, apart < 0))
     if fits and not every:
         bound = _placed(graph, scene, fits[:1])[0].energy
         fits = fits[:1] + [fit for fit in fits[1:] if fit.energy < bound]

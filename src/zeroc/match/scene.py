@@ -1,6 +1,7 @@
 """One picture, and all that has been worked out about it."""
 
 from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from functools import cached_property, partial
 from typing import final
 
@@ -13,7 +14,7 @@ from zeroc.match.wholes import Wholes
 from zeroc.packs.pack import Fit, Pack, Reading, Tracing
 from zeroc.packs.pool import Pool
 from zeroc.pictures.picture import Picture
-from zeroc.pictures.region import Region
+from zeroc.pictures.region import Box, Region
 
 
 @final
@@ -37,6 +38,15 @@ class Scene:
         """The masks that match each concept in some node's `checks`."""
         self.counters: dict[Clause, Callable[[Ints], list[Tally]]] = {}
         """What each clause finds around (placements, leaves) masks."""
+        self.window: Box | None = None
+        """If set, only the fits that reach into it are placed."""
+
+    def around(self, box: Box) -> "Scene":
+        """A view that shares the fits, and leaves out those that cannot contest a box."""
+        view, side = copy(self), max(box[2] - box[0], box[3] - box[1])
+        view.matches, view.wholes = {}, self.wholes
+        view.window = box[0] - side, box[1] - side, box[2] + side, box[3] + side
+        return view
 
     @cached_property
     def wholes(self) -> Wholes:

@@ -21,7 +21,7 @@ from zeroc.match.masks import MISSING
 from zeroc.match.placement import EXACT, NEAREST, Budget, Outcome, Placement
 from zeroc.match.scene import Scene
 from zeroc.packs.manifest import Primitive, Role
-from zeroc.pictures.region import Region
+from zeroc.pictures.region import Box, Region
 
 RIVALLED = "a look-alike explains it better"
 
@@ -80,6 +80,13 @@ class Search:
                 found = [m for m in found if m.fits or (least is not None and m.score >= least)]
             scene.matches[graph, whole, min_score] = found
         return scene.matches[graph, whole, min_score][: None if every else 1]
+
+    def near(
+        self, graph: Graph, scene: Scene, box: Box | None, min_score: float | None = None
+    ) -> list[Placement]:
+        """Every match in a box, and perhaps others. A sheet may hold thousands elsewhere."""
+        view = scene.around(box) if box and _is_local(graph) else scene
+        return self.matches(graph, view, True, False, min_score)
 
     def nearest(self, graph: Graph, scene: Scene, min_score: float | None = None) -> Placement:
         """The best placement when terms may be violated and parts may be missing."""
@@ -157,6 +164,16 @@ def threshold(graph: Graph, scene: Scene, min_score: float | None = None) -> flo
 def candidates(scene: Scene) -> Candidates:
     return Candidates(
         scene, lambda graph, least: Search().matches(graph, scene, True, False, least)
+    )
+
+
+def _is_local(graph: Graph) -> bool:
+    """Whether it is layouts alone, whose matches depend on no far one."""
+    others = (*graph.alternatives, *graph.rivals)
+    return (
+        bool(graph.figure or graph.alternatives)
+        and not graph.clauses
+        and all(map(_is_local, others))
     )
 
 

@@ -38,6 +38,7 @@ export const inPageWords = (line) =>
     .replace(/ with --for \S+/, "")
     .replaceAll("with --box", "with a smaller box")
     .replaceAll(/(with )?--oriented/g, "$1“Direction matters”")
+    .replace("give counter-examples", "reject a wrong match")
     .replace("; see `zeroc concepts`", "; see the catalogue")
     .replaceAll("--model", "the model");
 

@@ -9,7 +9,7 @@ const EMPTY = {
   source: null, // Of the page that is shown.
   symbols: [], // Each is { name, on }.
   symbol: null, // The name of the one that is edited and reviewed.
-  verdicts: [], // Each is { source, model, right, place }.
+  verdicts: [], // Each is { source, model, right, place, alone }.
   tasks: [], // Lessons and corrections that are yet to be learned.
   solver: "search",
 };

@@ -42,7 +42,9 @@ watch(() => {
   const own = state.tool === "select" && tours.find(({ title }) => title === state.title)?.hint;
   const hint = desk().pages.length ? own || HINTS[state.tool] : "Open or drop PDFs, scans, pictures or grids.";
   $("notice").className = notice ? `note ${notice.bad ? "bad" : "told"}` : "";
-  render($("notice"), h("p", { role: "status" }, notice?.line ?? hint), notice && !state.offline && button("Dismiss", () => notify("")));
+  const offer = notice?.offer?.concepts === state.concepts && notice.offer;
+  render($("notice"), h("p", { role: "status" }, notice?.line ?? hint), offer && button(offer.label, offer.take),
+    notice && !state.offline && button("Dismiss", () => notify("")));
 });
 
 function turn(by) {

@@ -10,15 +10,15 @@ export const middle = ([top, left, bottom, right]) => [(top + bottom) / 2, (left
 export const holds = ([top, left, bottom, right], [y, x]) => y >= top && y < bottom && x >= left && x < right;
 
 /** How well a match's box agrees with a given one, or 0. The rule is that of `lies_at` in Python. */
-function agreement(own, given) {
+function agreement(own, given, loose = false) {
   const shared = area(own.map((side, at) => (at < 2 ? Math.max : Math.min)(side, given[at])));
   const share = shared / (area(own) + area(given) - shared);
-  return share >= 0.4 || shared >= Math.max(0.9 * area(own), area(given) / 4) ? share : 0;
+  return share >= 0.4 || shared >= Math.max(0.9 * area(own), area(given) / (loose ? 16 : 4)) ? share : 0;
 }
 
-const nearest = (places, { concept, box }) => places
-  .filter((one) => one.concept === concept && agreement(one.box, box))
-  .toSorted((a, b) => agreement(b.box, box) - agreement(a.box, box))[0];
+const nearest = (places, { concept, box }, loose) => places
+  .filter((one) => one.concept === concept && agreement(one.box, box, loose))
+  .toSorted((a, b) => agreement(b.box, box, loose) - agreement(a.box, box, loose))[0];
 
 export const areasOf = (one) => (one.areas ?? []).filter(({ model }) => model === one.model);
 
@@ -38,7 +38,7 @@ function judged(one) {
     const { source, right, place } = verdict;
     if (source !== one.source || verdict.model !== one.model || !names.includes(place.concept)) continue;
     const free = places.filter((other) => !other.verdict);
-    const found = nearest(free, place);
+    const found = nearest(free, place, right && place.added);
     const ousted = (other) => other === found ||
       (other.concept === place.concept ? !right && agreement(other.box, place.box) : right && agreement(other.box, place.box) >= 0.4);
     places = places.filter((other) => other.verdict || !ousted(other));
@@ -67,7 +67,7 @@ export const countOf = (name, pages = desk().pages) =>
 /** The place that is explained and judged. */
 export function chosen() {
   const places = placesOn(page()).filter(({ concept }) => concept === desk().symbol);
-  const selected = state.selected?.source === desk().source && nearest(places, state.selected);
+  const selected = state.selected?.source === desk().source && nearest(places, state.selected, state.selected.added);
   return selected || places.find(({ counted }) => counted) || places[0];
 }
 

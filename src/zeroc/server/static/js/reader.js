@@ -5,7 +5,7 @@ import { call, inPageWords } from "./api.js";
 import { asked, definition, inOrder, ownName, put, renameOnDesk, threshold } from "./concepts.js";
 import { change, choose, desk, model, page, reference, seek, sought } from "./desk.js";
 import { counted } from "./dom.js";
-import { WORK_KEYS, notify, set, state, under, watch } from "./state.js";
+import { WORK_KEYS, checkpoint, notify, set, state, under, watch } from "./state.js";
 
 const PATIENCE_MS = 1000;
 let running = null;
@@ -108,15 +108,31 @@ async function learn({ name, lesson, example, anew }, title, signal) {
     const parts = counted(Object.keys(learned.definition.parts).length, "part");
     const known = learned.known_as.length ? ` The example also fits ${learned.known_as.join(", ")}.` : "";
     if (anew) notify(`“${name}” was learned anew from its example. Undo brings back your edits.`);
-    else if (!example) notify(`Learned “${name}”: ${parts}.${known}${sentences(learned.warnings)}`, learned.warnings.length > 0);
+    else if (!example) notify(`Learned “${name}”: ${parts}.${known}${sentences(learned.warnings)}`);
     return true;
   };
+}
+
+/** What a correction changed, in words. */
+function gain(old, table) {
+  const grew = (key) => (table[key]?.length ?? 0) > (old[key]?.length ?? 0);
+  if (table.min_score !== old.min_score) return `now has the threshold ${table.min_score}`;
+  return grew("any") ? "gained a style" : grew("unlike") ? "gained a look-alike" : "was amended";
+}
+
+/** Go back to these concepts. The verdict that changed them holds, and teaches nothing. */
+function unlearn(name, concepts, title) {
+  const { verdicts } = desk(title);
+  const last = verdicts.findLast(({ place, right }) => place.concept === name && right !== place.counted);
+  checkpoint();
+  change({ verdicts: verdicts.map((one) => (one === last ? { ...one, alone: true } : one)) }, title);
+  set({ concepts, notice: null });
 }
 
 /** If the definition is edited meanwhile, the task stays and is done again. */
 async function correct({ name }, title, signal) {
   const old = definition(name);
-  const spots = (right) => desk(title).verdicts.filter((one) => one.place.concept === name && one.right === right)
+  const spots = (right) => desk(title).verdicts.filter((one) => one.place.concept === name && one.right === right && !one.alone)
     .map(({ source, model, place }) => [desk(title).pages.find((one) => one.source === source && one.model === model), place.box])
     .filter(([one]) => one).map(([one, box]) => ({ page: reference(one), box }));
   const [right, wrong] = [spots(true), spots(false)];
@@ -128,8 +144,13 @@ async function correct({ name }, title, signal) {
   const amended = await call("page/correct", body, { signal });
   return () => {
     if (definition(name).source !== old.source || under(state.drafts, name)) return false;
+    const before = state.concepts;
     if (amended.definition) put(amended.definition);
     if (amended.definition && own !== name) renameOnDesk(title, name, own);
+    if (amended.definition) {
+      const offer = own === name && { label: "Only this one", concepts: state.concepts, take: () => unlearn(name, before, title) };
+      set({ notice: { line: `“${own}” ${gain(old.table, amended.definition.table)}, which may change other matches.`, offer } });
+    }
     if (amended.warnings.length) notify(`Your verdicts count, but “${name}” could not learn all of them.${sentences(amended.warnings.slice(-1))}`);
     return true;
   };
