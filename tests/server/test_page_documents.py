@@ -136,6 +136,10 @@ def test_a_sketch_and_the_catalogue_find_symbols_side_by_side(bench, tmp_path):
     bench.keys.type("circle\n")
     bench.shows("1 match of circle")
     expect(bench["#pages .counts b"]).to_have_text(["2", "1"])
+    bench.press("Close file")
+    bench.shows("No page is open")
+    bench.press("Undo")
+    bench.shows("1 match of circle")
 
 
 def test_a_written_symbol_is_shown_found_and_edited(bench, tmp_path, concept_file):

@@ -67,7 +67,7 @@ export const countOf = (name, pages = desk().pages) =>
 /** The place that is explained and judged. */
 export function chosen() {
   const places = placesOn(page()).filter(({ concept }) => concept === desk().symbol);
-  const selected = state.selected?.source === desk().source && nearest(places, state.selected, state.selected.added);
+  const selected = state.selected && state.selected.source === desk().source && nearest(places, state.selected, state.selected.added);
   return selected || places.find(({ counted }) => counted) || places[0];
 }
 
