@@ -1,5 +1,5 @@
 import pytest
-from sketching import SQUARE, TRIANGLE, E, F, lines, page, sketch_model, square
+from sketching import SQUARE, TRIANGLE, E, F, Sketch, lines, page, sketch_model, square
 
 from zeroc import ZeroCError
 
@@ -73,3 +73,13 @@ def test_what_cannot_be_learned(options, cause):
 def test_a_plain_example_gets_a_warning(symbols, warning):
     (said,) = sketch_model().learn("x", page(*symbols), box=square(0)).warnings
     assert warning in said
+
+
+def test_an_example_that_does_not_match_itself_is_kept_only_if_its_copies_do(monkeypatch):
+    fit = Sketch.fit
+    monkeypatch.setattr(Sketch, "fit", lambda *given: [f for f in fit(*given) if f.box[1] >= 100])
+    model, sheet = sketch_model(), page(TRIANGLE, TRIANGLE)
+    assert "box a cleaner copy" in model.learn("x", sheet, box=square(0)).warnings[0]
+    assert places(model, sheet) == [1]
+    with pytest.raises(ZeroCError, match="does not find its own example"):
+        model.learn("x", page(TRIANGLE, F), box=square(0))

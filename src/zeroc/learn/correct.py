@@ -22,7 +22,7 @@ from zeroc.pictures.region import Box
 
 _FACTS, _ROUNDS = 40, 4
 """Facts that are tried against a wrong match, and how many may be added for it."""
-_LOWEST, _HIGHEST = 0.1, 0.8
+_LOWEST, _HIGHEST = 0.2, 0.8
 """How far the least score may move. Past that, it would cut through the right matches."""
 
 

@@ -55,7 +55,7 @@ class FigureLearner:
         refusal = None
         for by_energy, text in product((False, True), repeat=2):
             try:
-                concept = self._shared(examples, text)
+                concept = self._shared(examples, text, len(examples) + len(counters) == 1)
                 for counter in counters:
                     concept = self._exclude(concept, examples, counter, by_energy)
                 return concept
@@ -69,6 +69,8 @@ class FigureLearner:
         count = len(Search().matches(self._graph(concept), examples[0].scene, every=True))
         if any(style.figure and _is_plain(style.figure) for style in styles):
             yield f"{examples[0]}: a line or a corner is too plain to be telling; {advice}"
+        elif not self._found(concept, examples[0]):
+            yield f"{examples[0]}: it matches other places, but not this one; box a cleaner copy"
         elif count >= _CROWD:
             yield f"{examples[0]}: it matches {count:,} places on its page; if wrongly, {advice}"
 
@@ -94,8 +96,11 @@ class FigureLearner:
         matches = Search().near(self._graph(concept), example.scene, example.box, least)
         return [match for match in matches if _within(match, example.box)]
 
-    def _shared(self, examples: Sequence[Example], text: bool) -> Concept:
-        """One layout for each style among the examples."""
+    def _shared(self, examples: Sequence[Example], text: bool, alone: bool) -> Concept:
+        """One layout for each style among the examples.
+
+        An example that is `alone` may be too cluttered to match, if its copies on the page do.
+        """
         styles: list[Concept] = []
         for example in examples:
             traced = self._traced(example, text)
@@ -104,7 +109,9 @@ class FigureLearner:
                     styles[index] = widened
                     break
             else:
-                if not self._found(traced, example):
+                if not self._found(traced, example) and not (
+                    alone and self._found(traced, Example(example.scene, None))
+                ):
                     raise ZeroCError(
                         f"{example}: the symbol as it was traced does not find its own example;"
                         " draw the box more tightly round one whole symbol"

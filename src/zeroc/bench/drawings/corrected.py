@@ -8,6 +8,7 @@ from typing import NamedTuple
 from zeroc.bench.drawings.queries import Found, Query, Truth, judged, missed, mostly_shared
 from zeroc.counting.tally import NEAR, contest, least_score
 from zeroc.errors import ZeroCError
+from zeroc.learn.correct import lies_at
 from zeroc.model import ImageLike, Model
 from zeroc.pictures.region import Box
 
@@ -51,8 +52,10 @@ def review(query: Query, model: Model, pages: Mapping[str, ImageLike]) -> Review
             [(pages[one.page], one.box) for one in verdicts if one.right == side]
             for side in (True, False)
         )
+        found = pupil.detect(_NAME, example[0], all=True)
+        own = [example] * any(one.box and lies_at(one.box, query.box) for one in found)
         with suppress(ZeroCError):
-            pupil.correct(_NAME, [example, *right], wrong)
+            pupil.correct(_NAME, own + right, wrong)
         sheet = _search(query, pupil, pages)
     before, after = (len(_errors(query, one, verdicts, 0)) for one in (first, sheet))
     return Review(before, after, len(verdicts))
