@@ -40,6 +40,7 @@ def trace_example(page: Page, box: Box | None, text: bool) -> tuple[Figure, Kind
     parts += [] if box else _specks(page, parts)
     drawn = _without_text(parts, 0.25 * abs(high - low), page.pen)
     slight = _amount(drawn, low, high) < 0.2 * _amount(parts, low, high)
+    slight = slight or (not box and _unlabelled(parts, page.pen))
     lettered = text or (slight and not _frames(drawn, low, high))
     parts = parts if lettered else drawn
     if box:
@@ -94,6 +95,21 @@ def _depth(points: Points, low: complex, high: complex) -> Reals:
 def _amount(parts: list[Part], low: complex, high: complex) -> float:
     """The length of ink, of which that near the box's middle counts most."""
     return sum((1 - _depth(part.path, low, high)).clip(0).sum() for part in parts)
+
+
+def _unlabelled(parts: list[Part], pen: float) -> bool:
+    """Whether what looks like text is too high for a label, or all hangs on the other strokes."""
+    letters = [part for part in parts if part.text >= _TEXT]
+    if not letters:
+        return False
+    group = _connected(parts, pen)
+    if np.isin(group, group[[part.text < _TEXT for part in parts]]).all():
+        return True
+    owner = _connected(letters, pen).repeat([len(part.path) for part in letters])
+    points, ink = (as_xy(np.concatenate([p.path for p in some])) for some in (letters, parts))
+    least = 0.3 * np.ptp(ink, axis=0).max()
+    sides = np.array([np.ptp(points[owner == number], axis=0) for number in np.unique(owner)])
+    return bool((sides[:, 1] > least).any())
 
 
 def _frames(parts: list[Part], low: complex, high: complex) -> bool:

@@ -17,10 +17,11 @@ from zeroc.packs.drawing.geometry import Points, Reals, bounds, paths_of, regula
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.pack import Fit
 
-_PRICES = np.array([1.0, 1, 1, 1, 1, 1, 1])
-"""In nats, fitted on Omniglot's background alphabets: see `Faults`, then pieces and worth."""
-_WORTH = 10.0
-_HOPELESS = 9.0
+_LEFT, _ASTRAY, _TURNED, _CROWDED, _PIECES, _RICH = 21.5, 5.9, 4.6, 4.7, 0.5, 1.4
+"""Nats for each of the `Faults`, for another number of pieces, and to the credit of much ink.
+They are a softmax regression on 20-way trials within Omniglot's background alphabets."""
+_WORTH, _HOPELESS = 7.7, 9.0
+"""There, nine right pairs in ten have an energy below 0, and 997 in 1,000 below the second."""
 _REGULAR = 0.4
 _MOST_POINTS, _MOST_PARTS = 6000, 40
 _POSES = list(product((False, True), np.exp(0.25j * np.pi * np.arange(8))))
@@ -29,12 +30,12 @@ _POSES = list(product((False, True), np.exp(0.25j * np.pi * np.arange(8))))
 class Faults(NamedTuple):
     """Of one character after it was bent onto another."""
 
-    astray: Reals
-    """How far each of its points is from the other's ink."""
     left: Reals
     """How far each point of the other is from its ink."""
-    worst: float
-    """The same, of the three farthest."""
+    astray: float
+    """How far its three farthest points are from the other's ink."""
+    part: int
+    """The one with the farthest point."""
     turned: float
     """The mean angle by which its strokes were turned."""
     crowded: float
@@ -90,7 +91,8 @@ def faults(mine: Character, points: Points, theirs: Character) -> Faults:
         for gaps in (np.abs(points[:, None] - points), across)
     )
     turned, crowded = np.abs(np.angle(after * before.conj())), np.abs(np.log(own / other))
-    return Faults(astray, left, np.sort(left)[-3:].mean(), turned.mean(), crowded.mean())
+    worst = np.sort(astray)[-3:].mean(), mine.part[astray.argmax()]
+    return Faults(left, *worst, turned.mean(), crowded.mean())
 
 
 @lru_cache(maxsize=2048)
@@ -106,17 +108,14 @@ def _fit(
     mine, (theirs, page) = _posed(strokes, mirrored, turn), writing
     points = flow(mine, theirs)
     there, back = faults(mine, points, theirs), faults(theirs, flow(theirs, mine), mine)
-    astray, left, worst, turned, crowded, pieces, rich = _PRICES
-    each = astray * there.astray + left * back.left - _WORTH - rich * np.log(mine.ink)
+    each = _LEFT * back.left - _WORTH - _RICH * np.log(mine.ink)
     costs = np.bincount(mine.part, each) / len(each)
-    costs[mine.part[back.left.argmax()]] += worst * back.worst
+    costs[there.part] += _ASTRAY * there.astray
+    pieces = _PIECES * (mine.pieces != theirs.pieces)
     terms = {
-        "unexplained ink": astray * back.astray.mean()
-        + left * there.left.mean()
-        + worst * there.worst,
-        "likeness of ink": crowded * (there.crowded + back.crowded)
-        + pieces * (mine.pieces != theirs.pieces),
-        "bending": turned * (there.turned + back.turned),
+        "unexplained ink": _LEFT * there.left.mean() + _ASTRAY * back.astray,
+        "likeness of ink": _CROWDED * (there.crowded + back.crowded) + pieces,
+        "bending": _TURNED * (there.turned + back.turned),
     }
     placed = theirs.in_pixels(points)
     low, high = bounds(theirs.in_pixels(np.append(points, theirs.points)))
