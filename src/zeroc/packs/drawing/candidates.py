@@ -7,7 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from zeroc.packs.drawing.bending import Settled, settle
-from zeroc.packs.drawing.geometry import Ints, Points, Reals
+from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.poses import ORIENTED, SMALLEST, Poses, guess_poses
 from zeroc.packs.drawing.template import Template
@@ -15,6 +15,8 @@ from zeroc.packs.drawing.template import Template
 _RIGID = np.array([0.1, 0.06])
 _SUPPLE = np.array([0.09, 0.07, 0.05, 0.04])
 _BLOCK = 2000
+_SEEN = 0.6
+"""The share of a figure that must lie on the page."""
 
 
 class Candidates(NamedTuple):
@@ -38,6 +40,9 @@ def find_candidates(page: Page, template: Template) -> Candidates:
     poses = poses.take(_leading(poses, merits, count))
     poses, misfit = _aligned(page, template, poses)
     usable = (np.abs(poses.factors) > 0.85 * SMALLEST) & (misfit < 0.75)
+    places = as_xy(poses.place(template.sketch.points).ravel())
+    places = places.reshape(len(misfit), len(template.sketch.points), 2)
+    usable &= ((places > 0) & (places < page.ink.shape[::-1])).all(axis=2).mean(axis=1) > _SEEN
     if template.oriented:
         usable &= np.abs(np.angle(poses.factors / template.unit)) < ORIENTED
     poses, misfit = poses.take(usable), misfit[usable]

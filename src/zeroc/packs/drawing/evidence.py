@@ -291,3 +291,5 @@ def _of_strays(
                 * (1 - own[index, 1])
             )
             row[15] = strokes.free[first] or strokes.free[last]
+            if row[6] and outside[column] > 0 and row[12] > 0.8:
+                row[0] = 0  # A large fill beside the symbol, such as a wall, is no part of it.

@@ -52,7 +52,8 @@ class Judge(nn.Module):
         self.strays = Rising(24, SETTING, 48, 24, 1)
         self.likeness = Rising(LIKENESS, SETTING, 48, 24, 1)
         self.bending = Rising(BENDING, SETTING, 48, 24, 1)
-        self.worth = perceptron(SETTING, 24, 1)
+        self.worth = perceptron(SETTING, 32, 2 + len(TERMS))
+        """A flawless match's, and how strict to be with the parts and with each other term."""
 
     def forward(self, searches: Sequence[Evidence]) -> Verdict:
         """The candidates of several searches go through each network together."""
@@ -76,12 +77,14 @@ class Judge(nn.Module):
         owner = take(np.arange(sum(counts)).repeat(np.repeat([*map(len, parts)], counts)))
         # The mean tells of a part's course, and the sum of a fault at one point of a long part.
         pooled = [sums / about[:, :1], sums.log1p(), about[:, 1:], setting[owner]]
-        costs = 2 * softplus(self.part(torch.cat(pooled, 1))[:, 0] - 1.5)
+        worth, strictness = self.worth(setting).split([1, 1 + len(TERMS)], 1)
+        worth, strictness = 6 + 2 * worth[:, 0], 4 * strictness.sigmoid()
+        costs = strictness[owner, 0] * softplus(self.part(torch.cat(pooled, 1))[:, 0] - 1.5)
         ink = joined(strays).view(len(setting), -1, 1 + STRAY)
         left = ((ink[..., :1].mT * 4) @ self.stray(ink[..., 1:]).relu_())[:, 0].log1p()
         likeness = likeness.abs()
         bending = torch.cat([bending[:, :6], 1 - bending[:, 6:]], 1)
         heads = ((self.strays, left), (self.likeness, likeness), (self.bending, bending))
-        terms = 2 * softplus(torch.cat([head(torch.cat([x, setting], 1)) for head, x in heads], 1))
-        worth = 6 + 2 * self.worth(setting)[:, 0]
+        terms = softplus(torch.cat([head(torch.cat([x, setting], 1)) for head, x in heads], 1))
+        terms = terms * strictness[:, 1:]
         return Verdict((terms.sum(1) - worth).index_add(0, owner, costs), worth, costs, terms)

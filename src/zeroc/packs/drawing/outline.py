@@ -7,7 +7,16 @@ import cv2
 import numpy as np
 import shapely
 
-from zeroc.packs.drawing.geometry import Points, along, as_xy, bow, fit_circle, length
+from zeroc.packs.drawing.geometry import (
+    Points,
+    along,
+    as_xy,
+    bounds,
+    bow,
+    fit_circle,
+    from_xy,
+    length,
+)
 from zeroc.pictures.region import Region
 
 SURE = 6.0
@@ -65,27 +74,49 @@ class Outline:
             odds["vertical"] = min(self.line, float(within(90 - slope, 18)))
         if self.line == SURE:
             return odds
-        points = along(self.paths[0], np.linspace(0, 1, 48))
-        _, radius, stray = fit_circle(points)
-        if not self.closed:
-            odds["arc"] = min(
-                -self.line, float(within(stray, 1 + 0.07 * min(2 * radius, self.length)))
-            )
-            return odds | {"curve": min(-self.line, -odds["arc"])}
-        hull = cv2.convexHull(as_xy(points))
-        area = max(1.0, cv2.contourArea(as_xy(points)))
-        box, triangle = float(np.prod(cv2.minAreaRect(hull)[1])), _triangle_round(hull)
-        blunt = 0.6 * self.length / area * min(1, 30 / self.length**0.8)  # Small corners are round.
-        shapes = {
-            "dot" if self.region.filled else "circle": float(within(stray, 0.4 + 0.15 * radius)),
-            "rect": float(within(1 - area / max(box, area), min(0.19, 0.15 + blunt / 8))),
-            "triangle": float(within(1 - area / max(triangle, area), 0.17 + min(0.13, blunt / 2))),
-        }
-        best = max(shapes.values())
-        shapes = {
-            name: value if value == best else min(value, -1.0) for name, value in shapes.items()
-        }
-        return odds | shapes | {"curve": -best}
+        if self.closed:
+            shapes = closed_odds(self.paths[0])
+            odds |= shapes | _poses(self.paths[0]) | {"curve": -max(shapes.values())}
+            odds["dot" if self.region.filled else "circle"] = odds.pop("circle")
+            return odds
+        _, radius, stray = fit_circle(along(self.paths[0], np.linspace(0, 1, 48)))
+        arc = min(-self.line, float(within(stray, 1 + 0.07 * min(2 * radius, self.length))))
+        return odds | {"arc": arc, "curve": min(-self.line, -arc)}
+
+
+def closed_odds(path: Points) -> dict[str, float]:
+    """Of the plain shapes. An outline is round, or has three corners, or four."""
+    points, size = along(path, np.linspace(0, 1, 48)), length(path)
+    offsets = points - points.mean()
+    lean = (offsets**2).mean() / (np.abs(offsets) ** 2).mean() * 0.65
+    _, radius, stray = fit_circle(offsets - lean * offsets.conj())  # An oval becomes round.
+    hull, area = cv2.convexHull(as_xy(points)), max(1.0, cv2.contourArea(as_xy(points)))
+    box, triangle = float(np.prod(cv2.minAreaRect(hull)[1])), _triangle_round(hull)
+    blunt = 0.6 * size / area * min(1, 30 / size**0.8)  # Small corners are round.
+    odds = {
+        "circle": float(min(within(stray, 0.4 + 0.115 * radius), within(abs(lean), 0.25))),
+        "rect": float(within(1 - area / max(box, area), min(0.19, 0.15 + blunt / 8))),
+        "triangle": float(within(1 - area / max(triangle, area), 0.17 + min(0.13, blunt / 2))),
+    }
+    # The largest quadrilateral in it: a diagonal, and the farthest point on each side of that.
+    corners = from_xy(hull)
+    sides = corners[:, None] - corners
+    heights = (sides[:, :, None].conj() * sides[:, None]).imag
+    quad = float(within(1 - np.ptp(heights, axis=2).max() / 2 / area, 0.22))
+    odds["quad"] = max(odds["rect"], min(quad, -odds["triangle"]))
+    best = max(odds.values())
+    rivals = {name: odds["quad" if name == "rect" else name] for name in odds}
+    return {name: v if rivals[name] == best else min(v, -1.0) for name, v in odds.items()}
+
+
+def _poses(path: Points) -> dict[str, float]:
+    """By the share of its upright box that an outline fills, and by where it touches that box."""
+    low, high = bounds(path)
+    across, down = max((high - low).real, 1), max((high - low).imag, 1)
+    share = cv2.contourArea(as_xy(path)) / across / down
+    x, y = (path - (low + high) / 2).real / across, (path - (low + high) / 2).imag / down
+    corner = (np.abs(x) + np.abs(y)).max() - 0.5
+    return {"upright": float(within(1 - share, 0.25)), "on-corner": float(within(corner, 0.27))}
 
 
 def _triangle_round(hull: np.ndarray) -> float:

@@ -79,6 +79,11 @@ class Page:
         bows = np.abs(((middle - first) * (last - first).conj()).imag)
         return float(((bows < 0.25 * np.abs(last - first)).sum() + 35) / (len(bows) + 50))
 
+    @property
+    def looseness(self) -> float:
+        """From 0 in print to 1 by hand."""
+        return float(np.interp(self.regularity, [0.75, 0.9], [1, 0]))
+
     @cached_property
     def cells(self) -> Cells:
         rows, columns = (side // CELL + 1 for side in self.ink.shape)

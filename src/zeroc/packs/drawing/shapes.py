@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, compress
 
-import cv2
 import networkx as nx
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.special import expit
 
-from zeroc.packs.drawing.geometry import Points, as_xy, from_xy, length, simplified
+from zeroc.packs.drawing.geometry import Points, as_xy, length, simplified
 from zeroc.packs.drawing.lettering import glyphs, groups
+from zeroc.packs.drawing.loops import doubted, find_loops
+from zeroc.packs.drawing.outline import closed_odds
 from zeroc.packs.drawing.page import Page
 from zeroc.packs.drawing.parts import Part, idealised, joined, straight
 
@@ -31,10 +33,17 @@ def find_shapes(page: Page) -> tuple[list[Part], list[list[Points]]]:
     lines = [part for part in parts if len(part.path) == 2]
     bridged = list(_bridged(lines))
     closed = [part for part in parts if part.closed]
-    closed += [*_polygons(lines + bridged), *_loops(page, lettering)]
+    closed += _polygons(lines + bridged)
+    # Any other loop may be mere paper between strokes.
+    closed += [loop for loop in find_loops(page) if _plainness(loop) > 0.4]
     stops = np.array([part.path[end] for part in parts for end in (0, -1)], complex)
     shapes = [part for part in parts if not part.closed] + bridged + list(_stretches(lines, stops))
-    return shapes + _distinct(closed, page.pen) + list(_fills(page)), words
+    return shapes + doubted(_distinct(closed, page.pen), page) + list(_fills(page)), words
+
+
+def _plainness(shape: Part) -> float:
+    """The chance that it is a circle, a triangle or a quadrilateral."""
+    return shape.weight * float(expit(max(closed_odds(shape.path).values())))
 
 
 def _words(page: Page) -> tuple[list[list[Points]], np.ndarray]:
@@ -112,24 +121,6 @@ def _polygons(lines: list[Part]) -> Iterator[Part]:
             yield Part(path, lines[cycle[0]].width, weight=min(lines[n].weight for n in cycle))
 
 
-def _loops(page: Page, lettering: np.ndarray) -> Iterator[Part]:
-    """The paper that ink encloses, whatever its strokes go on to be."""
-    strokes = page.strokes
-    letters = KDTree(as_xy(strokes.points[lettering[strokes.piece]]))
-    solid = (page.ink > 127).view(np.uint8)
-    for contour in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        if cv2.contourArea(contour, oriented=True) < 20:
-            continue
-        ring = from_xy(contour)
-        if (letters.query(as_xy(ring[::4]))[0] < page.pen).mean() < 0.4:
-            ahead = np.roll(ring, -2) - np.roll(ring, 2)
-            ring = ring - 1j * np.exp(1j * np.angle(ahead)) * (page.pen - 1) / 2
-            part = Part(np.append(ring, ring[0]), page.pen)
-            kind, path = idealised(part)
-            if kind != "curve":
-                yield replace(part, path=path)
-
-
 def _fills(page: Page) -> Iterator[Part]:
     strokes = page.strokes
     points = np.flatnonzero(strokes.outline[strokes.piece] >= 0)
@@ -143,11 +134,14 @@ def _fills(page: Page) -> Iterator[Part]:
 
 def _distinct(closed: list[Part], pen: float) -> list[Part]:
     """Of outlines that have about the same extents, the likeliest."""
-    closed = sorted(closed, key=lambda part: -part.weight)
+    closed = sorted(closed, key=_plainness, reverse=True)
     ways = np.exp(-0.25j * np.pi * np.arange(8))
     extents = np.array([(part.path[:, None] * ways).real.max(axis=0) for part in closed]).reshape(
         -1, 8
     )
     reaches = 1 + pen + 0.06 * (extents[:, :4] + extents[:, 4:]).max(axis=1)
     alike = KDTree(extents).query_ball_point(extents, reaches, p=np.inf)
-    return [part for number, part in enumerate(closed) if min(alike[number]) == number]
+    kept = np.ones(len(closed), bool)
+    for number, others in enumerate(alike):
+        kept[number] = not any(kept[other] for other in others if other < number)
+    return list(compress(closed, kept))

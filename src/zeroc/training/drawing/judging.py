@@ -18,9 +18,10 @@ from zeroc.training.scenes.drawings.symbols import Rng
 _BATCH = 8
 
 
-_WORTH = np.array([1.2, 0.35, 1.5])
+_WORTH = np.array([1.2, 0.35, 2.7])
 """Of a candidate as a lesson: on clutter, on another symbol, and right. A real page holds more
-clutter than a generated one, and real symbols are chosen to be told apart."""
+clutter than a generated one, and real symbols are chosen to be told apart. People also look for
+what is there, and a third of the generated searches have nothing to find."""
 
 
 def _weights(search: Search) -> Floats:
