@@ -49,7 +49,7 @@ def find_loops(page: Page) -> Iterator[Part]:
             yield from _convex(page, list(groups), -page.pen / 2, 0.8, 0.9)
 
 
-def _grown(plane: Plane, reach: int) -> Plane:
+def _grown(plane: np.ndarray, reach: int) -> Plane:
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
     return np.asarray(cv2.dilate(plane, disc))
 
