@@ -118,3 +118,29 @@ def test_blank_paper_holds_nothing(model, size, shade):
     assert not model.detect("flag", blank) and not model.detect("F", blank)
     with pytest.raises(zeroc.ZeroCError, match="blank"):
         model.learn("nothing", ImageOps.expand(blank, 20, shade))
+
+
+def test_solid_shapes_alone_are_not_taken_for_a_thick_pen(model):
+    sheet, spots = Sheet(300, 400), [80 + 80j, 300 + 90j, 190 + 220j]
+    for spot in spots:
+        sheet.draw(ring(30), spot, filled=True)
+    assert found_at(model.detect("dot", sheet.image, all=True), spots)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hand_drawn_outlines_are_named_whatever_they_hold(model, seed):
+    rng, sheet = np.random.default_rng(seed), Sheet(260, 760)
+    outlines = {
+        "box": [-85 - 45j, 85 - 45j, 85 + 45j, -85 + 45j, -85 - 38j],
+        "diamond": [-50, -55j, 50, 55j, -47 + 3j],
+        "circle": [point.real * 1.15 + 1j * point.imag for point in ring(45, 0, 355)[0]],
+    }
+    spots = dict(zip(outlines, (140 + 130j, 400 + 130j, 620 + 130j), strict=True))
+    for name, corners in outlines.items():
+        path = np.interp(np.linspace(0, len(corners) - 1, 160), range(len(corners)), corners)
+        waves = np.sin(np.linspace(0, 50, 160) + rng.uniform(0, 6, (2, 1)))
+        sheet.draw([path + np.array([1.3, 1.3j]) @ waves], spots[name])
+    sheet.write("send order", spots["box"], 24)
+    sheet.draw(PLUS, spots["diamond"], 0.7)
+    for name, spot in spots.items():
+        assert found_at(model.detect(name, sheet.image, all=True), [spot])

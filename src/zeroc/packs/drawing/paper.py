@@ -46,7 +46,10 @@ class Paper:
         )
         inked = across[across > max(0.12, 0.4 * across.max())]
         contrast = max(0.25, float(np.percentile(inked, 80))) if len(inked) else 1.0
-        return cls(gray, dark, light, contrast, _pen([across, down.T], contrast))
+        pen = _pen([across, down.T], contrast)
+        if pen > 8 and _all_solid(across[:, ::step] > 0.5 * contrast, pen / step):
+            pen = 3 + pen / 12
+        return cls(gray, dark, light, contrast, pen)
 
     @property
     def zoom(self) -> float:
@@ -96,6 +99,12 @@ def _light(gray: Plane, dark: bool) -> NDArray[np.float32]:
     usual = max(1.0, float(np.percentile(closed, 75)))
     light: NDArray[np.float32] = np.where(closed < 0.35 * usual, np.float32(usual), closed)
     return light
+
+
+def _all_solid(inked: NDArray[np.bool_], run: float) -> bool:
+    """Whether no piece of ink is much longer than wide: those are filled shapes, and no strokes."""
+    areas = cv2.connectedComponentsWithStats(inked.view(np.uint8))[2][1:, cv2.CC_STAT_AREA]
+    return bool(areas @ (areas < 4 * run**2) > 0.7 * areas.sum())
 
 
 def _pen(scans: list[NDArray[np.float32]], contrast: float) -> float:
