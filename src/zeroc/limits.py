@@ -16,6 +16,8 @@ PAGE_SIDE = 65_000
 PAGES = 10_000
 STROKE_PIXELS = 12_000_000
 """The summed length of the strokes on one page of a drawing."""
+TEXTURE_STROKES = 40_000
+"""The strokes of one page that are crowded as in a halftone, far past any text or drawing."""
 GRID_SIDE = 1024
 """Cells along each side of a grid, after an enlargement is undone."""
 COLORS = 64

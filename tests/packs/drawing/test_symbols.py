@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from penned import FLAG, SQUARE, TRIANGLE, Sheet, found_at, middle, ring
+from PIL import Image
 
 import zeroc
 from zeroc import limits
@@ -99,3 +100,15 @@ def test_a_page_of_too_many_strokes_is_refused(model, monkeypatch):
     monkeypatch.setattr(limits, "STROKE_PIXELS", 20)
     with pytest.raises(zeroc.ZeroCError, match="too dense"):
         model.detect("F", example(SQUARE))
+
+
+def test_a_large_halftone_is_refused_and_the_advice_works(model):
+    sheet = Sheet(1100, 1400)
+    sheet.draw(FLAG, 1250 + 500j)
+    page = np.array(sheet.image.convert("L"))
+    model.learn("flag", example(FLAG))
+    page[:, :1100] = 255 * (np.random.default_rng(0).random((1100, 1100)) > 0.2)
+    with pytest.raises(zeroc.ZeroCError, match=r"halftone or noise.*paint it white"):
+        model.detect("flag", Image.fromarray(page))
+    page[:, :1100] = 255
+    assert found_at(model.detect("flag", Image.fromarray(page), all=True), [1250 + 500j])

@@ -65,6 +65,7 @@ def trace_strokes(layers: Layers) -> Strokes:
     _, node, degree = np.unique(points[ends], return_inverse=True, return_counts=True)
     loose = (degree[node] == 1).reshape(2, -1)
     points, ways, starts, branch, free = _cut(points, starts, loose, outline >= 0)
+    _refuse_texture(points[starts[:-1]])
     counts = np.diff(starts)
     piece = np.arange(len(counts)).repeat(counts)
     edge = outline[branch] >= 0
@@ -89,6 +90,16 @@ def settle_fills(layers: Layers) -> None:
             patch = (within & doubtful[window]).view(bool)
             if layers.fill[window][patch].max() > 140:
                 layers.fill[window][patch], layers.ridge[window][patch] = 255, 0
+
+
+def _refuse_texture(firsts: Points) -> None:
+    """Small print has up to 650 strokes in a square of 256 pixels, and a halftone has 4,000."""
+    counts = np.unique(firsts.real // 256 + 1j * (firsts.imag // 256), return_counts=True)[1]
+    if counts[counts > 1500].sum() > limits.TEXTURE_STROKES:
+        raise LimitError(
+            f"too dense: a halftone or noise passes the limit of {limits.TEXTURE_STROKES:,}"
+            " crowded strokes; crop it away or paint it white"
+        )
 
 
 def _count(plane: Plane, level: int) -> int:
