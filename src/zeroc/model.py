@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, final
 
@@ -40,7 +40,8 @@ ImageLike = Any
 
 PathLike = str | Path
 
-_BATCH = 32
+_BATCH, _SMALL = 32, 32
+"""Pictures that go through the networks together, and their longest side."""
 
 
 def load(
@@ -132,10 +133,11 @@ class Model:
         [1, 0]
         """
         pictures = (picture for image in images for picture in self._reader(None).each(image))
-        while some := list(islice(pictures, _BATCH if self._pool.kind == "grid" else 1)):
-            scenes = scenes_together(self._pool, some)[::-1]
-            while scenes:
-                yield scenes.pop()
+        for small, run in groupby(pictures, lambda picture: max(picture.shape) <= _SMALL):
+            while some := list(islice(run, _BATCH if small else 1)):
+                scenes = scenes_together(self._pool, some)[::-1]
+                while scenes:
+                    yield scenes.pop()
 
     def detect(
         self,

@@ -1,4 +1,8 @@
-"""The JSON of the API. Later releases may add fields, but keep these."""
+"""The JSON of the API. Later releases may add fields, but keep these.
+
+Matches come from `match/results.py`, which loads torch. Here they are described for the OpenAPI
+document, so that the server itself starts without it.
+"""
 
 from typing import Any, Literal
 

@@ -102,13 +102,14 @@ def test_a_page_of_too_many_strokes_is_refused(model, monkeypatch):
         model.detect("F", example(SQUARE))
 
 
-def test_a_large_halftone_is_refused_and_the_advice_works(model):
-    sheet = Sheet(1100, 1400)
-    sheet.draw(FLAG, 1250 + 500j)
-    page = np.array(sheet.image.convert("L"))
+def test_a_halftone_is_refused_and_the_advice_works(model, monkeypatch):
+    monkeypatch.setattr(limits, "TEXTURE_STROKES", 3000)
+    sheet = Sheet(512, 800)
+    sheet.draw(FLAG, 650 + 250j)
     model.learn("flag", example(FLAG))
-    page[:, :1100] = 255 * (np.random.default_rng(0).random((1100, 1100)) > 0.2)
+    page = np.array(sheet.image.convert("L"))
+    page[:, :512] = 255 * (np.random.default_rng(0).random((512, 512)) > 0.2)
     with pytest.raises(zeroc.ZeroCError, match=r"halftone or noise.*paint it white"):
         model.detect("flag", Image.fromarray(page))
-    page[:, :1100] = 255
-    assert found_at(model.detect("flag", Image.fromarray(page), all=True), [1250 + 500j])
+    page[:, :512] = 255
+    assert found_at(model.detect("flag", Image.fromarray(page), all=True), [650 + 250j])

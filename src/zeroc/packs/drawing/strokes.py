@@ -95,7 +95,7 @@ def settle_fills(layers: Layers) -> None:
 def _refuse_texture(firsts: Points) -> None:
     """Small print has up to 650 strokes in a square of 256 pixels, and a halftone has 4,000."""
     counts = np.unique(firsts.real // 256 + 1j * (firsts.imag // 256), return_counts=True)[1]
-    if counts[counts > 1500].sum() > limits.TEXTURE_STROKES:
+    if counts[counts > 1000].sum() > limits.TEXTURE_STROKES:
         raise LimitError(
             f"too dense: a halftone or noise passes the limit of {limits.TEXTURE_STROKES:,}"
             " crowded strokes; crop it away or paint it white"
