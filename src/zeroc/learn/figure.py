@@ -29,6 +29,8 @@ _KEPT = 0.7
 """The share of a style's strokes, by length, that a further example of it must show."""
 _MARGIN = 3.0
 """The energy by which each of two figures of the same ink must win on its own example."""
+_MARK = 0.03
+"""The share of its ink that makes a small mark, such as a digit, count in place of that energy."""
 _CROWD = 200
 """Matches on its own page that make an example too plain."""
 
@@ -207,7 +209,9 @@ class FigureLearner:
         ):
             return True
         margins = [theirs[0].energy - own.energy for own, theirs in pairs if theirs]
-        return by_energy and min(wrong.energy - there[0].energy, *margins) > _MARGIN
+        if not explains_more(there[0], wrong, _MARK):
+            margins.append(wrong.energy - there[0].energy)
+        return by_energy and min(margins) > _MARGIN
 
     def _traced(self, example: Example, text: bool) -> Concept:
         figure, kinds = example.scene.tracing.trace(example.box, text)

@@ -11,6 +11,8 @@ from zeroc.pictures.region import Region
 
 _MORE = 0.08
 """The share of its ink that a match must explain beyond another, to explain more."""
+_BORROWED, _CLEARLY = 0.85, 2.0
+"""A match is an accident if others hold this share of its ink, with energies this much lower."""
 
 
 class Claim(Protocol):
@@ -74,9 +76,9 @@ def share_place(first: Claim, second: Claim) -> bool:
     return 2 * _beyond(smaller, larger) < smaller.area
 
 
-def explains_more(first: Claim, second: Claim) -> bool:
+def explains_more(first: Claim, second: Claim, share: float = _MORE) -> bool:
     a, b = first.ink, second.ink
-    return bool(a and b and _beyond(a, b) - _beyond(b, a) > _MORE * a.area)
+    return bool(a and b and _beyond(a, b) - _beyond(b, a) > share * a.area)
 
 
 def _holds(claim: Claim) -> bool:
@@ -87,19 +89,29 @@ def _beyond(region: Region, other: Region) -> int:
     return region.area - region.shared(other.widened())
 
 
+def _borrows(claim: Claim, others: Sequence[Claim | None]) -> bool:
+    """Whether it is put together from the ink of better matches, as between two neighbours."""
+    better = [one.ink for one in others if one and one.ink and one.energy < claim.energy - _CLEARLY]
+    if not claim.ink or len(better) < 2:
+        return False
+    return _beyond(claim.ink, Region.union(better)) < (1 - _BORROWED) * claim.ink.area
+
+
 def _contest(claims: Sequence[C], displaces: Callable[[C, C], bool]) -> list[C]:
     """From the best down, a claim stays if it displaces all that have its place so far."""
     kept: list[C | None] = []
     boxes = np.zeros((len(claims), 4), int)
     for claim in sorted(claims, key=rank):
         box = np.array(claim.ink.box if claim.ink else (0, 0, 0, 0))
-        displaced = []
-        for index in (gaps(boxes[: len(kept)], box) < 0).nonzero()[0].tolist():
+        displaced, near = [], (gaps(boxes[: len(kept)], box) < 0).nonzero()[0].tolist()
+        for index in near:
             if (holder := kept[index]) and share_place(claim, holder):
                 if not displaces(claim, holder):
                     break
                 displaced.append(index)
         else:
+            if _borrows(claim, [kept[index] for index in near if index not in displaced]):
+                continue
             for index in displaced:
                 kept[index] = None
             boxes[len(kept)] = box

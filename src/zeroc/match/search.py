@@ -197,7 +197,7 @@ def _own(
     if least is None:
         return _assigned(graph, scene, every, whole, EXACT)
     if graph.figure:
-        found = fitted(graph, scene, least, every)
+        found = sorted(distinct(fitted(graph, scene, least, every)), key=lambda one: one.cost)
     elif least > 0:
         found = _assigned(graph, scene, every, whole, Budget(True, -log(least)))
     else:

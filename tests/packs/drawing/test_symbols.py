@@ -63,6 +63,29 @@ def test_a_counter_example_tells_a_bare_triangle_from_one_in_a_square(model):
     assert found_at(model.detect("bare", sheet.image, all=True), bare)
 
 
+def test_a_counter_example_may_differ_by_one_small_digit(model):
+    sheet, bare, marked = Sheet(120, 480), [60 + 60j, 300 + 60j], [180 + 60j, 420 + 60j]
+    boxes = [sheet.draw(TRIANGLE, spot, 1.4) for spot in marked + bare]
+    for spot in marked:
+        sheet.write("7", spot + 4j, 14)
+    others = {"counter_examples": [sheet.image], "counter_boxes": [boxes[0]]}
+    model.learn("bare", sheet.image, box=boxes[2], **others)
+    assert found_at(model.detect("bare", sheet.image, all=True), bare)
+
+
+def test_no_match_is_put_together_from_two_neighbours(model):
+    key = [
+        [-22 - 8j, -6 - 8j, -6 + 8j, -22 + 8j, -22 - 8j],
+        [-6, 18, 18 + 8j],
+        [10, 10 + 8j],
+    ]
+    sheet, spots = Sheet(90, 300), [50 + 50 * step + 45j for step in range(5)]
+    for spot in spots:
+        sheet.draw(key, spot)
+    model.learn("key", example(key))
+    assert found_at(model.detect("key", sheet.image, all=True, min_score=0.2), spots)
+
+
 def test_a_further_example_adds_its_style(model):
     round_ = [*FLAG[:1], *FLAG[2:], [point + 10 - 10j for point in ring(10)[0]]]
     sheet = Sheet(120, 360)
