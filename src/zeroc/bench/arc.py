@@ -1,4 +1,8 @@
-"""Written and learned shapes on real ARC grids."""
+"""Written and learned shapes on real ARC grids.
+
+`arc/shapes.jsonl` has a `grid` on each line, with its `objects` by shape and those `ignored`.
+`shapes.toml` defines the shapes, and `copies.jsonl` lists the copies of a `box`.
+"""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""HD-Letter and HD-Concept: the paper's Table 1, and the parsing columns of Table 2."""
+"""HD-Letter and HD-Concept: the paper's Table 1, and the parsing columns of Table 2.
+
+Outside cases are `hd/{letter,concept}-{classify,detect}.jsonl`, with a `grid`, a `label` and a
+`mask` of [row, column] cells on each line.
+"""
 
 import json
 import time
@@ -13,7 +17,7 @@ from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.errors import ZeroCError
 from zeroc.files import decode, read_bytes
 from zeroc.match.energy import Solver
-from zeroc.model import Model, load
+from zeroc.model import ImageLike, Model, load
 from zeroc.pictures.region import Region
 from zeroc.pictures.text import number_grid
 from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case, concept_case, letter_case
@@ -96,23 +100,39 @@ def hd(options: Options) -> Iterator[Row]:
 
 
 def parsing(options: Options) -> Iterator[Row]:
-    """The parsed graph of each letter against its true graph."""
-    model = load(device=options.device)
     listed = cases("letter-classify", options)
-    parses, seconds = timed(lambda case: model.parse(case.grid, using=LINE_TERMS), listed)
+    yield from parsing_rows(listed, load(device=options.device), "ZeroC search", "search")
+
+
+def parsing_rows(
+    listed: Sequence[Case], model: Model, method: str, solver: str | Solver
+) -> Iterator[Row]:
+    """The parsed graph of each letter against its true graph."""
+    graphs, seconds = timed(lambda case: parsed(model, case.grid, solver), listed)
     distances = [
-        graph_distance(model, case.label, list(parse.parts), list(map(str, parse.relations)))
-        for case, parse in zip(listed, parses, strict=True)
+        graph_distance(model, case.label, *graph)
+        for case, graph in zip(listed, graphs, strict=True)
     ]
     same = [distance == 0 for distance in distances]
-    yield accuracy("Parsing: isomorphic graph", "ZeroC search", same, seconds, 72.7)
-    yield mean("Parsing: edit distance", "ZeroC search", "edits", distances, seconds, 0.5)
+    yield accuracy("Parsing: isomorphic graph", method, same, seconds, 72.7)
+    yield mean("Parsing: edit distance", method, "edits", distances, seconds, 0.5)
+
+
+def parsed(model: Model, image: ImageLike, solver: str | Solver) -> tuple[list[str], list[str]]:
+    """The names of a picture's lines, and "a relation b" strings."""
+    parse = model.parse(image, using=LINE_TERMS, solver=solver)
+    return list(parse.parts), list(map(str, parse.relations))
+
+
+def graph_text(name: str, lines: list[str], relations: list[str]) -> str:
+    """A parse as a concept file. One without lines defines nothing."""
+    parts = "".join(f'parts.{line} = "line"\n' for line in lines)
+    return f"[{name}]\n{parts}relations = {json.dumps(relations)}\n" if lines else ""
 
 
 def graph_distance(model: Model, label: str, lines: list[str], relations: list[str]) -> int:
-    """The edit distance from a letter to a graph of named lines and "a relation b" strings."""
+    """The edit distance from a letter to a parse."""
     if not lines:
         return len(model.concepts[label].parts) + len(model.concepts[label].relations)
-    parts = "".join(f'parts.{line} = "line"\n' for line in lines)
-    parsed = model.with_concepts(f"[parsed]\n{parts}relations = {json.dumps(relations)}")
-    return parsed.compare("parsed", label).distance
+    knowing = model.with_concepts(graph_text("parsed", lines, relations))
+    return knowing.compare("parsed", label).distance

@@ -1,16 +1,44 @@
-"""Suite `langevin`: the paper's Table 1, with chains that start from noise."""
+"""Suites `langevin` and `langevin-3d`: the paper's tables, with chains that start from noise."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
-from zeroc.bench.hd import SETS, cases, score
+from zeroc.bench.hd import SETS, cases, graph_text, parsed, parsing_rows, score
 from zeroc.bench.suite import Options, Row
+from zeroc.bench.transfer import handed_over
 from zeroc.langevin.solver import Langevin
-from zeroc.model import load
+from zeroc.model import ImageLike, Model, load
 
 
 def langevin(options: Options) -> Iterator[Row]:
-    """Classification and detection by the `paper` model."""
-    model, solver = load("paper", device=options.device), Langevin(seed=options.seed)
-    for name in SETS:
-        listed = cases(name, options, 6 if options.quick else None)
-        yield score(name, listed, model, "ZeroC langevin", solver)
+    """Table 1 and parsing, with and without the supervised loss in training."""
+    solver, most = Langevin(seed=options.seed), 3 if options.quick else None
+    for name, method in ("paper", "ZeroC langevin"), ("eq4", "ZeroC langevin, Eq. 4 alone"):
+        model = load(name, device=options.device)
+        for task in SETS:
+            yield score(task, cases(task, options, most), model, method, solver)
+        yield from parsing_rows(cases("letter-classify", options, most), model, method, solver)
+
+
+def langevin_3d(options: Options) -> Iterator[Row]:
+    """Table 2's transfer, with the sampler on both sides."""
+    solver, rounds = Langevin(seed=options.seed), 1 if options.quick else 100
+    teacher, student = (load(name, device=options.device) for name in ("eq4", "paper-3d"))
+    for method, describe in (
+        ("parsed by eq4", partial(parsed_graph, teacher, solver)),
+        ("true graph", partial(true_graph, teacher)),
+    ):
+        rows = handed_over(describe, student, solver, rounds, options.seed)
+        papers = (60.7, 94.4) if method.startswith("parsed") else (61.8, 94.2)
+        for row, paper in zip(rows, papers, strict=True):
+            yield replace(row, method=f"ZeroC langevin, {method}", paper=paper)
+
+
+def parsed_graph(model: Model, solver: Langevin, name: str, _: str, grid: ImageLike) -> str:
+    return graph_text(name, *parsed(model, grid, solver))
+
+
+def true_graph(model: Model, name: str, letter: str, _: ImageLike) -> str:
+    true = model.concepts[letter]
+    return graph_text(name, list(true.parts), true.relations)

@@ -1,4 +1,7 @@
-"""Concepts that are learned from one picture, and then found or told apart."""
+"""Concepts that are learned from one picture, and then found or told apart.
+
+`glyphs/glyphs.jsonl` has a `font`, a `label` and a `grid` on each line.
+"""
 
 import time
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,8 @@
-"""Rules about objects: the paper's CLEVR concepts (A.12), CLEVR-Hans3 and Kandinsky patterns."""
+"""Rules about objects: the paper's CLEVR concepts (A.12), CLEVR-Hans3 and Kandinsky patterns.
+
+`clevr-hans3/` has a folder per class, and `kandinsky/` one per set, with `true` and `false` in it.
+Both need a `rules.toml` with a concept named after each folder.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import tomlkit
+from PIL import Image
 
 from zeroc.bench.suite import Options, Row, accuracy
 from zeroc.errors import ZeroCError
@@ -69,7 +74,9 @@ def _clevr_concepts(options: Options) -> Iterator[Row]:
     model, names = load("objects", device=options.device), list(_CLEVR)
     labels = names * (4 if options.quick else 67)
     pictures = [clevr.render(clevr_case(label, rng), rng).rgb for label in labels]
-    yield _choices("CLEVR concepts: which of three", model, pictures, labels, paper=56.0)
+    yield _choices("CLEVR concepts: which of three", model, pictures, labels)
+    small = [Image.fromarray(rgb).resize((64, 64), Image.Resampling.BILINEAR) for rgb in pictures]
+    yield _choices("CLEVR concepts at 64×64: which of three", model, small, labels, paper=56.0)
     # Half the pictures are asked about the concept that they hold, and half about another.
     asked = [names[(index + index % 2) % 3] for index in range(len(labels))]
     cases = [

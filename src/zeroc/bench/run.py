@@ -18,7 +18,8 @@ SUITES = {
     "transfer": ("transfer", "Table 2: from 2D to 3D and back (needs the render extra)"),
     "objects": ("objects", "A.12: the CLEVR concepts; with --data, CLEVR-Hans3 and Kandinsky"),
     "rules": ("rules", "rules learned from labelled pictures, by cross-validation"),
-    "langevin": ("langevin", "Table 1 with the paper's sampler"),
+    "langevin": ("langevin", "Table 1 and parsing with the paper's sampler"),
+    "langevin-3d": ("langevin", "Table 2's transfer with that sampler (needs the render extra)"),
     "arc": ("arc", "whole shapes in real ARC grids (needs --data)"),
     "glyphs": ("learning", "characters learned in one font (needs --data)"),
     "figures": ("learning", "random figures learned from one picture"),
@@ -30,7 +31,7 @@ SUITES = {
     "speed": ("speed", "time per picture, batches and workers"),
     "scaling": ("speed", "A.14: growth with pixels, objects, files and parts"),
     "baselines": ("baselines", "the paper's baselines, trained here (needs the bench extra)"),
-    "ablations": ("ablations", "Table 1: the paper's ablations, trained here"),
+    "ablations": ("ablations", "the paper's ablations, trained here (needs the render extra)"),
 }
 """Each suite is the function of its name in the module that is listed first."""
 
@@ -50,7 +51,8 @@ def run_suite(name: str, options: Options, folder: Path | None = None) -> Iterat
         yield from kept
         return
     rows = []
-    for row in getattr(import_module(f"zeroc.bench.{SUITES[name][0]}"), name)(options):
+    module = import_module(f"zeroc.bench.{SUITES[name][0]}")
+    for row in getattr(module, name.replace("-", "_"))(options):
         rows.append(asdict(row))
         yield row
     if path:

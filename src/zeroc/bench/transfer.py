@@ -1,6 +1,6 @@
 """Letters learned in one domain and found in another (section 3.2). Only a file passes between."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.errors import ZeroCError
+from zeroc.match.energy import Solver
 from zeroc.model import ImageLike, Model, load
 from zeroc.training.scenes.extruded import Stage, render
 from zeroc.training.scenes.hd import LETTERS, letter_case
@@ -35,12 +36,35 @@ def transfer(options: Options) -> Iterator[Row]:
         alone = [_renders(rng, size, distractors=0) for _ in models]
         among = [_renders(rng, size, distractors=1 + index % 2) for index in range(rounds)]
         yield from _classification(task, models, alone, size == 32)
-        yield from _detection(f"{task}: detect alone", models, alone, 94.4 if size == 32 else None)
-        yield from _detection(f"{task}: detect among distractors", models, among, None)
+        yield _detection(f"{task}: detect alone", models, alone, None)
+        yield _detection(f"{task}: detect alone", models, alone, 0, 94.4 if size == 32 else None)
+        for least in (None, 0):
+            yield _detection(f"{task}: detect among distractors", models, among, least)
         whole = [_iou(rgb.max(axis=2) > 0, mask) for shown in among for rgb, mask in shown]
         yield mean(f"{task}: detect among distractors", "Whole foreground", "IoU", whole, 0)
         learners = [_taught(solid, grid, "grid", [rgb for rgb, _ in shown]) for shown in alone]
         yield _on_grids(f"3D at {size}×{size}→2D: classify", learners, rng)
+
+
+def handed_over(
+    describe: Callable[[str, str, ImageLike], str],
+    student: Model,
+    solver: str | Solver,
+    rounds: int,
+    seed: int,
+) -> Iterator[Row]:
+    """Table 2 as the paper runs it, at 32×32: a graph is passed on unchecked, and must be found.
+
+    `describe(name, letter, grid)` gives the concept file's text.
+    """
+    rng, task = np.random.default_rng([seed, 0]), "2D→3D at 32×32"
+    texts = ["".join(map(describe, _NAMES, LETTERS, _grids(rng))) for _ in range(rounds)]
+    models = [student.with_concepts(text) for text in texts]
+    rng = np.random.default_rng([seed, 1])
+    alone = [_renders(rng, 32, distractors=0) for _ in models]
+    _, picked = _classification(task, models, alone, True, solver)
+    yield picked
+    yield _detection(f"{task}: detect alone", models, alone, 0, 94.4, solver)
 
 
 def _grids(rng: np.random.Generator) -> list[NDArray[np.int32]]:
@@ -68,21 +92,27 @@ def _taught(teacher: Model, student: Model, name: str, examples: list[ImageLike]
         return student.with_concepts(file.read_text(encoding="utf-8"))
 
 
-def _classify(model: Model, image: ImageLike) -> tuple[str | None, Mapping[str, float]]:
+def _classify(
+    model: Model, image: ImageLike, solver: str | Solver = "search"
+) -> tuple[str | None, Mapping[str, float]]:
     known = [name for name in _NAMES if name in model.concepts]
     if not known:
         return None, {}
-    answer = model.classify(image, among=known)
+    answer = model.classify(image, among=known, solver=solver)
     return answer.label, answer.energies
 
 
 def _classification(
-    task: str, models: list[Model], rounds: list[list[Shown]], published: bool
+    task: str,
+    models: list[Model],
+    rounds: list[list[Shown]],
+    published: bool,
+    solver: str | Solver = "search",
 ) -> Iterator[Row]:
     """Name each picture; and, as in the paper, let each graph pick one of the three pictures."""
     named, picked, start = [], [], perf_counter()
     for model, shown in zip(models, rounds, strict=True):
-        answers = [_classify(model, rgb) for rgb, _ in shown]
+        answers = [_classify(model, rgb, solver) for rgb, _ in shown]
         for index, name in enumerate(_NAMES):
             named.append(answers[index][0] == name)
             energies = [found.get(name, np.inf) for _, found in answers]
@@ -95,20 +125,22 @@ def _classification(
 
 
 def _detection(
-    task: str, models: list[Model], rounds: list[list[Shown]], paper: float | None
-) -> Iterator[Row]:
-    """No match scores 0. The paper always answers, as `min_score=0` does."""
-    scores: dict[float | None, list[float]] = {None: [], 0: []}
-    start = perf_counter()
+    task: str,
+    models: list[Model],
+    rounds: list[list[Shown]],
+    least: float | None,
+    paper: float | None = None,
+    solver: str | Solver = "search",
+) -> Row:
+    """No match scores 0. The paper always answers, as a `least` score of 0 does."""
+    scores, start = [], perf_counter()
     for model, shown in zip(models, rounds, strict=True):
         for name, (rgb, mask) in zip(_NAMES, shown, strict=True):
-            (image,) = model.batch([rgb])
-            for least, some in scores.items():
-                found = name in model.concepts and model.detect(name, image, min_score=least)
-                some.append(_iou(found[0].mask, mask) if found else 0.0)
-    seconds = perf_counter() - start
-    yield mean(task, _METHOD, "IoU", scores[None], seconds)
-    yield mean(task, f"{_METHOD}, --min-score 0", "IoU", scores[0], seconds, paper)
+            known = name in model.concepts
+            found = known and model.detect(name, rgb, min_score=least, solver=solver)
+            scores.append(_iou(found[0].mask, mask) if found else 0.0)
+    method = _METHOD if least is None else f"{_METHOD}, --min-score {least}"
+    return mean(task, method, "IoU", scores, perf_counter() - start, paper)
 
 
 def _on_grids(task: str, models: list[Model], rng: np.random.Generator) -> Row:

@@ -29,7 +29,7 @@ Models = Annotated[
     Option(
         "--model",
         metavar="NAME_OR_PATH",
-        help="grid, drawing, 3d, objects, paper, a pack or a folder of packs. Repeatable."
+        help="grid, drawing, 3d, objects, paper, paper-3d, eq4, a pack or a folder. Repeatable."
         " By default grid, or drawing for what grid cannot read.",
     ),
 ]

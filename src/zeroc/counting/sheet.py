@@ -1,4 +1,8 @@
-"""A contact sheet: matches and near misses side by side, with their parts coloured."""
+"""A contact sheet: matches and near misses side by side, with their parts coloured.
+
+Each concept shows up to 48 matches and its best 24 near misses. Of more matches it shows the best
+12 and the weakest 36. With more than 7 concepts, each gets fewer.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

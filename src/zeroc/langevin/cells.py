@@ -18,15 +18,17 @@ COLORS = 10
 """A grid's one-hot channels. Higher colour numbers share the last one."""
 MAX_SIDE = 64
 MAX_FOREGROUND = 400
+_PLAIN = 12
+"""The most by which a channel of a background pixel differs from the border's, out of 255."""
 
 
 @final
 class Cells:
-    """The N cells of one picture that masks range over: a grid's foreground, or every pixel."""
+    """The N cells of one picture that masks range over: all that are not its background."""
 
     def __init__(self, picture: Picture) -> None:
         self.picture = picture
-        self._support = picture.cells != 0 if picture.cells.size else np.ones(picture.shape, bool)
+        self._support = picture.cells != 0 if picture.cells.size else _foreground(picture.rgb)
         self.places = np.argwhere(self._support)
         crowded = picture.kind == "grid" and len(self) > MAX_FOREGROUND
         if crowded or max(picture.shape) > MAX_SIDE:
@@ -85,3 +87,10 @@ class Batch:
                 np.eye(COLORS)[picture.cells.clip(0, COLORS - 1)] if grid else picture.rgb / 255
             )
         return torch.from_numpy(images).permute(0, 3, 1, 2).to(self.places.device)
+
+
+def _foreground(rgb: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """The pixels unlike the border's median colour. Without a plain background, that is most."""
+    border = np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]])
+    unlike: NDArray[np.bool_] = np.abs(rgb - np.median(border, axis=0)).max(2) > _PLAIN
+    return unlike

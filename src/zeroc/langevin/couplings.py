@@ -1,4 +1,4 @@
-"""A small network that reads a grid once and gives couplings between its coloured cells.
+"""A small network that reads a picture once and gives couplings between its foreground's cells.
 
 Each cell learns which cells share its instance, what that instance is, and how it relates to
 the instance of every other cell. The energy of a mask is then a few small matrix products.
@@ -40,11 +40,13 @@ class Couplings(Network):
     mask_dynamics = Dynamics(size=400.0, noise=(0.1, 0.01), clip=0.25, bounds=(0, 1))
     label_dynamics = Dynamics(size=40.0, noise=(0.05, 0.005), clip=0.1, bounds=(0, 1))
     settling_steps = 12
+    side = 32
 
     def __init__(self, manifest: Manifest, width: int) -> None:
         super().__init__(manifest)
         self.color = nn.Parameter(torch.zeros(COLORS, width))
         self.stem = nn.Linear(18, width)
+        self.shading = nn.Linear(27, width) if manifest.input == "rgb" else None
         self.layers = nn.ModuleList(nn.Linear(9 * width, width) for _ in DILATIONS)
         self.cell = nn.Linear(width, 2 * _PAIR + 1 + len(manifest.concepts))
         self.offset = nn.Linear(10, _PAIR, bias=False)
@@ -153,7 +155,10 @@ class Couplings(Network):
         return odds
 
     def _features(self, batch: Batch) -> Tensor:
-        """(B, N, width), from dilated convolutions that reach only cells of the same colour."""
+        """(B, N, width), from dilated convolutions that reach only cells of the same colour.
+
+        An RGB picture's foreground counts as one colour, with its shades as further inputs.
+        """
         size, count = batch.colors.shape
         device, margin = batch.colors.device, max(DILATIONS)
         stride = batch.width + margin
@@ -172,11 +177,23 @@ class Couplings(Network):
         }
         inputs = torch.cat([kin[1] != nobody, kin[1] != around[1]], 1).float()
         features = self.stem(inputs) + self.color.index_select(0, colors[:-1].clamp(max=COLORS - 1))
+        if self.shading:
+            features = features + self.shading(_shades(batch))
         for dilation, layer in zip(DILATIONS, self.layers, strict=True):
             active = functional.relu(functional.layer_norm(features, features.shape[1:]))
             window = functional.pad(active, (0, 0, 0, 1)).index_select(0, kin[dilation].flatten())
             features = features + layer(window.view(nobody, -1))
         return functional.layer_norm(features, features.shape[1:]).view(size, count, -1)
+
+
+def _shades(batch: Batch) -> Tensor:
+    """(B × N, 27): each pixel's colour, and how those of its eight neighbours differ from it."""
+    windows = functional.unfold(batch.images().sqrt(), 3, padding=1).mT
+    spots = batch.places[..., 0] * batch.width + batch.places[..., 1]
+    colors = _take(windows, spots).unflatten(2, (3, 9))
+    shades = 6 * (colors - colors[..., 4:5])
+    shades[..., 4] = colors[..., 4]
+    return shades.flatten(2).flatten(0, 1)
 
 
 def _chance(odds: Tensor) -> Tensor:

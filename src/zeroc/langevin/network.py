@@ -26,6 +26,8 @@ class Network(nn.Module, ABC):
     label_dynamics: Dynamics
     settling_steps: int
     """The steps in which a chain on one term settles: K in Algorithm 2."""
+    side: int
+    """The longest side of the RGB pictures that it reads."""
     embeddings: Tensor
 
     def __init__(self, manifest: Manifest) -> None:

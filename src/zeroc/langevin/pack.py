@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pydantic import JsonValue
 from torch import Tensor
 
-from zeroc.errors import ZeroCError
+from zeroc.errors import LimitError
 from zeroc.langevin.cells import Batch, Cells
 from zeroc.langevin.couplings import Couplings
 from zeroc.langevin.network import LABEL_SIZE, Energy, Network
@@ -27,6 +27,7 @@ SETTINGS: dict[Literal["small", "paper"], dict[str, JsonValue]] = {
     "paper": {"network": "resnet", "width": 128},
 }
 """A manifest's `settings` for the network that trains on a CPU, and for the paper's (A.4)."""
+NETWORKS: dict[str, type[Couplings] | type[ResNet]] = {"couplings": Couplings, "resnet": ResNet}
 
 _PROPOSERS = 256
 """The chains that look for instances of one concept."""
@@ -43,11 +44,15 @@ class EbmPack(Pack):
     def __init__(self, manifest: Manifest) -> None:
         super().__init__(manifest)
         name, width = str(manifest.settings["network"]), int(str(manifest.settings["width"]))
-        if name == "couplings" and manifest.input != "grid":
-            raise ZeroCError(f"{manifest.name}: the small network reads only grids")
-        self.network: Network = {"couplings": Couplings, "resnet": ResNet}[name](manifest, width)
+        self.network: Network = NETWORKS[name](manifest, width)
 
     def read(self, picture: Picture) -> "EbmReading":
+        side = self.network.side
+        if picture.kind == "rgb" and max(picture.shape) > side:
+            raise LimitError(
+                f"{picture.source}: pack {self.manifest.name!r} reads up to {side}×{side} pixels,"
+                " so it cannot join a pack that reads more"
+            )
         return EbmReading(self, picture)
 
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.parametrizations import spectral_norm
 
-from zeroc.langevin.cells import COLORS, Batch
+from zeroc.langevin.cells import COLORS, MAX_SIDE, Batch
 from zeroc.langevin.network import LABEL_SIZE, Energy, Network
 from zeroc.langevin.sgld import Dynamics
 from zeroc.packs.manifest import Manifest
@@ -22,6 +22,7 @@ class ResNet(Network):
     mask_dynamics = Dynamics(size=40.0, noise=(0.1, 0.005), clip=0.2, bounds=(0, 1))
     label_dynamics = Dynamics(size=4.0, noise=(0.1, 0.005), clip=0.02, bounds=(0, 1))
     settling_steps = 60
+    side = MAX_SIDE
 
     def __init__(self, manifest: Manifest, width: int) -> None:
         super().__init__(manifest)

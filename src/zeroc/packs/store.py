@@ -1,4 +1,8 @@
-"""Pack files: safetensors weights with the manifest in the header. Loading runs no code."""
+"""Pack files: safetensors weights with the manifest in the header. Loading runs no code.
+
+The header has the weights' SHA-256 and a JSON `manifest`, whose fields are those of `Manifest`. Its
+`format` is 1, or 2 if it needs a newer field.
+"""
 
 import hashlib
 import json

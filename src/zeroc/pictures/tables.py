@@ -1,4 +1,12 @@
-"""Grids as text: CSV and other tables, printed arrays, and rows of `#` and `.`."""
+"""Grids as text: CSV and other tables, printed arrays, and rows of `#` and `.`.
+
+- Titles above the grid, remarks after `# `, common indentation and empty lines are left out.
+- In a sheet without any 0, blank cells are the background. In characters without any `.` or 0,
+  spaces and empty lines are.
+- A first row that counts up from 0 through four or more cells is taken for a header, with a
+  warning, unless a blank corner shows that it is one. So is a first column that counts through five
+  or more.
+"""
 
 import csv
 import re

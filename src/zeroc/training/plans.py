@@ -12,7 +12,7 @@ import numpy as np
 
 from zeroc.errors import ZeroCError, suggest
 from zeroc.langevin.loss import LossWeights
-from zeroc.langevin.pack import SETTINGS
+from zeroc.langevin.pack import NETWORKS, SETTINGS
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack
 from zeroc.packs.pool import torch_device
@@ -59,8 +59,8 @@ class Plan:
             on_step=self.on_step,
         )
 
-    def loss_weights(self) -> LossWeights:
-        defaults = asdict(LossWeights())
+    def loss_weights(self, base: LossWeights) -> LossWeights:
+        defaults = asdict(base)
         chosen: dict[str, Any] = {}
         for written, weight in self.weights.items():
             term = written.replace("-", "_")
@@ -68,7 +68,7 @@ class Plan:
                 known = [name.replace("_", "-") for name in defaults]
                 raise ZeroCError(f"no loss term {written!r}{suggest(written, known)}")
             chosen[term] = (weight, weight) if isinstance(defaults[term], tuple) else weight
-        return LossWeights(**chosen)
+        return replace(base, **chosen)
 
 
 def train(
@@ -111,13 +111,12 @@ def train_shipped(name: str, out: Path, plan: Plan) -> tuple[Manifest, History]:
     if (
         plan.architecture != "small"
         or plan.symmetric
-        or ((plan.weights or plan.method != "supervised") and not chosen.reweighted)
+        or ((plan.weights or plan.method != "supervised") and not chosen.weights)
     ):
         raise ZeroCError(f"{name}: its recipe fixes the method, network and primitives")
     run = plan.run(chosen.run, out)
-    if plan.weights and chosen.reweighted:
-        return _finish(*chosen.reweighted(run, plan.loss_weights()), run, out)
-    return _finish(*chosen.train(run), run, out, chosen.half)
+    loss = {"weights": plan.loss_weights(chosen.weights)} if chosen.weights else {}
+    return _finish(*chosen.train(run, **loss), run, out, chosen.half)
 
 
 def train_on_data(
@@ -126,7 +125,7 @@ def train_on_data(
     """Check the data, hold a fifth of it out, and train the architecture that suits it."""
     contrastive, weights, run = (
         plan.method == "contrastive",
-        plan.loss_weights(),
+        plan.loss_weights(LossWeights()),
         plan.run(_RUN, out),
     )
     if plan.method not in ("supervised", "contrastive"):
@@ -136,20 +135,19 @@ def train_on_data(
         raise ZeroCError(f"unknown architecture {plan.architecture!r}; choose small or paper")
     if not contrastive and (plan.weights or plan.architecture != "small"):
         raise ZeroCError("--loss and --architecture belong to --method contrastive")
-    examples, primitives = load_examples(data, plan.symmetric, plan.scenes, plan.seed)
+    side = NETWORKS[str(settings["network"])].side if contrastive else WORKING_SIZE
+    examples, primitives = load_examples(data, plan.symmetric, plan.scenes, plan.seed, side)
     kind = examples[0].picture.kind
-    trainers: dict[tuple[str, str], tuple[str, int | None, Callable[..., tuple[Pack, History]]]] = {
-        ("supervised", "grid"): ("cells", None, partial(train_cells, color_dropout=0.5)),
-        ("supervised", "rgb"): ("objects", WORKING_SIZE, train_objects),
-        ("contrastive", "grid"): ("ebm", None, partial(train_contrastive, weights=weights)),
+    trainers: dict[str, tuple[str, Callable[..., tuple[Pack, History]]]] = {
+        "grid": ("cells", partial(train_cells, color_dropout=0.5)),
+        "rgb": ("objects", train_objects),
+        "contrastive": ("ebm", partial(train_contrastive, weights=weights)),
     }
-    if (plan.method, kind) not in trainers:
-        raise ZeroCError(f"{examples[0].picture.source}: {plan.method} training reads only grids")
-    architecture, working_size, trainer = trainers[plan.method, kind]
+    architecture, trainer = trainers[plan.method if contrastive else kind]
     manifest = Manifest(
         name=out.name.removesuffix(SUFFIX),
         input=kind,
-        working_size=working_size,
+        working_size=side if kind == "rgb" else None,
         architecture=architecture,
         settings=settings if contrastive else {},
         primitives=tuple(primitives),

@@ -17,12 +17,12 @@ class Recipe:
 
     run: Run
     """The settings of the shipped weights. `zeroc train` replaces those that the user gives."""
-    train: Callable[[Run], tuple[Pack, History]]
-    """Trains and calibrates. Fewer steps draw fewer scenes, so that a short run is short."""
+    train: Callable[..., tuple[Pack, History]]
+    """Trains by a `Run`, and calibrates. Fewer steps draw fewer scenes, so a short run is short."""
     half: bool = False
     """Whether the pack is stored with 16-bit weights."""
-    reweighted: Callable[[Run, LossWeights], tuple[Pack, History]] | None = None
-    """If it trains by Eq. 4: `train` with other weights for the terms of that loss."""
+    weights: LossWeights | None = None
+    """If it trains by Eq. 4, those of its terms. Then `train` takes other `weights` too."""
 
 
 RECIPES = {
@@ -31,6 +31,9 @@ RECIPES = {
     "layout": "zeroc.training.cells.recipes",
     "paper-lines": "zeroc.training.contrastive.recipes",
     "paper-shapes": "zeroc.training.contrastive.recipes",
+    "paper-3d": "zeroc.training.contrastive.recipes",
+    "eq4-lines": "zeroc.training.contrastive.recipes",
+    "eq4-shapes": "zeroc.training.contrastive.recipes",
     "3d-lines": "zeroc.training.strokes",
     "objects": "zeroc.training.objects",
     "drawing": "zeroc.training.drawing",

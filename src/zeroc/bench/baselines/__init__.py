@@ -1,4 +1,18 @@
-"""Suite `baselines`: the other methods of the paper's Tables 1 and 2, trained from scratch."""
+"""Suite `baselines`: the other methods of the paper's Tables 1 and 2, trained from scratch.
+
+- Statistics names the test set's commonest label, takes each pixel as often as its masks hold it,
+  and draws graphs from the frequencies in the true ones. Heuristics picks a random object.
+- CADA-VAE sees one concept or relation per training picture, as in the paper. "On whole scenes"
+  fills a slot for each instance of a scene, which narrows the shift that A.7 blames. It is not run
+  on CLEVR, whose rendering would exceed the budget.
+- Mask2Former stands in for Mask R-CNN, so that torchvision is not needed. It has a three-stage Swin
+  backbone at one cell per patch, three decoder layers and no deformable encoder. Its loss covers
+  every cell, its masks are limited to the ink, and repeats are suppressed. The relation classifier
+  trains on true masks, not on the segmenter's nearest ones.
+
+Every network trains on 4,000 scenes from the generator of `lines` or `shapes`, so none sees a test
+concept. The paper trains its far larger segmenter on 352,000.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,8 @@
-"""What is asked of a method that finds symbols, and how its answers are scored."""
+"""What is asked of a method that finds symbols, and how its answers are scored.
+
+A folder has a `queries.jsonl`. A query has a `task`, a `kind`, an `example` (`file`, `page`, `box`)
+and `pages` (`file`, `page`, true `boxes`, `neutral` boxes).
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

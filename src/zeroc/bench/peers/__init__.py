@@ -1,4 +1,14 @@
-"""Suite `peers`: what a user would pick instead of ZeroC, on the same pictures."""
+"""Suite `peers`: what a user would pick instead of ZeroC, on the same pictures.
+
+OpenCV's templates are told every size, turn and mirror image that HD-Letter has. They correlate
+each colour apart, and have an empty border. The segments are told what a line, a corner and a T are
+by the code that labels the scenes of `lines`; they also try the picture with one-cell gaps closed,
+and prefer whole objects.
+
+All get the same 150 letters on 16×16 under each condition: alone; among up to three distractors;
+with the bar anywhere and arms of any length; sharing a cell's side with a distractor of another
+colour or their own; without one cell that is no free end; and with three stray cells by their box.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

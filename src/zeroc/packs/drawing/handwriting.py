@@ -1,6 +1,9 @@
 """A figure laid on all the ink of a picture that holds one handwritten character.
 
 No anchor is needed there, and so the parts may bend much further than in a search.
+
+The terms are the ink left over, the farthest stray point, how far strokes turned, and two strokes
+taking one. Their weights are a softmax regression on Omniglot's background alphabets.
 """
 
 from collections.abc import Sequence

@@ -28,9 +28,16 @@ _FEWEST = 5
 
 
 def load_examples(
-    data: Sequence[Path | Labelled] | Generator, symmetric: Collection[str], count: int, seed: int
+    data: Sequence[Path | Labelled] | Generator,
+    symmetric: Collection[str],
+    count: int,
+    seed: int,
+    side: int = WORKING_SIZE,
 ) -> tuple[list[Example], list[Primitive]]:
-    """Read and check everything. The pictures are grids if the first one is pixel art."""
+    """Read and check everything. The pictures are grids if the first one is pixel art.
+
+    Other pictures are reduced to `side`.
+    """
     mutual = set(map(primitive_name, symmetric))
     given = [] if callable(data) else data
     paths = [one for one in given if isinstance(one, Path)]
@@ -59,7 +66,7 @@ def load_examples(
         next(examples(Reader("grid", tell=lambda *_: None)), None)
         reader = Reader("grid")
     except NotPixelArtError:
-        reader = Reader("rgb", WORKING_SIZE)
+        reader = Reader("rgb", side)
     listed = list(examples(reader))
     primitives = _primitives(listed, source)
     relations = [primitive.name for primitive in primitives if primitive.arity == 2]

@@ -1,4 +1,12 @@
-"""The shipped `objects` pack: its primitives and its scenes."""
+"""The shipped `objects` pack: its primitives and its scenes.
+
+Three quarters of the scenes come from 2,400 renders of 4 to 11 solids, whose camera, lamps,
+finishes and bevels vary around CLEVR's. One quarter are fresh scenes of up to 14 flat shapes. All
+get a random exposure and tint, and some get fewer pixels, noise or JPEG artefacts.
+
+The ray tracer is our own: at an affordable number of samples, a path tracer leaves grain on metal
+that real CLEVR pictures lack.
+"""
 
 from collections.abc import Sequence
 from typing import Any, final

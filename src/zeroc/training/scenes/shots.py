@@ -1,7 +1,13 @@
-"""Random rendered scenes of strokes, for training the `3d` model. None holds an F."""
+"""Random rendered scenes of strokes, for the models `3d` and `paper-3d`. None holds an F.
+
+A scene is a 16×16 grid of strokes, combs, ladders, outlines and blocks, extruded and ray traced.
+Half are shot on the paper's stage at 32 to 256 pixels, and half with any camera, light, colours and
+background at 32 to 160.
+"""
 
 import io
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import final
 
 import numpy as np
@@ -9,8 +15,10 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
+from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
 from zeroc.training.scenes import geometry
+from zeroc.training.scenes.example import Example
 from zeroc.training.scenes.extruded import Floats, Render, Stage, Vector, render
 from zeroc.training.scenes.geometry import Grid
 from zeroc.training.scenes.grids import line_scene
@@ -91,11 +99,30 @@ def random_shot(rng: np.random.Generator, swollen: bool = False) -> Shot:
                 return Shot(grid, stage, view, lines)
 
 
-def _figures(rng: np.random.Generator) -> Grid:
+def small_scene(rng: np.random.Generator) -> Example:
+    """A few figures on the authors' stage at 32×32, with the pixels of each line."""
+    while True:
+        grid = _figures(rng, (1, 4))
+        grid = np.where(grid, 1 + grid % 2, 0)
+        lines = geometry.lines(grid)
+        if not geometry.holds_f(lines):
+            break
+    view = render(grid, _authors_stage(rng), rng, (32, 32), rng.uniform(0, 0.6))
+    lines = [line for line in lines if view.mask(line).any()]
+    relations = {
+        (first, name, second)
+        for (first, a), (second, b) in permutations(enumerate(lines), 2)
+        for name in geometry.line_relations(a, b)
+    }
+    regions = [Region.from_mask(view.mask(line)) for line in lines]
+    return Example(Picture.from_rgb(view.rgb), regions, [{"line"}] * len(lines), relations)
+
+
+def _figures(rng: np.random.Generator, counts: tuple[int, int] = (3, 8)) -> Grid:
     """Figures that mostly keep a cell or two apart. Some of unlike colours touch."""
     grid = np.zeros((_SIZE, _SIZE), np.int32)
     colors = rng.integers(1, 10) + np.arange(rng.choice([1, 2, 2, 2, 4]))
-    for _ in range(rng.integers(3, 8)):
+    for _ in range(rng.integers(*counts)):
         stamp, color = _figure(rng), 1 + rng.choice(colors) % 9
         taken = grid == color if rng.random() < 0.12 else grid > 0
         taken = ndimage.maximum_filter(taken, 3 if rng.random() < 0.55 else 5) | (grid > 0)
