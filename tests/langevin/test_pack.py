@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from zeroc.errors import LimitError, ZeroCError
+from zeroc.errors import LimitError
 from zeroc.langevin.cells import Batch, Cells
 from zeroc.langevin.pack import SETTINGS, EbmPack
 from zeroc.packs.manifest import Manifest, Primitive
@@ -58,8 +58,8 @@ def test_limits_are_refused():
     for grid in np.ones((21, 21), int), np.eye(65, dtype=int):
         with pytest.raises(LimitError, match=r"big\.png: too large"):
             pack.read(Picture.from_grid(grid, "big.png"))
-    with pytest.raises(ZeroCError, match="reads only grids"):
-        untrained(NETWORKS[0], "rgb")
+    with pytest.raises(LimitError, match=r"reads up to 32×32"):
+        untrained(NETWORKS[0], "rgb").read(Picture.from_rgb(np.zeros((40, 40, 3), np.uint8)))
 
 
 def test_the_shipped_pack_proposes_the_lines_of_letters():

@@ -1,12 +1,9 @@
 """Amending a concept to agree with a person's verdicts on places.
 
-Nothing that the definition says is taken away: a missed place adds an alternative, and a wrong
-match adds a look-alike or a further term. Failing that, the least score moves.
-
-A concept takes the first change that goes against no other verdict. A missed place becomes a
-further style under `any`, or else `min_score` falls to its score. A wrong match in a drawing
-becomes a look-alike under `unlike`; elsewhere the concept first gains a fact that only the right
-matches show. Failing that, `min_score` rises past its score, up to 0.8.
+Nothing that the definition says is taken away. It takes the first change that goes against no other
+verdict. A missed place becomes a further style under `any`, or else `min_score` falls to its score.
+A wrong match in a drawing becomes a look-alike under `unlike`; elsewhere the concept first gains a
+fact that only the right matches show. Failing that, `min_score` rises past its score, up to 0.8.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -105,11 +105,14 @@ def shipped_models() -> list[str]:
 
 
 def shipped_like(manifest: Manifest) -> str:
-    """The shipped model that has a pack of the same architecture."""
-    models = _shipped_manifests().items()
-    return next(
-        m for m, packs in models if any(p.architecture == manifest.architecture for p in packs)
-    )
+    """The shipped model that a pack would join: its namesake's, or else one of its kind."""
+    fits = {
+        (pack.name == manifest.name, pack.input == manifest.input, model == "paper"): model
+        for model, packs in _shipped_manifests().items()
+        for pack in packs
+        if pack.architecture == manifest.architecture
+    }
+    return fits[max(fits)]
 
 
 def pack_files(model: str | Path) -> list[Path]:
