@@ -23,8 +23,8 @@ from zeroc.pictures.picture import Picture
 from zeroc.training.contrastive.recipes import EQ4, RECIPES, train_paper_pack
 from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case
 
-STEPS = 3000
-SEEDS = 3
+STEPS = 2000
+SEEDS = 2
 """The trainings of each variant. A row is their mean, and its interval spans them."""
 _CASES = 100
 FAMILIES = {"letter": ("eq4-lines", LETTERS), "concept": ("eq4-shapes", HIERARCHICAL)}

@@ -28,6 +28,14 @@ class Lesson:
         """(terms, arity + 1): the regions and the label of every term that holds."""
         return np.argwhere(self.concepts if arity == 1 else self.relations)
 
+    def strangers(
+        self, rng: np.random.Generator, labels: NDArray[np.int64]
+    ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+        """A random pair of regions for each label, and whether the relation is known to fail."""
+        first, second = rng.integers(len(self.masks), size=(2, len(labels)))
+        known = self.relatable[first] & self.relatable[second] & (first != second)
+        return np.stack([first, second], 1), known & ~self.relations[first, second, labels]
+
 
 def corrupted(rng: np.random.Generator, masks: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """(..., N) masks, each with half of its own cells dropped or half of the others added."""

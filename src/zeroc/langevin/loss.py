@@ -139,7 +139,7 @@ class Objective(nn.Module):
     def _tuples(
         self, rng: np.random.Generator, scenes: Sequence[Lesson], arity: int, cells: int
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """True masks and labels, then the same with a false label or a corrupted mask."""
+        """True masks and labels, then the same with a false label, or false masks."""
         known = self.network.labels(arity)
         masks, labels, wrong_masks, wrong_labels = [], [], [], []
         for scene in scenes:
@@ -150,9 +150,14 @@ class Objective(nn.Module):
             other = rng.integers(len(known), size=self.terms)
             swap = ~(scene.concepts if arity == 1 else scene.relations)[(*regions.T, other)]
             mask = scene.masks[regions]
+            wrong = np.where(swap[:, None, None], mask, corrupted(rng, mask))
+            if arity == 2:
+                strangers, unrelated = scene.strangers(rng.spawn(1)[0], label)
+                unrelated[::2] = False
+                wrong[unrelated], swap[unrelated] = scene.masks[strangers[unrelated]], False
             masks.append(mask)
             labels.append(label)
-            wrong_masks.append(np.where(swap[:, None, None], mask, corrupted(rng, mask)))
+            wrong_masks.append(wrong)
             wrong_labels.append(np.where(swap, other, label))
         true, false = (torch.from_numpy(stacked(x, cells)).to(known) for x in (masks, wrong_masks))
         return true, known[np.stack(labels)], false, known[np.stack(wrong_labels)]

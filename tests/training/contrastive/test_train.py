@@ -43,11 +43,26 @@ def marks(count, seed=0):
     return scenes
 
 
-def test_new_primitives_are_learned_and_found_from_noise():
-    pack, _ = train_contrastive(marks(60), marks(20, 1), manifest(), Run(70, learning_rate=0.02))
+def in_rgb(scenes):
+    return [replace(x, picture=Picture.from_rgb(x.picture.rgb)) for x in scenes]
+
+
+@pytest.mark.parametrize(("kind", "shown"), [("grid", list), ("rgb", in_rgb)])
+def test_new_primitives_are_learned_and_found_from_noise(kind, shown):
+    scenes, run = shown(marks(85)), Run(70, learning_rate=0.02)
+    pack, _ = train_contrastive(scenes[:60], scenes[60:80], manifest(kind=kind), run)
     assert min(pack.manifest.validation.values()) > 0.95
-    for scene in marks(5, 2):
+    for scene in scenes[80:]:
         assert set(pack.read(scene.picture).propose()) >= set(scene.regions)
+
+
+def test_strangers_are_known_not_to_have_the_relation():
+    rng = np.random.default_rng(0)
+    for scene in marks(5):
+        (lesson,) = lessons([scene], manifest())
+        ((upper, _, lower),) = scene.relations
+        pairs, fails = lesson.strangers(rng, np.zeros(40, np.int64))
+        assert {tuple(pair) for pair in pairs[fails].tolist()} == {(lower, upper)}
 
 
 @pytest.mark.parametrize(
@@ -70,7 +85,7 @@ def test_each_term_alone_has_a_gradient_and_scales_with_its_weight(term):
 
 def test_the_papers_network_trains_on_rgb_pictures(monkeypatch):
     monkeypatch.setattr(ResNet, "settling_steps", 2)
-    scenes = [replace(x, picture=Picture.from_rgb(x.picture.rgb)) for x in marks(2)]
+    scenes = in_rgb(marks(2))
     settings = manifest("resnet", 2, "rgb")
     pack, history = train_contrastive(scenes, scenes, settings, Run(12, seed=1))
     torch.manual_seed(1)
