@@ -75,7 +75,12 @@ def timed(measure: Callable[[T], U], items: Sequence[T]) -> tuple[list[U], float
 
 
 def score(
-    name: str, listed: Sequence[Case], model: Model, method: str, solver: str | Solver = "search"
+    name: str,
+    listed: Sequence[Case],
+    model: Model,
+    method: str,
+    solver: str | Solver = "search",
+    least: float | None = None,
 ) -> Row:
     """A model's accuracy or IoU on cases of one of `SETS`. No match scores 0."""
     task, _, paper = SETS[name]
@@ -85,7 +90,7 @@ def score(
         return model.classify(case.grid, among, solver=solver).label == case.label
 
     def iou(case: Case) -> float:
-        found = model.detect(case.label, case.grid, solver=solver)
+        found = model.detect(case.label, case.grid, solver=solver, min_score=least)
         return 100 * case.region.iou(found[0].region) if found and found[0].region else 0.0
 
     if name.endswith("classify"):

@@ -17,7 +17,10 @@ def langevin(options: Options) -> Iterator[Row]:
     for name, method in ("paper", "ZeroC langevin"), ("eq4", "ZeroC langevin, Eq. 4 alone"):
         model = load(name, device=options.device)
         for task in SETS:
-            yield score(task, cases(task, options, most), model, method, solver)
+            listed = cases(task, options, most)
+            yield score(task, listed, model, method, solver)
+            if task.endswith("detect"):
+                yield score(task, listed, model, f"{method}, always answering", solver, least=0)
         yield from parsing_rows(cases("letter-classify", options, most), model, method, solver)
 
 
