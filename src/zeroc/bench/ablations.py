@@ -23,7 +23,6 @@ from zeroc.pictures.picture import Picture
 from zeroc.training.contrastive.recipes import EQ4, RECIPES, train_paper_pack
 from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case
 
-STEPS = 2000
 SEEDS = 2
 """The trainings of each variant. A row is their mean, and its interval spans them."""
 _CASES = 100
@@ -58,7 +57,7 @@ _PAPER = {
 
 def ablations(options: Options) -> Iterator[Row]:
     """Every variant on both tasks. A quick run only composes the shipped packs differently."""
-    budget = "shipped packs" if options.quick else f"{STEPS} steps"
+    budget = "shipped packs" if options.quick else "half the steps"
     for family in FAMILIES:
         for loss in ["all terms"] if options.quick else LOSSES:
             runs: dict[tuple[str, str], list[Row]] = defaultdict(list)
@@ -77,7 +76,8 @@ def one_run(family: str, loss: str, options: Options) -> Iterator[Row]:
     if options.quick:
         pool = Pool.load(["eq4"], options.device)
     else:
-        run = replace(RECIPES[pack].run, steps=STEPS, seed=options.seed, device=options.device)
+        full = RECIPES[pack].run
+        run = replace(full, steps=full.steps // 2, seed=options.seed, device=options.device)
         pool = Pool([train_paper_pack(pack, run, LOSSES[loss])[0].to(options.device)])
     library, solver = Library(pool.vocabulary, {}), Langevin(32, 64, options.seed)
     for variant, graphs in _variants(loss, {label: library.graph(label) for label in labels}):

@@ -29,7 +29,7 @@ class LossWeights:
     contrast: float = 1.0
     """Contrastive divergence: E⁺ − E⁻."""
     l2: float = 1.0
-    """The squares of E⁺ and E⁻."""
+    """The squares of E⁺ and E⁻, and within `corrupted` of its energies."""
     kl: float = 0.3
     """The energy of the samples, through the last step of the sampler."""
     entropy: float = 0.0
@@ -127,7 +127,7 @@ class Objective(nn.Module):
             "entropy": lambda: _crowding(samples[0]) * (moving[0] == "masks"),
             "pos_std": lambda: (positive.var(correction=0) + 1e-8).sqrt(),
             "empty": lambda: (middle - energy(torch.zeros_like(masks), labels)).abs().mean(),
-            "corrupted": lambda: -energy(wrong_masks, wrong_labels).mean(),
+            "corrupted": lambda: _raised(energy(wrong_masks, wrong_labels), weights.l2),
         }
         factors = {name: np.broadcast_to(getattr(weights, name), 2) for name in terms}
         return {
@@ -169,6 +169,11 @@ def _alike(rng: np.random.Generator, lessons: Sequence[Lesson], count: int) -> l
     indices = rng.integers(len(lessons)) + rng.integers(-spread, spread + 1, size=count)
     folded = len(lessons) - 1 - np.abs(len(lessons) - 1 - np.abs(indices))
     return [lessons[index] for index in folded % len(lessons)]
+
+
+def _raised(energies: Tensor, l2: float) -> Tensor:
+    """Without the squares, a long run raises the easy cases for ever and loses rare labels."""
+    return (l2 * energies.square() - energies).mean()
 
 
 def _crowding(samples: Tensor) -> Tensor:

@@ -48,7 +48,7 @@ _PACKS: dict[str, tuple[Callable[[np.random.Generator], Example], tuple[Primitiv
 }
 
 
-EQ4 = LossWeights(auxiliary=0, corrupted=(0.5, 0.5))
+EQ4 = LossWeights(auxiliary=0, corrupted=(1.0, 1.0))
 """The paper's loss, with no supervised term.
 
 Once the sampler finds true masks, the contrast vanishes, and only corrupted tuples keep true and
@@ -80,7 +80,7 @@ RECIPES = {
         ("paper-lines", Run(3200, learning_rate=4e-3), LossWeights()),
         ("paper-shapes", Run(4800, learning_rate=4e-3), LossWeights()),
         ("paper-3d", Run(4000, learning_rate=4e-3), LossWeights()),
-        ("eq4-lines", Run(18_000, learning_rate=3e-3), EQ4),
+        ("eq4-lines", Run(14_000, learning_rate=3e-3), EQ4),
         ("eq4-shapes", Run(10_000, learning_rate=3e-3), EQ4),
     )
 }
