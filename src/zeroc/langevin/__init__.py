@@ -9,6 +9,7 @@ Where the sampler and trainer depart from the paper, and why:
   gradient. The two agree on whole instances.
 - A relation's corrupted tuples include pairs of whole instances that lack it. Without them, Eq. 4
   never shows an unrelated pair, and `cross` comes to mean "none of the others".
+- The squared-energy term covers corrupted tuples too. Without it their energies grow without bound.
 - Whole batches are replayed, since chains share their picture's features.
 - The optimiser is that of every pack: AdamW with warm-up, cosine decay and clipped gradients.
 - Noise falls on a cosine, steps are clipped, and A.4's network pools by a maximum, all as in the
