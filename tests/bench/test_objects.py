@@ -27,8 +27,8 @@ def test_a_case_of_clevr1_has_two_red_things():
 
 def test_the_quick_suite_draws_its_own_pictures():
     rows = list(objects(Options(quick=True)))
-    assert [row.cases for row in rows] == [12, 12, 6, 6, 6]
-    assert rows[0].paper == 56.0
+    assert [row.cases for row in rows] == [12, 12, 12, 6, 6, 6]
+    assert [row.paper for row in rows if "64×64" in row.task] == [56.0]
     assert min(row.value for row in rows) > 80
 
 
@@ -44,7 +44,7 @@ def test_outside_pictures_are_scored_against_their_folders(tmp_path):
             shutil.copy(EXAMPLES / picture, tmp_path / name / folder)
         rules = f'warm.parts.a = "{warm}"\ncold.parts.a = "{cold}"\n'
         (tmp_path / name / "rules.toml").write_text(rules)
-    rows = list(objects(Options(data=tmp_path, quick=True)))[2:]
+    rows = list(objects(Options(data=tmp_path, quick=True)))[3:]
     assert [(row.task, row.value, row.cases) for row in rows] == [
         ("CLEVR-Hans3", 50, 2),
         ("Kandinsky: warm", 50, 2),
