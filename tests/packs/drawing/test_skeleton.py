@@ -3,7 +3,7 @@ import pytest
 from scipy import ndimage
 from skimage.measure import euler_number
 
-from zeroc.packs.drawing.skeleton import branches
+from zeroc.packs.drawing.reading.skeleton import branches
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -11,9 +11,9 @@ from scipy.spatial import KDTree
 from zeroc.concepts.figure import Figure, Stroke
 from zeroc.errors import LimitError
 from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy, bounds, from_xy, length, sample
-from zeroc.packs.drawing.lettering import groups
-from zeroc.packs.drawing.page import Page
-from zeroc.packs.drawing.parts import Part, idealised, joined, straight
+from zeroc.packs.drawing.reading.lettering import groups
+from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.reading.parts import Part, idealised, joined, straight
 from zeroc.packs.pack import Kinds
 from zeroc.pictures.region import Box
 

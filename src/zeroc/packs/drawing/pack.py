@@ -2,12 +2,12 @@
 
 from typing import final
 
-from zeroc.packs.drawing.company import Company
-from zeroc.packs.drawing.judge import Judge
-from zeroc.packs.drawing.layers import read_layers
-from zeroc.packs.drawing.network import Reader
-from zeroc.packs.drawing.page import Page
-from zeroc.packs.drawing.reading import DrawingReading
+from zeroc.packs.drawing.reading.layers import read_layers
+from zeroc.packs.drawing.reading.network import Reader
+from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.scoring.context import Company
+from zeroc.packs.drawing.scoring.judge import Judge
+from zeroc.packs.drawing.view import DrawingReading
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack
 from zeroc.pictures.picture import Picture

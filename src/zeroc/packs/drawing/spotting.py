@@ -3,14 +3,14 @@
 import numpy as np
 import torch
 
-from zeroc.packs.drawing.candidates import Candidates, find_candidates
-from zeroc.packs.drawing.company import Company, peers_of
-from zeroc.packs.drawing.evidence import PALE, Evidence, gather_evidence
 from zeroc.packs.drawing.geometry import Ints, Reals
-from zeroc.packs.drawing.judge import TERMS, Judge
-from zeroc.packs.drawing.page import Page
-from zeroc.packs.drawing.poses import Poses
-from zeroc.packs.drawing.template import Template
+from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.scoring.context import Company, peers_of
+from zeroc.packs.drawing.scoring.evidence import PALE, Evidence, gather_evidence
+from zeroc.packs.drawing.scoring.judge import TERMS, Judge
+from zeroc.packs.drawing.search.candidates import Candidates, find_candidates
+from zeroc.packs.drawing.search.poses import Poses
+from zeroc.packs.drawing.search.template import Template
 from zeroc.packs.pack import Fit
 
 _HOPELESS = 7.0

@@ -6,8 +6,8 @@ from torch import nn
 from torch.nn import functional
 
 from zeroc.packs.drawing.geometry import Plane
-from zeroc.packs.drawing.network import Reader
-from zeroc.packs.drawing.paper import Paper
+from zeroc.packs.drawing.reading.network import Reader
+from zeroc.packs.drawing.reading.paper import Paper
 from zeroc.training.scenes.drawings.printing import printed
 from zeroc.training.scenes.drawings.sheets import Style, random_sheet
 from zeroc.training.scenes.drawings.symbols import Rng, random_symbol

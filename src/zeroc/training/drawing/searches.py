@@ -10,15 +10,15 @@ from scipy.spatial import KDTree
 
 from zeroc.concepts.figure import Figure, Stroke
 from zeroc.errors import ZeroCError
-from zeroc.packs.drawing.candidates import find_candidates
-from zeroc.packs.drawing.evidence import Evidence, gather_evidence
 from zeroc.packs.drawing.example import LEAD, trace_example
 from zeroc.packs.drawing.geometry import Ints, Points, as_xy, bounds
-from zeroc.packs.drawing.layers import read_layers
-from zeroc.packs.drawing.network import Reader
-from zeroc.packs.drawing.page import Page
+from zeroc.packs.drawing.reading.layers import read_layers
+from zeroc.packs.drawing.reading.network import Reader
+from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.scoring.evidence import Evidence, gather_evidence
+from zeroc.packs.drawing.search.candidates import find_candidates
+from zeroc.packs.drawing.search.template import Template
 from zeroc.packs.drawing.spotting import page_points
-from zeroc.packs.drawing.template import Template
 from zeroc.packs.pack import Kinds
 from zeroc.pictures.region import Box
 from zeroc.training.scenes.drawings.printing import printed

@@ -14,7 +14,7 @@ from matplotlib.textpath import TextPath
 from skimage.morphology import skeletonize
 
 from zeroc.packs.drawing.geometry import Points, flood, from_xy, length, simplified
-from zeroc.packs.drawing.skeleton import branches
+from zeroc.packs.drawing.reading.skeleton import branches
 
 PLOTTED = ("DejaVuSans", "DejaVuSans", "DejaVuSansMono", "cmss10")
 """Fonts without serifs, whose skeletons make a plotter's lettering."""

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals, from_xy, sample
-from zeroc.packs.drawing.strokes import Strokes
+from zeroc.packs.drawing.reading.strokes import Strokes
 
 
 class Rays(NamedTuple):

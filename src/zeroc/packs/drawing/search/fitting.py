@@ -6,11 +6,11 @@ import numpy as np
 from numba import njit
 
 from zeroc.packs.drawing.geometry import Ints, Points, Reals
-from zeroc.packs.drawing.nearby import KINK, Table, enter, gather, nearest
-from zeroc.packs.drawing.page import Cells
-from zeroc.packs.drawing.poses import Poses
-from zeroc.packs.drawing.strokes import Strokes
-from zeroc.packs.drawing.template import COMPASS, Freedom, Samples
+from zeroc.packs.drawing.reading.page import Cells
+from zeroc.packs.drawing.reading.strokes import Strokes
+from zeroc.packs.drawing.search.nearby import KINK, Table, enter, gather, nearest
+from zeroc.packs.drawing.search.poses import Poses
+from zeroc.packs.drawing.search.template import COMPASS, Freedom, Samples
 
 NEAR = 320
 """The most points of the page that one pose is compared with."""

@@ -6,10 +6,10 @@ from typing import NamedTuple, final
 import numpy as np
 from numba import njit
 
-from zeroc.packs.drawing.anchors import Blobs, Rays, find_blobs, find_rays
 from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals
-from zeroc.packs.drawing.layers import Layers
-from zeroc.packs.drawing.strokes import settle_fills, trace_strokes
+from zeroc.packs.drawing.reading.anchors import Blobs, Rays, find_blobs, find_rays
+from zeroc.packs.drawing.reading.layers import Layers
+from zeroc.packs.drawing.reading.strokes import settle_fills, trace_strokes
 
 CELL = 16
 SURELY_TEXT = 0.9

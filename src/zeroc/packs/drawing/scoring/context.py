@@ -11,7 +11,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from zeroc.packs.drawing.evidence import (
+from zeroc.packs.drawing.geometry import Ints
+from zeroc.packs.drawing.scoring.evidence import (
     BEND,
     FILL,
     GAP,
@@ -26,9 +27,8 @@ from zeroc.packs.drawing.evidence import (
     Evidence,
     Floats,
 )
-from zeroc.packs.drawing.geometry import Ints
-from zeroc.packs.drawing.judge import TERMS, Verdict
-from zeroc.packs.drawing.rising import Rising
+from zeroc.packs.drawing.scoring.judge import TERMS, Verdict
+from zeroc.packs.drawing.scoring.monotone import Rising
 
 _PEERS, _WIDTH = 8, 24
 _FAULTS = 2 + len(TERMS) + LIKENESS

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from zeroc.packs.drawing.geometry import Ints, Reals
-from zeroc.packs.drawing.outline import SURE, Outline, within
+from zeroc.packs.drawing.primitives.outline import SURE, Outline, within
 
 _PARALLEL, _SQUARE = 16.0, 22.0
 """Degrees off at which lines are as likely as not to be parallel, or at a right angle."""

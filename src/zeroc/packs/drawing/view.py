@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeroc.concepts.figure import Figure
-from zeroc.packs.drawing.company import Company
 from zeroc.packs.drawing.example import trace_example
 from zeroc.packs.drawing.geometry import Points, along, sample
-from zeroc.packs.drawing.handwriting import fit_handwriting
-from zeroc.packs.drawing.judge import Judge
-from zeroc.packs.drawing.outline import SURE, Outline
-from zeroc.packs.drawing.page import Page
-from zeroc.packs.drawing.relations import Pairs
-from zeroc.packs.drawing.shapes import find_shapes
+from zeroc.packs.drawing.handwriting.bending import fit_handwriting
+from zeroc.packs.drawing.primitives.outline import SURE, Outline
+from zeroc.packs.drawing.primitives.relations import Pairs
+from zeroc.packs.drawing.primitives.shapes import find_shapes
+from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.scoring.context import Company
+from zeroc.packs.drawing.scoring.judge import Judge
+from zeroc.packs.drawing.search.template import Template
 from zeroc.packs.drawing.spotting import spot
-from zeroc.packs.drawing.template import Template
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Fit, Kinds, Tracing
 from zeroc.pictures.region import Box, Region

@@ -15,9 +15,9 @@ import numpy as np
 
 from zeroc.concepts.figure import Figure, Stroke
 from zeroc.packs.drawing.example import trace_example
-from zeroc.packs.drawing.flow import Character, character, distances, flow
 from zeroc.packs.drawing.geometry import Points, Reals, bounds, paths_of, regularity
-from zeroc.packs.drawing.page import Page
+from zeroc.packs.drawing.handwriting.flow import Character, character, distances, flow
+from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.pack import Fit
 
 _LEFT, _ASTRAY, _TURNED, _CROWDED, _PIECES, _RICH = 21.5, 5.9, 4.6, 4.7, 0.5, 1.4

@@ -18,8 +18,8 @@ from zeroc.packs.drawing.geometry import (
     sample,
     simplified,
 )
-from zeroc.packs.drawing.page import Page
-from zeroc.packs.drawing.parts import Part
+from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.reading.parts import Part
 
 _GAPS = (0, 1.5, 4)
 """Half the widths of the gaps that are closed in turn, in pens."""

@@ -10,8 +10,8 @@ import torch
 from torch.nn import functional
 
 from zeroc.packs.drawing.geometry import Plane
-from zeroc.packs.drawing.network import LAYERS, STRIDE, Reader
-from zeroc.packs.drawing.paper import Paper
+from zeroc.packs.drawing.reading.network import LAYERS, STRIDE, Reader
+from zeroc.packs.drawing.reading.paper import Paper
 
 _TILE, _MARGIN = 448, 32
 _FAINT = 0.1

@@ -7,10 +7,10 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from zeroc.packs.drawing.anchors import Blobs, Rays
 from zeroc.packs.drawing.geometry import Points, Reals
-from zeroc.packs.drawing.page import Page, Pyramid
-from zeroc.packs.drawing.template import Template
+from zeroc.packs.drawing.reading.anchors import Blobs, Rays
+from zeroc.packs.drawing.reading.page import Page, Pyramid
+from zeroc.packs.drawing.search.template import Template
 
 SMALLEST = 9.0
 """Pixels of the layers across a symbol."""

@@ -6,13 +6,13 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from zeroc.packs.drawing.bending import Settled
-from zeroc.packs.drawing.candidates import Candidates
 from zeroc.packs.drawing.geometry import Plane, Points, Reals
-from zeroc.packs.drawing.page import Page
-from zeroc.packs.drawing.poses import Poses
-from zeroc.packs.drawing.strokes import Strokes
-from zeroc.packs.drawing.template import COMPASS, OFFSETS, Samples, Template
+from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.reading.strokes import Strokes
+from zeroc.packs.drawing.search.candidates import Candidates
+from zeroc.packs.drawing.search.fitting import Settled
+from zeroc.packs.drawing.search.poses import Poses
+from zeroc.packs.drawing.search.template import COMPASS, OFFSETS, Samples, Template
 
 Floats = NDArray[np.float32]
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from zeroc import limits
 from zeroc.errors import LimitError
 from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals, from_xy, sample
-from zeroc.packs.drawing.layers import Layers
-from zeroc.packs.drawing.lettering import weigh_text
-from zeroc.packs.drawing.skeleton import branches
+from zeroc.packs.drawing.reading.layers import Layers
+from zeroc.packs.drawing.reading.lettering import weigh_text
+from zeroc.packs.drawing.reading.skeleton import branches
 
 Bools = NDArray[np.bool_]
 

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 from torch.nn.functional import softplus
 
-from zeroc.packs.drawing.evidence import (
+from zeroc.packs.drawing.scoring.evidence import (
     BENDING,
     FAULTS,
     LIKENESS,
@@ -19,7 +19,7 @@ from zeroc.packs.drawing.evidence import (
     STRAY,
     Evidence,
 )
-from zeroc.packs.drawing.rising import Rising
+from zeroc.packs.drawing.scoring.monotone import Rising
 from zeroc.packs.heads import Head
 
 TERMS = ("unexplained ink", "likeness of ink", "bending")

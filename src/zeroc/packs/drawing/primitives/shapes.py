@@ -10,11 +10,11 @@ from scipy.spatial import KDTree
 from scipy.special import expit
 
 from zeroc.packs.drawing.geometry import Points, as_xy, length, simplified
-from zeroc.packs.drawing.lettering import glyphs, groups
-from zeroc.packs.drawing.loops import doubted, find_loops
-from zeroc.packs.drawing.outline import closed_odds
-from zeroc.packs.drawing.page import Page
-from zeroc.packs.drawing.parts import Part, idealised, joined, straight
+from zeroc.packs.drawing.primitives.loops import doubted, find_loops
+from zeroc.packs.drawing.primitives.outline import closed_odds
+from zeroc.packs.drawing.reading.lettering import glyphs, groups
+from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.reading.parts import Part, idealised, joined, straight
 
 _STRETCHES = 3
 """The most junctions that a stretch of a line passes."""

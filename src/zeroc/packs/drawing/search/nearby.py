@@ -5,7 +5,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from zeroc.packs.drawing.geometry import Ints, Reals
-from zeroc.packs.drawing.page import CELL, Cells
+from zeroc.packs.drawing.reading.page import CELL, Cells
 
 Table = NDArray[np.float32]
 """(5, points): x, y, the two parts of the direction, and a handicap. Columns come in eights."""

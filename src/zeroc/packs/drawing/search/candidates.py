@@ -6,11 +6,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from zeroc.packs.drawing.bending import Settled, settle
 from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy
-from zeroc.packs.drawing.page import Page
-from zeroc.packs.drawing.poses import ORIENTED, SMALLEST, Poses, guess_poses
-from zeroc.packs.drawing.template import Template
+from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.search.fitting import Settled, settle
+from zeroc.packs.drawing.search.poses import ORIENTED, SMALLEST, Poses, guess_poses
+from zeroc.packs.drawing.search.template import Template
 
 _RIGID = np.array([0.1, 0.06])
 _SUPPLE = np.array([0.09, 0.07, 0.05, 0.04])

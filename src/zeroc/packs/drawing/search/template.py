@@ -12,7 +12,6 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from zeroc.concepts.figure import Figure
-from zeroc.packs.drawing.anchors import Blobs, Rays, find_blobs
 from zeroc.packs.drawing.geometry import (
     Ints,
     Plane,
@@ -30,7 +29,8 @@ from zeroc.packs.drawing.geometry import (
     sample,
     stroke,
 )
-from zeroc.packs.drawing.lettering import groups
+from zeroc.packs.drawing.reading.anchors import Blobs, Rays, find_blobs
+from zeroc.packs.drawing.reading.lettering import groups
 from zeroc.packs.pack import Kinds
 
 OFFSETS = np.array([0, -0.035, 0.035, -0.07, 0.07, -0.12, 0.12])

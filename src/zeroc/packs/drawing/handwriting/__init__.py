@@ -1,0 +1,1 @@
+"""Bending one handwritten character onto another."""

@@ -1,0 +1,1 @@
+"""The shapes that a written concept may name, and their relations, computed from geometry."""

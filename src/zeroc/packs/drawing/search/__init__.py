@@ -1,0 +1,1 @@
+"""Where a layout may lie on a page: poses from anchors, and fitting by closest points."""
