@@ -86,7 +86,7 @@ class Sketch(Tracing):
         }
         return Figure(strokes, tuple(np.ptp(points, axis=0) + 1)), {n: [named[n][0]] for n in named}
 
-    def fit_alone(self, figures):
+    def bend(self, figures):
         return []
 
     def fit(self, figure, kinds):
@@ -106,6 +106,8 @@ class Sketch(Tracing):
 
 
 class _Pack(Pack):
+    fits_layouts, has_objects, reads_pages = True, False, True
+
     def read(self, picture):
         raise AssertionError("a page was read again")
 

@@ -4,7 +4,7 @@ import pytest
 from sketching import SQUARE, TRIANGLE, E, F, lines, page, sketch_model
 
 from zeroc import ZeroCError
-from zeroc.match.compete import settle
+from zeroc.match.overlaps import resolve_overlaps
 
 TEXT = """
 [eff]
@@ -82,7 +82,7 @@ def test_the_concept_that_explains_more_takes_the_place():
     model, sheet = sketch_model(TEXT), page(F, E, TRIANGLE)
     found = [m for name in ("eff", "E") for m in model.detect(name, sheet, all=True)]
     assert len(found) == 3
-    assert {m.box[1] // 100: m.concept for m in settle(found)} == {0: "eff", 1: "E"}
+    assert {m.box[1] // 100: m.concept for m in resolve_overlaps(found)} == {0: "eff", 1: "E"}
     assert model.classify(page(E), ["eff", "E", "F"]).label == "E"
     either = model.detect("either", sheet, all=True)
     assert {m.box[1] // 100: (m.concept, len(m.parts)) for m in either} == {

@@ -26,7 +26,7 @@ class Vocabulary:
     """Says which other model has a primitive that this one lacks, if any does."""
     measures: Collection[str] = ()
     """The relations that have a value."""
-    traces: bool = False
+    fits_layouts: bool = False
     """Whether the model can fit a layout. If not, layouts are ignored."""
     patterned: Collection[str] = ()
     """The concepts that are written with a pattern."""
@@ -162,7 +162,7 @@ class Library:
 
         places = [scope.at("none", index) for index in range(len(concept.absent))]
         places += [scope.at("count", index) for index in range(len(concept.counts))]
-        figure = concept.figure if self.vocabulary.traces else None
+        figure = concept.figure if self.vocabulary.fits_layouts else None
         own = Graph(concept.name, nodes, tuple(edges.values()), figure=figure)
         own = assembled(own, where) if figure else own
         around = Graph(concept.name, own.nodes)

@@ -15,7 +15,7 @@ from zeroc.counting.counts import Counts
 from zeroc.counting.places import Page, Place
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.match.boxes import near_pairs
-from zeroc.match.compete import settle, share_place
+from zeroc.match.overlaps import resolve_overlaps, share_place
 from zeroc.match.results import Match
 from zeroc.model import ImageLike, Model
 from zeroc.outputs import identity
@@ -108,7 +108,9 @@ def contest(
 
     `ask` finds a concept with a least score. `floors` has that of each concept's near misses.
     """
-    matches = settle([match for name in floors for match in ask(name, min_score) if match.box])
+    matches = resolve_overlaps(
+        [match for name in floors for match in ask(name, min_score) if match.box]
+    )
     try:
         doubtful = [match for name in floors for match in ask(name, floors[name]) if match.box]
     except LimitError as error:
@@ -120,7 +122,9 @@ def contest(
     )
     pairs = zip(*near_pairs(next(boxes), next(boxes), -1), strict=True)
     taken = {int(one) for one, other in pairs if share_place(doubtful[one], matches[other])}
-    return matches, settle([one for index, one in enumerate(doubtful) if index not in taken])
+    return matches, resolve_overlaps(
+        [one for index, one in enumerate(doubtful) if index not in taken]
+    )
 
 
 def _count_page(

@@ -16,9 +16,10 @@ from zeroc.langevin.ensemble import Round, anneal
 from zeroc.langevin.pack import EbmReading
 from zeroc.langevin.soft import SoftEnergy, Source
 from zeroc.match.energy import place
+from zeroc.match.matchers.matcher import threshold
 from zeroc.match.placement import Outcome, Placement
 from zeroc.match.scene import Scene
-from zeroc.match.search import candidates, threshold
+from zeroc.match.search import candidates
 from zeroc.pictures.region import Region
 
 Frame = dict[str, NDArray[np.float32]]

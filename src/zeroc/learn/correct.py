@@ -102,7 +102,7 @@ class Corrector:
         self, concept: Concept, place: Example, rights: Sequence[Example]
     ) -> Iterator[Concept]:
         wrong = self._at(concept, place, loose=False)[0]
-        if place.scene.pool.tracer:
+        if place.scene.pool.fits_layouts:
             tracer = FigureLearner(concept.name, self.library, self.terms)
             for rival in tracer.look_alikes(concept, rights, place.scene, wrong):
                 yield replace(concept, rivals=(*concept.rivals, rival))

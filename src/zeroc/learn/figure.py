@@ -13,9 +13,9 @@ from zeroc.concepts.figure import Figure, Stroke
 from zeroc.concepts.graph import Graph
 from zeroc.concepts.library import Library
 from zeroc.errors import LimitError, ZeroCError
-from zeroc.learn.parse import ends, holding
+from zeroc.learn.parse import ends, groups, holding
 from zeroc.learn.terms import Terms
-from zeroc.match.compete import explains_more
+from zeroc.match.overlaps import explains_more
 from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
@@ -248,11 +248,12 @@ class FigureLearner:
         held = holding(scene, masks, local)
         clear = [edge for edge, energy in held.items() if energy < _CLEARLY]
         clear.sort(key=lambda edge: (not scene.pool.primitives[edge.relation].joins, held[edge]))
-        group, kept = {name: name for name in masks}, set()
-        for edge in clear:
-            if (a := group[edge.first]) != (b := group[edge.second]):
-                group = {name: a if leader == b else leader for name, leader in group.items()}
-                kept.add(edge)
+        kept: list[Edge] = []
+        group = groups(masks, kept)
+        for edge in clear:  # Kruskal's spanning forest.
+            if group[edge.first] != group[edge.second]:
+                kept.append(edge)
+                group = groups(masks, kept)
         order = list(masks)
         return tuple(sorted(kept, key=lambda e: (order.index(e.first), order.index(e.second))))
 

@@ -16,7 +16,7 @@ from zeroc.match.placement import PlacedPart, Placement
 from zeroc.match.plan import head
 from zeroc.match.scene import Scene
 from zeroc.packs.manifest import Primitive
-from zeroc.pictures.components import leaders
+from zeroc.pictures.components import connected_components
 
 
 def parse(scene: Scene, solver: Solver, terms: Terms) -> Placement:
@@ -55,8 +55,8 @@ def groups(parts: Iterable[str], edges: Iterable[Edge]) -> dict[str, int]:
     """A number for each part, the same for parts that affirmed relations tie together."""
     index = {name: number for number, name in enumerate(parts)}
     ties = [(index[head(e.first)], index[head(e.second)]) for e in edges if not e.negated]
-    leader = leaders(len(index), *np.array(ties, int).reshape(-1, 2).T)
-    return dict(zip(index, leader.tolist(), strict=True))
+    numbers = connected_components(len(index), np.array(ties, int).reshape(-1, 2))
+    return dict(zip(index, numbers.tolist(), strict=True))
 
 
 def joined_pairs(scene: Scene, edges: Mapping[Edge, float]) -> set[frozenset[str]]:

@@ -54,7 +54,7 @@ def find_parts(
             parts = opened
     if len(parts) > limits.PARSE_PARTS:
         raise LimitError(f"{len(parts):,} parts; the limit for a parse is {limits.PARSE_PARTS:,}")
-    if not scene.pool.tracer:  # A drawing has no objects for a concept to stand for.
+    if scene.pool.has_objects:  # A known concept stands for a whole object.
         parts = _compose(scene, parts, terms.composed, everything)
     return sorted(parts, key=lambda part: scene.masks.regions[part.mask])
 

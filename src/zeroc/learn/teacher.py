@@ -32,7 +32,7 @@ class Teacher:
         self, name: str, examples: Sequence[Example], counters: Sequence[Example], tell: bool = True
     ) -> Learned:
         """A concept that finds every example and no counter-example. `tell` adds the remarks."""
-        if examples[0].scene.pool.tracer:
+        if examples[0].scene.pool.fits_layouts:
             tracer = FigureLearner(name, self.library, self.terms, self.oriented)
             concept = tracer.learn(examples, counters)
             return Learned(concept, (), tuple(tracer.warnings(concept, examples) if tell else ()))

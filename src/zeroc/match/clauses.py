@@ -12,10 +12,10 @@ from zeroc.concepts.graph import OUTER, Clause, Graph
 from zeroc.errors import LimitError
 from zeroc.match.assignment import Assignment
 from zeroc.match.boxes import Ints
-from zeroc.match.compete import Assigned, settle
 from zeroc.match.degrees import VIOLATED, term_energy
 from zeroc.match.energy import part_masks
 from zeroc.match.masks import MISSING
+from zeroc.match.overlaps import Assigned, resolve_overlaps
 from zeroc.match.placement import EXACT, Budget, Tally
 from zeroc.match.scene import Scene
 
@@ -71,7 +71,7 @@ class Counter:
         for graph in self._clause.graphs:
             own, cells = _own(graph), {row: dict[int, Assigned]() for row in found}
             # Pieces and overlapping proposals are thinned out later, so more than enough are kept.
-            most = limits.MATCHES if scene.pool.tracer else 8 * self._enough
+            most = 8 * self._enough if scene.pool.has_objects else limits.MATCHES
             for block in self._problem(graph, self._budget, outer=outer).within():
                 costs = block.sums if self._budget.graded else np.zeros(len(block.sums))
                 for row, cost in zip(block.masks.tolist(), costs.tolist(), strict=True):
@@ -84,12 +84,12 @@ class Counter:
                 found[row] += scene.wholes.without_pieces(own, list(kept.values()))
         for row, claims in found.items():
             once = list({claim.ink: claim for claim in claims}.values())
-            found[row] = settle(once) if scene.pool.tracer else once
+            found[row] = once if scene.pool.has_objects else resolve_overlaps(once)
         return found
 
     def _is_whole(self, graph: Graph, leaves: list[int]) -> bool:
         masks, wholes = self._scene.masks, self._scene.wholes
-        if self._scene.pool.tracer and leaves:
+        if leaves and not self._scene.pool.has_objects:
             return wholes.stands_alone(masks.regions[masks.union(leaves)])
         return not wholes.energy(graph, leaves)
 

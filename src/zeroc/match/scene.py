@@ -48,13 +48,20 @@ class Scene:
         view.window = box[0] - side, box[1] - side, box[2] + side, box[3] + side
         return view
 
+    def prepare(self) -> None:
+        """Read a page now, so that the first question about it does not wait for that."""
+        for pack in self.pool.packs:
+            if pack.reads_pages:
+                self.scorer.reading(pack)
+
     @cached_property
     def wholes(self) -> Wholes:
         return Wholes(self.picture, self.scorer)
 
     @property
     def tracing(self) -> Tracing:
-        reading = self.pool.tracer and self.scorer.reading(self.pool.tracer)
+        """The reading that fits layouts, in a pool that does."""
+        reading = self.scorer.reading(next(pack for pack in self.pool.packs if pack.fits_layouts))
         assert isinstance(reading, Tracing)
         return reading
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from zeroc.concepts.graph import Graph
 from zeroc.match.boxes import Ints, gaps
-from zeroc.match.compete import Assigned
 from zeroc.match.masks import MISSING
+from zeroc.match.overlaps import Assigned
 from zeroc.match.scores import Scorer
 from zeroc.pictures.components import label_components
 from zeroc.pictures.picture import Picture
@@ -50,12 +50,12 @@ class Wholes:
         self._scorer, self._masks = scorer, scorer.masks
         self.labels: Ints | None = None
         """The objects, numbered from 1: regions of one colour, or else the connected parts of
-        the packs that join parts. None in a drawing, and where each proposal is an object."""
+        the packs that join parts. None where there are none, or each proposal is one."""
         self._enough = 1.0 if picture.cells.size else _SOFT
         packs = [p for p in scorer.pool.packs if any(r.joins for r in p.manifest.relations)]
         if picture.cells.size:
             self.labels = label_components(picture.cells)
-        elif packs and not scorer.pool.tracer:
+        elif packs and scorer.pool.has_objects:
             covered = np.zeros(picture.shape, np.uint8)
             for concept in (c for pack in packs for c in pack.manifest.concepts):
                 for region in (self._masks.regions[m] for m in scorer.instances(concept.name)):
@@ -67,7 +67,7 @@ class Wholes:
         self._shares: dict[tuple[tuple[int, ...], int], float] = {}
 
     def stands_alone(self, region: Region) -> bool:
-        """In a drawing, whether no stroke leads away from a match."""
+        """Where there are no objects, whether no stroke leads away from a match."""
         strokes = np.array(self._scorer.proposals(self._scorer.pool.vocabulary.concepts[0]), int)
         wide = region.widened()
         beside = strokes[gaps(self._masks.boxes(strokes), np.array(wide.box)) < 0].tolist()

@@ -102,7 +102,7 @@ class Tracing(Reading):
         """The places that may hold a figure, the likeliest first, each place once."""
 
     @abstractmethod
-    def fit_alone(self, figures: Sequence[Figure]) -> list[Fit]:
+    def bend(self, figures: Sequence[Figure]) -> list[Fit]:
         """Each figure bent onto all the ink, or nothing unless that is one freehand character."""
 
 
@@ -135,6 +135,13 @@ class Pack(nn.Module, ABC):
     """Whether it has no weights, and its readings are `Computation`s."""
     has_gradient = False
     """Whether its energies have a gradient in the mask, which a sampler needs."""
+    fits_layouts = False
+    """Whether its readings are `Tracing`s, which trace a symbol and fit its layout."""
+    has_objects = True
+    """Whether its pictures fall into objects. If not, strokes run on from one symbol to the next,
+    and it proposes overlapping stretches of them."""
+    reads_pages = False
+    """Whether it reads whole pages at their own size, those of PDF and SVG files included."""
 
     def __init__(self, manifest: Manifest) -> None:
         super().__init__()
@@ -143,11 +150,6 @@ class Pack(nn.Module, ABC):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
-
-    @property
-    def traces(self) -> bool:
-        """Whether its readings are `Tracing`s, as those of drawings must be."""
-        return self.manifest.input == "drawing"
 
     @abstractmethod
     def read(self, picture: Picture) -> Reading:

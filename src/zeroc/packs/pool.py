@@ -20,7 +20,8 @@ class Pool:
     """Packs that read the same kind of picture.
 
     A pack replaces an earlier one of the same name. Otherwise the first pack with a primitive
-    keeps it, so that adding a pack changes nothing that the model knew.
+    keeps it, so that adding a pack changes nothing that the model knew. General code asks
+    the pool what its packs can do, in the words of `Pack`, and never which packs they are.
     """
 
     def __init__(self, packs: Sequence[Pack], name: str = "model") -> None:
@@ -37,8 +38,9 @@ class Pool:
         self.working_size = max(manifest.working_size or 512 for manifest in manifests)
         self.min_score = next((m.min_score for m in manifests if m.min_score is not None), None)
         """The least score of a match by default. None: every term must be satisfied."""
-        self.tracer = next((pack for pack in self.packs if pack.traces), None)
-        """The pack that fits layouts."""
+        self.fits_layouts = any(pack.fits_layouts for pack in self.packs)
+        self.has_objects = all(pack.has_objects for pack in self.packs)
+        self.reads_pages = any(pack.reads_pages for pack in self.packs)
         self.primitives: dict[str, Primitive] = {}
         self._owners: dict[str, tuple[Pack, int]] = {}
         # A model's exact primitives never hide those of a pack that its user adds.
@@ -66,7 +68,7 @@ class Pool:
             {name for name, primitive in self.primitives.items() if primitive.symmetric},
             self._elsewhere,
             {name for name, one in self.primitives.items() if one.tolerance is not None},
-            self.tracer is not None,
+            self.fits_layouts,
             {name for name, one in self.primitives.items() if one.patterned},
             self.kind,
         )

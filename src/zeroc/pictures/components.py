@@ -1,4 +1,4 @@
-"""Connected regions.
+"""Connected components of graphs and of grids.
 
 SciPy and scikit-image have these too, but importing either takes longer than a small grid's
 whole detection.
@@ -14,19 +14,23 @@ from zeroc.pictures.region import Region
 Ints = NDArray[np.int64]
 
 
-def leaders(count: int, first: Ints, second: Ints) -> Ints:
-    """For each node of a graph with these edges, the lowest node that it is connected to.
+def connected_components(count: int, edges: Ints) -> Ints:
+    """Each node's component in a graph of (edges, 2), numbered in the order of their first nodes.
 
     It hooks trees together and flattens them (Shiloach and Vishkin, 1982).
+
+    >>> connected_components(5, np.array([[3, 0], [2, 4]])).tolist()
+    [0, 1, 2, 0, 2]
     """
-    leader = np.arange(count)
+    leader, (first, second) = np.arange(count), edges.T
     while (apart := first != second).any():
         first, second = first[apart], second[apart]
         np.minimum.at(leader, np.maximum(first, second), np.minimum(first, second))
         while ((above := leader[leader]) != leader).any():
             leader = above
         first, second = leader[first], leader[second]
-    return leader
+    numbers: Ints = ((leader == np.arange(count)).cumsum() - 1)[leader]
+    return numbers
 
 
 def label_components(cells: NDArray[np.integer | np.bool_], corners: bool = False) -> Ints:
@@ -46,9 +50,7 @@ def label_components(cells: NDArray[np.integer | np.bool_], corners: bool = Fals
         np.concatenate([runs[step[end]][joined] for step, joined in zip(steps, joins, strict=True)])
         for end in (0, 1)
     )
-    leader = leaders(int(starts.sum()) + 1, below, above)
-    numbers: Ints = ((leader == np.arange(len(leader))).cumsum() - 1)[leader][runs]
-    return numbers
+    return connected_components(int(starts.sum()) + 1, np.array([below, above]).T)[runs]
 
 
 def labelled_regions(labels: NDArray[np.integer]) -> list[Region]:

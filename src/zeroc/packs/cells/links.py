@@ -14,7 +14,7 @@ from torch import nn
 
 from zeroc.packs.cells.features import PATCH_BITS, Ints, Sheet, distinct
 from zeroc.packs.cells.networks import PatternNet
-from zeroc.pictures.components import grouped_regions, label_components, leaders
+from zeroc.pictures.components import connected_components, grouped_regions, label_components
 from zeroc.pictures.region import Region
 
 _FIRST, _SECOND = np.triu_indices(8, 1)
@@ -49,7 +49,7 @@ def _instances(sheet: Sheet, said: NDArray[np.bool_]) -> tuple[Ints, Ints]:
     at, pair = said[:, 8:-1].nonzero()
     first, second = link[at, _FIRST[pair]], link[at, _SECOND[pair]]
     both = (first >= 0) & (second >= 0)
-    groups = leaders(count, first[both], second[both])
+    groups = connected_components(count, np.array([first[both], second[both]]).T)
     alone = said[:, -1].nonzero()[0]
     owners = np.concatenate([groups, groups, count + np.arange(len(alone))])
     keys = distinct(owners * span + sheet.ink[np.concatenate([cell, other, alone])])

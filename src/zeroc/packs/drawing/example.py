@@ -11,10 +11,10 @@ from scipy.spatial import KDTree
 from zeroc.concepts.figure import Figure, Stroke
 from zeroc.errors import LimitError
 from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy, bounds, from_xy, length, sample
-from zeroc.packs.drawing.reading.lettering import groups
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.reading.parts import Part, idealised, joined, straight
 from zeroc.packs.pack import Kinds
+from zeroc.pictures.components import connected_components
 from zeroc.pictures.region import Box
 
 _TEXT = 0.75
@@ -154,7 +154,9 @@ def _connected(parts: list[Part], pen: float) -> Ints:
     """The number of each part's group of parts that touch."""
     owner = np.arange(len(parts)).repeat([len(part.path) for part in parts])
     points = as_xy(np.concatenate([part.path for part in parts]))
-    return groups(len(parts), owner[KDTree(points).query_pairs(1 + pen, output_type="ndarray")])
+    return connected_components(
+        len(parts), owner[KDTree(points).query_pairs(1 + pen, output_type="ndarray")]
+    )
 
 
 def _weighed(parts: list[Part], low: complex, high: complex, page: Page) -> list[Part]:

@@ -15,6 +15,8 @@ from zeroc.pictures.picture import Picture
 
 @final
 class DrawingPack(Pack):
+    fits_layouts, has_objects, reads_pages = True, False, True
+
     def __init__(self, manifest: Manifest) -> None:
         super().__init__(manifest)
         self.reader, self.judge, self.company = Reader(), Judge(), Company()

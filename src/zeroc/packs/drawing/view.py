@@ -37,7 +37,7 @@ class DrawingReading(Tracing):
     def fit(self, figure: Figure, kinds: Kinds) -> list[Fit]:
         return spot(self._page, Template(figure, kinds), self._judge, self._company)
 
-    def fit_alone(self, figures: Sequence[Figure]) -> list[Fit]:
+    def bend(self, figures: Sequence[Figure]) -> list[Fit]:
         return fit_handwriting(self._page, figures)
 
     def propose(self) -> list[Region]:

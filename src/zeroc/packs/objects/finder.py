@@ -14,6 +14,7 @@ from scipy import ndimage
 from torch import Tensor, nn
 
 from zeroc.packs.objects.layers import Stem, block
+from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Region
 
 STRIDE = 4
@@ -110,7 +111,7 @@ def _centres(points: Tensor, seeds: Tensor) -> list[Tensor]:
 
 
 def _without_specks(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    pieces, _ = ndimage.label(mask)
+    pieces = label_components(mask)
     areas = np.bincount(pieces[mask])
     kept: NDArray[np.bool_] = (areas > areas.max() / 10)[pieces]
     return kept

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from zeroc.packs.strokes.sites import Sites
+from zeroc.pictures.components import connected_components
 from zeroc.pictures.region import Region
 
 Indices = NDArray[np.int64]
@@ -46,7 +45,7 @@ def _cluster(sites: Sites, members: NDArray[np.bool_]) -> Iterator[list[list[Ind
     far = numbers[layer[:, None], axis[:, None], sites.neighbors[site]]
     near, step = np.nonzero(far >= 0)
     ends, links = np.stack([near, far[near, step]]), sites.links[site[near], axis[near], step]
-    labels = _components(ends[:, links > _SURE], len(site))
+    labels = connected_components(len(site), ends[:, links > _SURE].T)
     for rounds in _ROUNDS:
         for threshold in rounds:
             between = labels[ends[0]] != labels[ends[1]]
@@ -75,13 +74,7 @@ def _merge(
     good = np.flatnonzero((means > needed[first]) & (first != second))
     good = good[np.argsort(-means[good], kind="stable")]
     best = good[np.unique(first[good], return_index=True)[1]]
-    return _components(np.stack([first[best], second[best]]), count)[labels]
-
-
-def _components(ends: Indices, count: int) -> Indices:
-    graph = sparse.csr_array((np.ones(ends.shape[1]), tuple(ends)), (count, count))
-    labels: Indices = connected_components(graph, directed=False)[1].astype(np.int64)
-    return labels
+    return connected_components(count, np.column_stack([first[best], second[best]]))[labels]
 
 
 def _distinct(clusters: list[Indices], count: int) -> list[Indices]:

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from zeroc.errors import ZeroCError
-from zeroc.match.fitted import FILLED
+from zeroc.match.matchers.fitting import FILLED
 from zeroc.match.results import Definition
 from zeroc.server.jobs import Setup
 from zeroc.server.page import schemas

@@ -47,8 +47,7 @@ class _Sheet:
         self.found = lru_cache(_ANSWERS)(self._find)
 
     def read(self) -> None:
-        if tracer := self.scene.pool.tracer:
-            self.scene.scorer.reading(tracer)
+        self.scene.prepare()
 
     def _find(
         self, name: str, texts: tuple[str, ...], least: float | None, solver: str

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components, shortest_path
+from scipy.sparse.csgraph import shortest_path
 
 from zeroc.packs.drawing.geometry import Ints, Points, Reals, along, length
+from zeroc.pictures.components import connected_components
 
 Table = NDArray[np.float32]
 
@@ -80,7 +81,7 @@ def character(paths: list[Points]) -> Character:
         complex(centre),
         complex(across, down),
         float(lengths.sum() / size),
-        int(connected_components(apart < 1.6 * step + 2 / size)[0]),
+        int(connected_components(len(apart), np.argwhere(apart < 1.6 * step + 2 / size)).max()) + 1,
     )
 
 

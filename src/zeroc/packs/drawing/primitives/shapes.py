@@ -12,9 +12,10 @@ from scipy.special import expit
 from zeroc.packs.drawing.geometry import Points, as_xy, length, simplified
 from zeroc.packs.drawing.primitives.loops import doubted, find_loops
 from zeroc.packs.drawing.primitives.outline import closed_odds
-from zeroc.packs.drawing.reading.lettering import glyphs, groups
+from zeroc.packs.drawing.reading.lettering import glyphs
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.reading.parts import Part, idealised, joined, straight
+from zeroc.pictures.components import connected_components
 
 _STRETCHES = 3
 """The most junctions that a stretch of a line passes."""
@@ -54,9 +55,11 @@ def _words(page: Page) -> tuple[list[list[Points]], np.ndarray]:
         return [], lettering
     paths = [strokes.path(piece) for piece in pieces]
     ends = as_xy(np.concatenate([path[[0, -1]] for path in paths]))
-    glyph = groups(len(pieces), KDTree(ends).query_pairs(1, output_type="ndarray") // 2)
+    glyph = connected_components(
+        len(pieces), KDTree(ends).query_pairs(1, output_type="ndarray") // 2
+    )
     sizes, pairs = glyphs(np.concatenate(paths), glyph.repeat(list(map(len, paths))))
-    word = groups(len(sizes), pairs)
+    word = connected_components(len(sizes), pairs)
     lettering[pieces] = (np.bincount(word)[word] > 1)[glyph]
     words: list[list[Points]] = [[] for _ in range(word.max() + 1)]
     for number, path in zip(word[glyph], paths, strict=True):

@@ -5,24 +5,16 @@ letters, and letters stand beside other letters.
 """
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 from scipy.special import expit, logit
 
 from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy
+from zeroc.pictures.components import connected_components
 
 _WIRE = 13
 """The pixels of surely drawn stroke that make a wire."""
 _GLYPH = 60
 """The side of the largest letter, in pixels."""
-
-
-def groups(count: int, pairs: Ints) -> Ints:
-    """The number of each thing's group, when (pairs, 2) are joined."""
-    links = coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(count, count))
-    numbers: Ints = connected_components(links, directed=False)[1]
-    return numbers
 
 
 def glyphs(points: Points, owner: Ints) -> tuple[Reals, Ints]:
@@ -55,7 +47,7 @@ def weigh_text(points: Points, starts: Ints, branch: Ints, seen: Reals) -> Reals
         return np.bincount(nodes.ravel(), values.repeat(2), len(places))
 
     # A letter is one thing, and a word speaks for each of its letters. Bars make no word.
-    glyph = groups(len(places), nodes)[nodes[:, 0]]
+    glyph = connected_components(len(places), nodes)[nodes[:, 0]]
     sizes, pairs = glyphs(points[::2], glyph.repeat(counts)[::2])
     mean = np.bincount(glyph, seen * counts) / np.bincount(glyph, counts)
     spans = np.bincount(glyph, np.abs(tips[:, 1] - tips[:, 0]))
@@ -71,10 +63,10 @@ def weigh_text(points: Points, starts: Ints, branch: Ints, seen: Reals) -> Reals
     # What a wire ends on is drawn, and so is all that lies between two wires.
     odds = np.where(wired, np.minimum(odds - 4, odds / 4 - 2), odds)
     doubtful = odds > -0.5
-    stem = groups(len(places), nodes[~wired & ~doubtful])
+    stem = connected_components(len(places), nodes[~wired & ~doubtful])
     wires, doubts = (np.bincount(stem, at_nodes(kind))[stem] for kind in (wired, doubtful))
     ended = (wires == 1) & (doubts > 0)
-    cluster = groups(len(places), nodes[~wired])
+    cluster = connected_components(len(places), nodes[~wired])
     between = np.bincount(cluster, ended & (at_nodes(wired) > 0))[cluster[nodes[:, 0]]] >= 2
     first = ended[nodes].any(axis=1) & doubtful
     first = np.bincount(branch, first)[branch] > 0

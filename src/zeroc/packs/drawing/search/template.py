@@ -30,8 +30,8 @@ from zeroc.packs.drawing.geometry import (
     stroke,
 )
 from zeroc.packs.drawing.reading.anchors import Blobs, Rays, find_blobs
-from zeroc.packs.drawing.reading.lettering import groups
 from zeroc.packs.pack import Kinds
+from zeroc.pictures.components import connected_components
 
 OFFSETS = np.array([0, -0.035, 0.035, -0.07, 0.07, -0.12, 0.12])
 """Where, beside each point, the page's ink is compared with the example's."""
@@ -147,7 +147,7 @@ class Template:
         dense, owner = self._dense
         reach = 0.02 + self.pen + 1 / abs(self.unit)
         touching = owner[KDTree(as_xy(dense)).query_pairs(min(reach, 0.12), output_type="ndarray")]
-        group = groups(len(self.paths), touching)
+        group = connected_components(len(self.paths), touching)
         shares: Reals = np.bincount(group, self.lengths)[group] / max(self.lengths.sum(), 1e-6)
         return shares
 

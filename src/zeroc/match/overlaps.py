@@ -1,6 +1,6 @@
-"""Matches that claim the same place, and which of them keeps it."""
+"""The one rule for overlaps: which of the matches that claim one place keeps it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -41,23 +41,36 @@ class Assigned(NamedTuple):
 C = TypeVar("C", bound=Claim)
 
 
-def settle(claims: Sequence[C]) -> list[C]:
-    """The matches that keep their places on one picture, the best first.
+def resolve_overlaps(claims: Sequence[C], by_ink: bool = True) -> list[C]:
+    """The matches that keep their places on one picture, by greedy non-maximum suppression.
 
-    Of two that share a place and fit, the one that explains more ink wins: an E is not an F.
-    Otherwise the one of lower energy does.
+    From the best down, a match is dropped if a kept one shares its place, or if it is put together
+    from the ink of several. But `by_ink`, one that fits and explains more ink takes the place: an
+    E is not an F. Turn that off among flawed placements of one graph, where more ink is clutter.
     """
-    return _contest(claims, lambda new, kept: _holds(new) and explains_more(new, kept))
-
-
-def distinct(claims: Sequence[C]) -> list[C]:
-    """The best match of each place, whatever ink it explains."""
-    return _contest(claims, lambda new, kept: False)
+    kept: list[C | None] = []
+    boxes = np.zeros((len(claims), 4), int)
+    for claim in sorted(claims, key=rank):
+        box = np.array(claim.ink.box if claim.ink else (0, 0, 0, 0))
+        displaced, near = [], (gaps(boxes[: len(kept)], box) < 0).nonzero()[0].tolist()
+        for index in near:
+            if (holder := kept[index]) and share_place(claim, holder):
+                if not (by_ink and _holds(claim) and explains_more(claim, holder)):
+                    break
+                displaced.append(index)
+        else:
+            if _borrows(claim, [kept[index] for index in near if index not in displaced]):
+                continue
+            for index in displaced:
+                kept[index] = None
+            boxes[len(kept)] = box
+            kept.append(claim)
+    return [claim for claim in kept if claim]
 
 
 def beats(first: Claim, second: Claim) -> bool:
     """Whether the first would take the second's place."""
-    return share_place(first, second) and settle([second, first])[0] is first
+    return share_place(first, second) and resolve_overlaps([second, first])[0] is first
 
 
 def rank(claim: Claim) -> tuple[bool, float, float]:
@@ -95,25 +108,3 @@ def _borrows(claim: Claim, others: Sequence[Claim | None]) -> bool:
     if not claim.ink or len(better) < 2:
         return False
     return _beyond(claim.ink, Region.union(better)) < (1 - _BORROWED) * claim.ink.area
-
-
-def _contest(claims: Sequence[C], displaces: Callable[[C, C], bool]) -> list[C]:
-    """From the best down, a claim stays if it displaces all that have its place so far."""
-    kept: list[C | None] = []
-    boxes = np.zeros((len(claims), 4), int)
-    for claim in sorted(claims, key=rank):
-        box = np.array(claim.ink.box if claim.ink else (0, 0, 0, 0))
-        displaced, near = [], (gaps(boxes[: len(kept)], box) < 0).nonzero()[0].tolist()
-        for index in near:
-            if (holder := kept[index]) and share_place(claim, holder):
-                if not displaces(claim, holder):
-                    break
-                displaced.append(index)
-        else:
-            if _borrows(claim, [kept[index] for index in near if index not in displaced]):
-                continue
-            for index in displaced:
-                kept[index] = None
-            boxes[len(kept)] = box
-            kept.append(claim)
-    return [claim for claim in kept if claim]

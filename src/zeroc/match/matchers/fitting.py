@@ -1,17 +1,19 @@
-"""The placements of a graph with a layout, whose parts the reading completes from the top down."""
+"""Fitting of a layout: the reading completes the parts of a learned symbol from the top down."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 from math import inf, log
+from typing import final
 
 import numpy as np
 
 from zeroc.concepts.graph import Graph
 from zeroc.match.boxes import gaps
-from zeroc.match.degrees import EVEN, term_cost
+from zeroc.match.degrees import EVEN, VIOLATED, term_cost
 from zeroc.match.energy import clause_terms, label_terms
 from zeroc.match.masks import MISSING
+from zeroc.match.matchers.matcher import judged, threshold
+from zeroc.match.overlaps import resolve_overlaps
 from zeroc.match.placement import PlacedPart, Placement
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Fit
@@ -24,36 +26,30 @@ _TELLING = 0.5
 """A part of less weight, such as a wire, is no ink to compete for."""
 
 
-def fitted(graph: Graph, scene: Scene, least: float, every: bool) -> list[Placement]:
-    """The placements whose score is at least `least`, or only the best, the best first.
+@final
+class LayoutFitting:
+    """The score is sigmoid(-energy). No term lowers it, so hopeless fits are never scored."""
 
-    The energy is the sum of the fit's costs and of what the violated written terms add. The
-    score is sigmoid(-energy). No term lowers it, so fits beyond the budget are never scored.
-    """
-    most = inf if least <= 0 else -inf if least >= 1 else log((1 - least) / least)
-    fits = [fit for fit in _fits(graph, scene) if fit.energy <= most]
-    if fits and scene.window:
-        apart = gaps(np.array([fit.box for fit in fits]), np.array(scene.window))
-        fits = list(compress(fits, apart < 0))
-    if fits and not every:
-        bound = _placed(graph, scene, fits[:1])[0].energy
-        fits = fits[:1] + [fit for fit in fits[1:] if fit.energy < bound]
-    found = _placed(graph, scene, fits) if fits else []
-    found = sorted((one for one in found if one.score >= least), key=lambda one: one.cost)
-    return found if every else found[:1]
+    def matches(
+        self, graph: Graph, scene: Scene, every: bool, whole: bool, min_score: float | None
+    ) -> list[Placement]:
+        least = threshold(graph, scene, min_score) or 0
+        most = inf if least <= 0 else -inf if least >= 1 else log((1 - least) / least)
+        fits = [fit for fit in _fits(graph, scene) if fit.energy <= most]
+        if fits and scene.window:
+            apart = gaps(np.array([fit.box for fit in fits]), np.array(scene.window))
+            fits = list(compress(fits, apart < 0))
+        if fits and not every:
+            bound = place_fits(graph, scene, fits[:1])[0].energy
+            fits = fits[:1] + [fit for fit in fits[1:] if fit.energy < bound]
+        found = place_fits(graph, scene, fits) if fits else []
+        found = sorted((one for one in found if one.score >= least), key=lambda one: one.cost)
+        found = resolve_overlaps(found if every else found[:1], by_ink=False)
+        return [judged(graph, scene, one) for one in sorted(found, key=lambda one: one.cost)]
 
-
-def fitted_alone(graphs: Sequence[Graph], scene: Scene) -> dict[str, Placement]:
-    """Each concept's best style on the whole picture, if that is one handwritten character."""
-    styles = [(graph, style) for graph in graphs for style in graph.alternatives or [graph]]
-    figures = [style.figure for _, style in styles if style.figure]
-    if len(figures) < len(styles) or any(g.rivals or g.clauses for pair in styles for g in pair):
-        return {}
-    best: dict[str, Placement] = {}
-    for (graph, style), fit in zip(styles, scene.tracing.fit_alone(figures), strict=False):
-        (placed,) = _placed(replace(style, name=graph.name), scene, [fit])
-        best[graph.name] = min(placed, best.get(graph.name, placed), key=lambda one: one.energy)
-    return best
+    def nearest(self, graph: Graph, scene: Scene, graded: bool) -> Placement:
+        empty = Placement(graph, None, {}, (), VIOLATED * len(graph.nodes), False, inf)
+        return (self.matches(graph, scene, False, False, 0) or [empty])[0]
 
 
 def _fits(graph: Graph, scene: Scene) -> list[Fit]:
@@ -71,7 +67,8 @@ def _fits(graph: Graph, scene: Scene) -> list[Fit]:
     return scene.fits[key]
 
 
-def _placed(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
+def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
+    """Each energy is the sum of a fit's costs and of what the violated written terms add."""
     assert graph.figure
     masks, further = {}, {}
     for name, node in graph.nodes.items():
