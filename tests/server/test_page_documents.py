@@ -4,12 +4,14 @@ import csv
 import io
 import json
 import re
+import shutil
 
 import pytest
 from penned import FLAG, SQUARE, TRIANGLE, Sheet, middle, ring
 from playwright.sync_api import expect
 from pycocotools.coco import COCO
 from pypdf import PdfReader
+from released.record_counting import HERE as RELEASED
 
 from zeroc import load
 from zeroc.server import limits
@@ -235,3 +237,18 @@ def test_files_that_cannot_be_opened_say_what_to_do(bench, plan, tmp_path, monke
     bench.tells("notes.docx: not a readable picture; ZeroC reads")
     save = bench["#saving"].bounding_box()
     assert save["y"] > sum(bench["#notice"].bounding_box()[key] for key in ("y", "height"))
+
+
+def test_a_work_folder_of_the_second_release_opens_whole(unopened, server):
+    shutil.copytree(RELEASED / "work", server[2], dirs_exist_ok=True)
+    unopened.page.goto("/")
+    for title, recorded in json.loads((RELEASED / "exported.json").read_text()).items():
+        unopened.example(title, "match")
+        expect(unopened["#sheet .rejected"]).to_have_count(1)
+        today = json.loads(unopened.export("JSON").path().read_text())
+        assert today["totals"] == recorded["totals"]
+        for old, new in zip(recorded["pages"], today["pages"], strict=True):
+            assert old["counts"] == new["counts"]
+            for match in old["matches"]:
+                gaps = (abs(middle(one["box"]) - middle(match["box"])) for one in new["matches"])
+                assert min(gaps) < 4
