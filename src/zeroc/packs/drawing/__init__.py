@@ -9,11 +9,11 @@ later knows of a tile's edge. A learned symbol is found in four steps:
    each such stroke of the page, at every size that its length allows. So is each closed shape. A
    pose is dropped after a few points without ink of their direction, which makes size and angle
    nearly free.
-2. Fitting (`bending`). The figure may stretch, change its proportions and wobble, and each part may
-   shift. A part takes whatever ink lies there: a stretch of a wire, or several pieces.
+2. Fitting by closest points (`fitting`). The figure may stretch, change its proportions and wobble,
+   and each part may shift. A part takes whatever ink lies there, such as a stretch of a wire.
 3. Terms (`judge`). Small networks price each part, the ink that no part explains, the likeness of
    the ink as a whole, and the bending and size. A greater flaw never costs less. A last term weighs
-   the page's other candidates (`company`).
+   the page's other candidates (`context`).
 4. The score is the sigmoid of minus the terms' sum, fitted to be the chance of a right match on
    generated sheets.
 """

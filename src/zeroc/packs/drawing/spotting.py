@@ -5,8 +5,9 @@ import torch
 
 from zeroc.packs.drawing.geometry import Ints, Reals
 from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.scoring.columns import OF_LIKENESS, OF_PART, OF_POINT
 from zeroc.packs.drawing.scoring.context import Company, peers_of
-from zeroc.packs.drawing.scoring.evidence import PALE, Evidence, gather_evidence
+from zeroc.packs.drawing.scoring.evidence import Evidence, gather_evidence
 from zeroc.packs.drawing.scoring.judge import TERMS, Judge
 from zeroc.packs.drawing.search.candidates import Candidates, find_candidates
 from zeroc.packs.drawing.search.poses import Poses
@@ -15,6 +16,8 @@ from zeroc.packs.pack import Fit
 
 _HOPELESS = 7.0
 """Places of a higher energy are left out, but for the best few."""
+_PALE, _FOUND = 0.7, 0.25
+"""A point paler than the first has no ink. A part is found if the second's share has ink."""
 
 
 def spot(page: Page, template: Template, judge: Judge, company: Company) -> list[Fit]:
@@ -32,7 +35,7 @@ def spot(page: Page, template: Template, judge: Judge, company: Company) -> list
     )
     energy = energy[:, 0] + context
     # What speaks for a match is credited to its parts, so that only a faulty part costs anything.
-    shares = evidence.parts[:, 3] / 2 + 0.5 / len(template.names)
+    shares = evidence.parts[:, OF_PART.share] / 2 + 0.5 / len(template.names)
     costs = parts - worth * shares
     return [
         _fit(page, template, candidates, evidence, places[i], costs[i], [*terms[i], context[i]])
@@ -42,7 +45,7 @@ def spot(page: Page, template: Template, judge: Judge, company: Company) -> list
 
 
 def page_points(candidates: Candidates) -> np.ndarray:
-    return candidates.poses.place(candidates.settled.points)
+    return candidates.poses.place(candidates.fitted.points)
 
 
 def one_per_place(points: np.ndarray, energy: Reals) -> Ints:
@@ -73,11 +76,12 @@ def _fit(
     terms: list[float],
 ) -> Fit:
     pose: Poses = candidates.poses.take(np.array([row]))
-    amounts, shifts = candidates.settled.amounts[row], candidates.settled.shifts[row]
-    found = evidence.members @ (evidence.points[row, :, PALE] < 0.7) > 0.25 * evidence.parts[:, 0]
+    amplitudes, shifts = candidates.fitted.amplitudes[row], candidates.fitted.shifts[row]
+    inked = evidence.members @ (evidence.points[row, :, OF_POINT.pale] < _PALE)
+    found = inked > _FOUND * evidence.parts[:, OF_PART.points]
     paths = {}
     for number, name in enumerate(template.names):
-        bent = template.paths[number] + template.corner_moves[number] @ amounts + shifts[number]
+        bent = template.paths[number] + template.path_modes[number] @ amplitudes + shifts[number]
         path = page.as_given(pose.place(bent)[0])
         paths[name] = (
             np.column_stack([path.imag, path.real]).astype(np.float32) if found[number] else None
@@ -85,7 +89,8 @@ def _fit(
     mirrored = bool(pose.mirrored[0])
     factor = pose.factors[0] / page.zoom / (-np.conj(template.unit) if mirrored else template.unit)
     widths = template.widths * abs(pose.factors[0]) / page.zoom
-    widths = np.where(template.filled, 1, widths * np.exp(evidence.likeness[row, 2])).clip(1)
+    widths *= np.exp(evidence.likeness[row, OF_LIKENESS.log_pen])
+    widths = np.where(template.filled, 1, widths).clip(1)
     top, left, bottom, right = np.rint(candidates.boxes[row]).astype(int).tolist()
     return Fit(
         paths,

@@ -10,14 +10,15 @@ from scipy.spatial import KDTree
 
 from zeroc.concepts.figure import Figure, Stroke
 from zeroc.errors import ZeroCError
-from zeroc.packs.drawing.example import LEAD, trace_example
+from zeroc.packs.drawing.example import trace_example
+from zeroc.packs.drawing.example.wires import LEAD
 from zeroc.packs.drawing.geometry import Ints, Points, as_xy, bounds
 from zeroc.packs.drawing.reading.layers import read_layers
 from zeroc.packs.drawing.reading.network import Reader
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.scoring.evidence import Evidence, gather_evidence
 from zeroc.packs.drawing.search.candidates import find_candidates
-from zeroc.packs.drawing.search.template import Template
+from zeroc.packs.drawing.search.template import CORE, Template
 from zeroc.packs.drawing.spotting import page_points
 from zeroc.packs.pack import Kinds
 from zeroc.pictures.region import Box
@@ -177,7 +178,7 @@ def _search(template: Template, read: _Read, kind: int, own: int) -> Search | No
     if not len(candidates.boxes):
         return None
     points = read.page.as_given(page_points(candidates))
-    core = points[:, template.weights[template.samples.part] >= 0.7 * template.weights.max()]
+    core = points[:, template.weights[template.samples.part] >= CORE * template.weights.max()]
     mine = np.array([_extents(points), _extents(core)])[:, None]
     inked = np.concatenate([[-999], *(one.body for one in read.sheet.instances)])
     gaps = KDTree(as_xy(inked)).query(as_xy(core))[0]
@@ -196,7 +197,7 @@ def _search(template: Template, read: _Read, kind: int, own: int) -> Search | No
             instances += seen
     askew &= truth >= 0
     # If poor fits were kept for being right, the judge would learn that a poor fit is right.
-    rows = np.argsort(candidates.settled.misfit + 0.15 * askew)[:_KEPT]
+    rows = np.argsort(candidates.fitted.misfit + 0.15 * askew)[:_KEPT]
     evidence = gather_evidence(read.page, template, candidates)
     tables = {
         name: (table if name in ("members", "parts") else table[rows]).astype(np.float16)

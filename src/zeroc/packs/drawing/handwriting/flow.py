@@ -90,10 +90,14 @@ def _table(points: Points, sides: Ints, ends: Reals) -> Table:
     """(5, points): place, direction and end, scaled so that distances are costs."""
     table = np.empty((5, len(points)), np.float32)
     for index in range(len(points)):
-        way = (points[sides[index, 1]] - points[sides[index, 0]]) ** 2
-        way *= _DIRECTION / (abs(way) + 1e-9)
+        tangent = (points[sides[index, 1]] - points[sides[index, 0]]) ** 2
+        tangent *= _DIRECTION / (abs(tangent) + 1e-9)
         table[0, index], table[1, index] = points[index].real, points[index].imag
-        table[2, index], table[3, index], table[4, index] = way.real, way.imag, ends[index] * _END
+        table[2, index], table[3, index], table[4, index] = (
+            tangent.real,
+            tangent.imag,
+            ends[index] * _END,
+        )
     return table
 
 
@@ -115,7 +119,7 @@ def distances(mine: Character, points: Points, theirs: Character) -> Table:
 
 @njit(cache=True, nogil=True, fastmath=True)
 def pulled(mine: Character, points: Points, theirs: Character, blur: float) -> tuple[Reals, Reals]:
-    """The equations for the modes' amounts, when each point shares itself among its neighbours."""
+    """The equations for the modes' amplitudes, when each point is shared among its neighbours."""
     shares, one = distances(mine, points, theirs), np.float32(1)
     sharpness, columns = np.float32(1 / (16 * blur**2)), np.full(shares.shape[1], 1e-3, np.float32)
     for row in range(len(shares)):

@@ -93,12 +93,12 @@ def doubted(closed: list[Part], page: Page) -> list[Part]:
 
 
 def _is_cell(path: Points, page: Page) -> bool:
-    """Whether its sides go on beyond its corners, in at least half of the eight ways."""
+    """Whether its sides go on beyond its corners, in at least half of the eight directions."""
     corners = from_xy(cv2.boxPoints(cv2.minAreaRect(as_xy(path))))
     sides = np.concatenate([corners - np.roll(corners, step) for step in (1, -1)])
-    ways = np.exp(1j * np.angle(sides))[:, None, None]
+    directions = np.exp(1j * np.angle(sides))[:, None, None]
     ahead = page.pen + np.abs(sides).min() * np.linspace(0.15, 0.5, 5)[:, None]
-    spots = np.tile(corners, 2)[:, None, None] + ways * (
+    spots = np.tile(corners, 2)[:, None, None] + directions * (
         ahead + 1j * page.pen * np.linspace(-1, 1, 5)
     )
     return bool(((sample(page.ink, spots).max(axis=2) > 0.15).mean(axis=1) > 0.7).sum() >= 4)

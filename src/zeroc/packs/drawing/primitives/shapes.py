@@ -138,10 +138,10 @@ def _fills(page: Page) -> Iterator[Part]:
 def _distinct(closed: list[Part], pen: float) -> list[Part]:
     """Of outlines that have about the same extents, the likeliest."""
     closed = sorted(closed, key=_plainness, reverse=True)
-    ways = np.exp(-0.25j * np.pi * np.arange(8))
-    extents = np.array([(part.path[:, None] * ways).real.max(axis=0) for part in closed]).reshape(
-        -1, 8
-    )
+    directions = np.exp(-0.25j * np.pi * np.arange(8))
+    extents = np.array(
+        [(part.path[:, None] * directions).real.max(axis=0) for part in closed]
+    ).reshape(-1, 8)
     reaches = 1 + pen + 0.06 * (extents[:, :4] + extents[:, 4:]).max(axis=1)
     alike = KDTree(extents).query_ball_point(extents, reaches, p=np.inf)
     kept = np.ones(len(closed), bool)

@@ -14,9 +14,9 @@ class Rays(NamedTuple):
     """Strokes as they leave a junction, a corner or an end."""
 
     origins: Points
-    ways: Points
+    directions: Points
     runs: Reals
-    """How far the ink goes on that way."""
+    """How far the ink goes on."""
 
 
 class Blobs(NamedTuple):
@@ -39,7 +39,9 @@ def find_blobs(ink: Plane, fill: Plane, pen: float, text: Plane | None = None) -
     for plane, holes in ((ink, True), (fill, False)):
         solid = (plane > 127).view(np.uint8)
         for contour in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            area = cv2.contourArea(contour, oriented=True)  # A hole's contour runs the other way.
+            area = cv2.contourArea(
+                contour, oriented=True
+            )  # A hole's contour runs the other direction.
             if (area if holes else -area) > 12 and (
                 text is None or sample(text, from_xy(contour)).mean() < 0.9
             ):
@@ -62,7 +64,7 @@ def _rays(
     points: Points, starts: Ints, outline: Ints, pieces: Ints, ink: Plane
 ) -> tuple[Points, Points, Reals]:
     """From each end of a piece, along its straight beginning and, if it bends, along its chord."""
-    origins, ways, runs = [0j][:0], [0j][:0], [0.0][:0]
+    origins, directions, runs = [0j][:0], [0j][:0], [0.0][:0]
     for piece in pieces:
         for backwards in range(2):
             path = points[starts[piece] : starts[piece + 1]]
@@ -78,32 +80,32 @@ def _rays(
                     break
                 straight = further
             trim = min(3, straight // 5)  # A junction bends the ends.
-            way, run = path[straight - trim] - path[trim], abs(path[straight] - path[0])
-            if abs(way) > 1:
-                way /= abs(way)
+            direction, run = path[straight - trim] - path[trim], abs(path[straight] - path[0])
+            if abs(direction) > 1:
+                direction /= abs(direction)
                 if straight == last and outline[piece] < 0:
-                    run += _march(path[last], way, ink)
+                    run += _march(path[last], direction, ink)
                 origins.append(path[0])
-                ways.append(way)
+                directions.append(direction)
                 runs.append(run)
             chord = path[last] - path[0]
             if straight < last and abs(chord) > 4:
                 origins.append(path[0])
-                ways.append(chord / abs(chord))
+                directions.append(chord / abs(chord))
                 runs.append(abs(chord))
-    return np.array(origins), np.array(ways), np.array(runs)
+    return np.array(origins), np.array(directions), np.array(runs)
 
 
 @njit(cache=True, nogil=True)
-def _march(start: complex, way: complex, ink: Plane) -> int:
+def _march(start: complex, direction: complex, ink: Plane) -> int:
     """The pixels that ink goes on from a point, through junctions and across small gaps."""
     reached, step = 0, 0
     while step - reached < 5 and step < 2000:
         step += 1
         for aside in (0j, 1j, -1j):
-            at = start + way * (step + aside)
+            at = start + direction * (step + aside)
             row, column = round(at.imag), round(at.real)
             if 0 <= row < ink.shape[0] and 0 <= column < ink.shape[1] and ink[row, column] > 100:
-                reached, start = step, start + way * aside * 0.2
+                reached, start = step, start + direction * aside * 0.2
                 break
     return reached

@@ -9,7 +9,7 @@ from numba import njit
 from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals
 from zeroc.packs.drawing.reading.anchors import Blobs, Rays, find_blobs, find_rays
 from zeroc.packs.drawing.reading.layers import Layers
-from zeroc.packs.drawing.reading.strokes import settle_fills, trace_strokes
+from zeroc.packs.drawing.reading.strokes import clean_fills, trace_strokes
 
 CELL = 16
 SURELY_TEXT = 0.9
@@ -47,15 +47,10 @@ class Page:
     """Points are in the pixels of the layers."""
 
     def __init__(self, layers: Layers) -> None:
-        settle_fills(layers)
+        clean_fills(layers)
         self.strokes = trace_strokes(layers)
-        self.zoom, self.ink, self.fill, self.text = (
-            layers.zoom,
-            layers.ink,
-            layers.fill,
-            layers.text,
-        )
-        self.shape, self.pen = layers.shape, self.strokes.pen
+        self.ink, self.fill, self.text = layers.ink, layers.fill, layers.text
+        self.zoom, self.shape, self.pen = layers.zoom, layers.shape, self.strokes.pen
         self._indexes: dict[bool, Index] = {}
 
     def as_given(self, points: Points) -> Points:
@@ -67,7 +62,7 @@ class Page:
     @cached_property
     def axis(self) -> complex:
         """Four times the angle that most strokes have; its length is near 1 if nearly all do."""
-        drawn = self.strokes.ways[self.strokes.text[self.strokes.piece] < 0.5]
+        drawn = self.strokes.tangents[self.strokes.text[self.strokes.piece] < 0.5]
         return complex((drawn**4).sum() / max(1, len(drawn)))
 
     @cached_property
@@ -105,7 +100,7 @@ class Page:
             layout = np.column_stack([sizes.cumsum() - sizes, shapes])
             pyramid = Pyramid(np.zeros(sizes.sum(), np.uint8), sides, layout)
             chosen = wanted[strokes.piece]
-            _mark(pyramid, strokes.points[chosen], np.angle(strokes.ways[chosen]))
+            _mark(pyramid, strokes.points[chosen], np.angle(strokes.tangents[chosen]))
             self._indexes[text] = Index(
                 find_rays(strokes, np.flatnonzero(wanted), self.ink),
                 find_blobs(self.ink, self.fill, self.pen, None if text else self.text),

@@ -65,18 +65,20 @@ def _thin(state: Plane, pixels: Ints, steps: Ints) -> None:
 
 
 @njit(cache=True, nogil=True)
-def _linked(state: Plane, pixel: int, steps: Ints, way: int) -> bool:
+def _linked(state: Plane, pixel: int, steps: Ints, direction: int) -> bool:
     """A diagonal neighbour counts only if no straight one leads to it."""
-    if not state[pixel + steps[way]]:
+    if not state[pixel + steps[direction]]:
         return False
-    return way % 2 == 0 or not (state[pixel + steps[way - 1]] or state[pixel + steps[way - 7]])
+    return direction % 2 == 0 or not (
+        state[pixel + steps[direction - 1]] or state[pixel + steps[direction - 7]]
+    )
 
 
 @njit(cache=True, nogil=True)
 def _degree(state: Plane, pixel: int, steps: Ints) -> int:
     count = 0
-    for way in range(8):
-        count += _linked(state, pixel, steps, way)
+    for direction in range(8):
+        count += _linked(state, pixel, steps, direction)
     return count
 
 
@@ -88,10 +90,13 @@ def _walk(state: Plane, pixels: Ints, steps: Ints) -> tuple[Ints, Ints]:
         for first in pixels:
             if state[first] != _ON or (not loops and _degree(state, first, steps) == 2):
                 continue
-            for way in range(8):
-                if not _linked(state, first, steps, way) or state[first + steps[way]] != _ON:
+            for direction in range(8):
+                if (
+                    not _linked(state, first, steps, direction)
+                    or state[first + steps[direction]] != _ON
+                ):
                     continue
-                before, here = first, first + steps[way]
+                before, here = first, first + steps[direction]
                 walked.append(first)
                 while here != first and _degree(state, here, steps) == 2:
                     walked.append(here)

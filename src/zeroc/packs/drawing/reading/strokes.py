@@ -24,7 +24,7 @@ class Strokes(NamedTuple):
     """Points about a pixel apart, in pieces that run between junctions, corners and ends."""
 
     points: Points
-    ways: Points
+    tangents: Points
     """The direction at each point, of length 1."""
     strength: Reals
     """How sure the reader is of each point."""
@@ -64,7 +64,7 @@ def trace_strokes(layers: Layers) -> Strokes:
     ends = np.append(starts[:-1], starts[1:] - 1)
     _, node, degree = np.unique(points[ends], return_inverse=True, return_counts=True)
     loose = (degree[node] == 1).reshape(2, -1)
-    points, ways, starts, branch, free = _cut(points, starts, loose, outline >= 0)
+    points, tangents, starts, branch, free = _cut(points, starts, loose, outline >= 0)
     _refuse_texture(points[starts[:-1]])
     counts = np.diff(starts)
     piece = np.arange(len(counts)).repeat(counts)
@@ -72,17 +72,19 @@ def trace_strokes(layers: Layers) -> Strokes:
     strength = np.where(edge[piece], 1.0, sample(layers.ridge, points))
     text = np.bincount(piece, sample(layers.text, points), len(counts)) / counts
     text = weigh_text(points, starts, branch, text * ~edge) * ~edge
-    width = np.where(edge, 1.0, _widths(points, ways, starts, layers.ink))
-    beyond = points[free != 0] + (ways * free * (width[piece] / 2 + 2))[free != 0]
+    width = np.where(edge, 1.0, _widths(points, tangents, starts, layers.ink))
+    beyond = points[free != 0] + (tangents * free * (width[piece] / 2 + 2))[free != 0]
     free[free != 0] = sample(layers.ink, beyond) < 0.5
-    return Strokes(points, ways, strength, free != 0, piece, starts, width, text, outline[branch])
+    return Strokes(
+        points, tangents, strength, free != 0, piece, starts, width, text, outline[branch]
+    )
 
 
-def settle_fills(layers: Layers) -> None:
+def clean_fills(layers: Layers) -> None:
     """The reader doubts a fill's corners. Those of a sure fill become fill, and hold no strokes."""
     doubtful = (layers.fill > _DOUBTFUL).view(np.uint8)
     for contour in cv2.findContours(doubtful, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        if cv2.contourArea(contour, oriented=True) < 0:  # A hole's contour runs the other way.
+        if cv2.contourArea(contour, oriented=True) < 0:  # A hole's contour runs the other chord.
             left, top, width, height = cv2.boundingRect(contour)
             window = np.s_[top : top + height, left : left + width]
             within = np.zeros((height, width), np.uint8)
@@ -160,11 +162,11 @@ def _cut(
 ) -> tuple[Points, Points, Ints, Ints, Ints]:
     """Smooth branches, drop spurs and cut the rest at corners.
 
-    It gives points, ways, the starts and branches of pieces, and -1 or 1 at a loose first or last
-    point.
+    It gives points, tangents, the starts and branches of pieces, and -1 or 1 at a loose first or
+    last point.
     """
     room = len(points) * 3 // 2 + 2
-    kept, ways, free = (
+    kept, tangents, free = (
         np.empty(room, np.complex128),
         np.empty(room, np.complex128),
         np.zeros(room, np.int64),
@@ -191,19 +193,22 @@ def _cut(
         for number in range(len(stops) - 1):
             first, last = stops[number], stops[number + 1]
             for index in range(first, last + 1):
-                way = _at(path, min(index + 3, last), closed) - _at(
+                chord = _at(path, min(index + 3, last), closed) - _at(
                     path, max(index - 3, first), closed
                 )
-                kept[used], ways[used] = _at(path, index, closed), way / abs(way) if way else 1
+                kept[used], tangents[used] = (
+                    _at(path, index, closed),
+                    chord / abs(chord) if chord else 1,
+                )
                 used += 1
             cuts.append(used)
             owners.append(branch)
         free[used - 1] = loose[1, branch]
-    return kept[:used], ways[:used], np.array(cuts), np.array(owners), free[:used]
+    return kept[:used], tangents[:used], np.array(cuts), np.array(owners), free[:used]
 
 
 @njit(cache=True, nogil=True)
-def _widths(points: Points, ways: Points, starts: Ints, ink: Plane) -> Reals:
+def _widths(points: Points, tangents: Points, starts: Ints, ink: Plane) -> Reals:
     """Of three cuts across a piece, the middling one's ink."""
     widths, cuts = np.zeros(len(starts) - 1), np.zeros(3)
     for piece in range(len(widths)):
@@ -212,7 +217,7 @@ def _widths(points: Points, ways: Points, starts: Ints, ink: Plane) -> Reals:
             cuts[number] = 0
             for side in (-1j, 1j):
                 for step in range(24):
-                    at = points[index] + ways[index] * side * (step / 2 + 0.25)
+                    at = points[index] + tangents[index] * side * (step / 2 + 0.25)
                     row, column = round(at.imag), round(at.real)
                     if not (0 <= row < ink.shape[0] and 0 <= column < ink.shape[1]):
                         break

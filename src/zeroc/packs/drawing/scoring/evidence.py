@@ -9,20 +9,36 @@ from numpy.typing import NDArray
 from zeroc.packs.drawing.geometry import Plane, Points, Reals
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.reading.strokes import Strokes
+from zeroc.packs.drawing.scoring.columns import OF_LIKENESS, OF_PART, OF_POINT, OF_SAMPLE, OF_STRAY
 from zeroc.packs.drawing.search.candidates import Candidates
-from zeroc.packs.drawing.search.fitting import Settled
+from zeroc.packs.drawing.search.fitting import Fitted
 from zeroc.packs.drawing.search.poses import Poses
-from zeroc.packs.drawing.search.template import COMPASS, OFFSETS, Samples, Template
+from zeroc.packs.drawing.search.template import (
+    AFFINE,
+    COMPASS,
+    OFFSETS,
+    PROPORTIONS,
+    SHEAR,
+    STRETCH,
+    WOBBLE,
+    Samples,
+    Template,
+)
 
 Floats = NDArray[np.float32]
 
-POINT, PART, STRAY, SETTING, LIKENESS, BENDING, STYLE = 28, 10, 15, 11, 6, 7, 8
-"""The numbers of measures."""
+POINT, PART, STRAY, LIKENESS = len(OF_POINT), len(OF_PART) - 1, len(OF_STRAY) - 1, len(OF_LIKENESS)
+SETTING, BENDING, STYLE = 11, 7, 8
+"""The numbers of measures. A part's first column and a stray's only weigh the others."""
 GAP, KINK, BEND, PALE, LESS, MORE, FILL, WEIGHT = 0, 2, 6, 11, 16, 12, 20, 25
 """Columns of a point. `MORE` and `LESS` start four each: width, and ink at three distances."""
-FAULTS = 22
+FAULTS = OF_POINT.filled
 """A point's first measures are 0 in a flawless copy. The others say what kind of point it is."""
 _STRAYS = 32
+_EXPLAINED, _AROUND = 0.025, 0.3
+"""Ink this near the template is its own. Other ink is stray up to this far outside its hull."""
+_STYLE_MODES = [7, 9, 12, 14]
+"""The modes that move the inner strokes, to either side of the middle along each axis."""
 
 
 class Evidence(NamedTuple):
@@ -45,8 +61,8 @@ class Evidence(NamedTuple):
 
 
 def gather_evidence(page: Page, template: Template, candidates: Candidates) -> Evidence:
-    poses, settled, samples = candidates.poses, candidates.settled, template.samples
-    count, size, amounts = len(poses.factors), np.abs(poses.factors), settled.amounts
+    poses, fitted, samples = candidates.poses, candidates.fitted, template.samples
+    count, size, amplitudes = len(poses.factors), np.abs(poses.factors), fitted.amplitudes
     members = (samples.part == np.arange(len(template.names))[:, None]) * 1.0
     counts = members.sum(axis=1)
     gaps = np.abs(samples.points[:, None] - samples.points) + 9.0 * (members.T @ members > 0)
@@ -59,7 +75,7 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
             ((samples.points[:, None] * COMPASS.conj()).real - samples.hull).max(axis=1) * 5,
         ]
     )
-    affine = samples.points + amounts[:, :6] @ template.supple.moves[:, :6].T
+    affine = samples.points + amplitudes[:, AFFINE] @ template.elastic.modes[:, AFFINE].T
     points = np.zeros((count, len(samples.points), POINT), np.float32)
     strays = np.zeros((count, _STRAYS, 1 + STRAY), np.float32)
     likeness = np.zeros((count, LIKENESS), np.float32)
@@ -70,12 +86,12 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
         own,
         template.profile,
         poses,
-        settled,
+        fitted,
         affine,
         points,
         likeness,
     )
-    _of_strays(page.strokes, samples, own, poses, settled, strays)
+    _of_strays(page.strokes, samples, own, poses, fitted, strays)
     whole = samples.shares.sum()
     parts = [
         counts,
@@ -85,7 +101,7 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
         template.weights,
         template.filled,
         template.lettered,
-        np.abs(members @ samples.ways**2) / counts,
+        np.abs(members @ samples.tangents**2) / counts,
         members @ np.abs(samples.points) / counts * 2,
         members @ np.abs(samples.free) / 2,
         template.attached,
@@ -98,7 +114,7 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
         np.log(page.pen / size * 15),
         np.log(whole / 3),
         np.log(len(template.names) / 5),
-        np.abs((samples.shares * samples.ways**4).sum()) / whole,
+        np.abs((samples.shares * samples.tangents**4).sum()) / whole,
         min((samples.hull[:8] + samples.hull[8:]).min(), 1),
         template.regularity,
         any(mirrored for _, mirrored in template.mirrors_and_turns),
@@ -106,17 +122,24 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
     )
     upright = np.exp(4j * np.angle(poses.factors))
     bending = [
-        np.abs(amounts[:, 4]) * 6,
-        np.abs(amounts[:, 5]) * 10,
-        np.linalg.norm(amounts[:, 6:16], axis=1) * 10,
-        np.linalg.norm(amounts[:, 16:], axis=1) * 20,
-        np.abs(settled.shifts).max(axis=1) * 20,
-        np.abs(settled.shifts).mean(axis=1) * 40,
+        np.abs(amplitudes[:, STRETCH]) * 6,
+        np.abs(amplitudes[:, SHEAR]) * 10,
+        np.linalg.norm(amplitudes[:, PROPORTIONS], axis=1) * 10,
+        np.linalg.norm(amplitudes[:, WOBBLE], axis=1) * 20,
+        np.abs(fitted.shifts).max(axis=1) * 20,
+        np.abs(fitted.shifts).mean(axis=1) * 40,
         (upright * np.conj(page.axis)).real,
     ]
-    style = [scale, upright.real, upright.imag, amounts[:, 4], *amounts[:, [7, 9, 12, 14]].T]
+    style = [
+        scale,
+        upright.real,
+        upright.imag,
+        amplitudes[:, STRETCH],
+        *amplitudes[:, _STYLE_MODES].T,
+    ]
     tables = (np.column_stack(one).astype(np.float32) for one in (setting, bending, style))
-    likeness[:, 4], likeness[:, 5] = candidates.stiff_misfit * 3, settled.misfit * 3
+    likeness[:, OF_LIKENESS.rigid_misfit] = candidates.stiff_misfit * 3
+    likeness[:, OF_LIKENESS.misfit] = fitted.misfit * 3
     return Evidence(
         points,
         members.astype(np.float32),
@@ -160,7 +183,7 @@ def _of_points(
     own: Reals,
     profile: Reals,
     poses: Poses,
-    settled: Settled,
+    fitted: Fitted,
     affine: Points,
     out: Floats,
     likeness: Floats,
@@ -171,85 +194,107 @@ def _of_points(
         size, inverse = abs(factor), 1 / factor
         sums, heavier, matched = np.zeros((2, 6)), 0.0, 1e-3
         for index in range(len(samples.points)):
-            here, way, row = settled.points[pose, index], samples.ways[index], out[pose, index]
-            column, share = settled.partners[pose, index], samples.shares[index]
-            point = max(0, settled.near[pose, column])
+            here, tangent, row = (
+                fitted.points[pose, index],
+                samples.tangents[index],
+                out[pose, index],
+            )
+            column, share = fitted.partners[pose, index], samples.shares[index]
+            point = max(0, fitted.near[pose, column])
             piece = strokes.piece[point]
             theirs = _flipped((strokes.points[point] - centre) * inverse, mirrored)
-            local = (theirs - here) * way.conjugate()
-            gap = np.hypot(local.imag, max(0.0, abs(local.real) - settled.spacing[pose] / 2))
-            kink = (_flipped(strokes.ways[point] * inverse * size, mirrored) * way.conjugate()).imag
+            local = (theirs - here) * tangent.conjugate()
+            gap = np.hypot(local.imag, max(0.0, abs(local.real) - fitted.spacing[pose] / 2))
+            kink = (
+                _flipped(strokes.tangents[point] * inverse * size, mirrored) * tangent.conjugate()
+            ).imag
             for step in range(len(OFFSETS)):
                 beside[step] = _ink_at(
-                    ink, _flipped(here + 1j * way * OFFSETS[step], mirrored) * factor + centre
+                    ink, _flipped(here + 1j * tangent * OFFSETS[step], mirrored) * factor + centre
                 )
                 if beside[step] >= 0:
-                    a, b = beside[step], profile[index, step]
-                    _tally(sums[0], share, a, b)
-                stiff = samples.points[index] + 1j * way * OFFSETS[step]
-                a, b = (
-                    _ink_at(ink, _flipped(stiff, mirrored) * factor + centre),
-                    profile[index, step],
-                )
-                if a >= 0:
-                    _tally(sums[1], share, a, b)
-            row[GAP] = min(gap * 15, 3)
-            row[1] = np.log1p(gap * size) / 2
-            row[KINK] = abs(kink)
-            filled, outline = own[index, 1], strokes.outline[piece] >= 0
-            row[3], row[10] = strokes.text[piece], 1 - strokes.strength[point]
-            row[FILL], row[FILL + 1] = outline and not filled, filled and not outline
+                    _tally(sums[0], share, beside[step], profile[index, step])
+                stiff = samples.points[index] + 1j * tangent * OFFSETS[step]
+                unbent = _ink_at(ink, _flipped(stiff, mirrored) * factor + centre)
+                if unbent >= 0:
+                    _tally(sums[1], share, unbent, profile[index, step])
+            row[OF_POINT.gap] = min(gap * 15, 3)
+            row[OF_POINT.gap_in_pixels] = np.log1p(gap * size) / 2
+            row[OF_POINT.kink] = abs(kink)
+            filled, outline = own[index, OF_SAMPLE.filled], strokes.outline[piece] >= 0
+            row[OF_POINT.text], row[OF_POINT.faint] = (
+                strokes.text[piece],
+                1 - strokes.strength[point],
+            )
+            row[OF_POINT.extra_fill] = outline and not filled
+            row[OF_POINT.missing_fill] = filled and not outline
             if not outline and not filled and gap < 0.05:
-                row[MORE] = np.log(strokes.width[piece] / size / own[index, 0])
-                heavier, matched = heavier + row[MORE] * share, matched + share
-            row[PALE], row[22], row[23] = 1 - max(beside[0], 0), filled, beside[0] < 0
+                row[OF_POINT.wider] = np.log(
+                    strokes.width[piece] / size / own[index, OF_SAMPLE.width]
+                )
+                heavier, matched = heavier + row[OF_POINT.wider] * share, matched + share
+            row[OF_POINT.pale], row[OF_POINT.off_page] = 1 - max(beside[0], 0), beside[0] < 0
+            row[OF_POINT.filled] = filled
             for ring in range(1, 4):
                 first = max(beside[2 * ring - 1], 0) - profile[index, 2 * ring - 1]
                 second = max(beside[2 * ring], 0) - profile[index, 2 * ring]
-                row[MORE + ring] = (first + second) / 2
-                row[4] += (abs(first) + abs(second)) / 4
-            row[5] = min(abs(((theirs - samples.points[index]) * way.conjugate()).imag) * 15, 3)
-            row[BEND] = abs(here - affine[pose, index]) * 20
-            rival = samples.points[settled.claims[pose, column]]  # Two strokes take the same ink.
-            row[7] = min(abs(((rival - samples.points[index]) * way.conjugate()).imag) * 10, 2)
+                row[OF_POINT.wider + ring] = (first + second) / 2
+                row[OF_POINT.unlike] += (abs(first) + abs(second)) / 4
+            row[OF_POINT.rigid_gap] = min(
+                abs(((theirs - samples.points[index]) * tangent.conjugate()).imag) * 15, 3
+            )
+            row[OF_POINT.bend] = abs(here - affine[pose, index]) * 20
+            rival = samples.points[fitted.claims[pose, column]]
+            row[OF_POINT.shared] = min(
+                abs(((rival - samples.points[index]) * tangent.conjugate()).imag) * 10, 2
+            )
             if samples.free[index]:
-                past = here + way * samples.free[index] * (0.07 + own[index, 0] / 2 + 1 / size)
-                row[24], row[8] = 1, settled.end_gaps[pose, index] * 8
-                row[9] = max(0.0, _ink_at(ink, _flipped(past, mirrored) * factor + centre))
-            row[WEIGHT:] = own[index, 2:]
+                past = here + tangent * samples.free[index] * (
+                    0.07 + own[index, OF_SAMPLE.width] / 2 + 1 / size
+                )
+                row[OF_POINT.free_end], row[OF_POINT.end_gap] = 1, fitted.end_gaps[pose, index] * 8
+                row[OF_POINT.overrun] = max(
+                    0.0, _ink_at(ink, _flipped(past, mirrored) * factor + centre)
+                )
+            row[OF_POINT.weight :] = own[index, OF_SAMPLE.weight :]
         for row in out[pose]:
-            row[MORE] = min(max(row[MORE] - heavier / matched, -1.5), 1.5) if row[MORE] else 0
+            row[OF_POINT.wider] = (
+                min(max(row[OF_POINT.wider] - heavier / matched, -1.5), 1.5)
+                if row[OF_POINT.wider]
+                else 0
+            )
             for ring in range(4):
-                more = row[MORE + ring]
-                row[MORE + ring], row[LESS + ring] = max(more, 0), max(-more, 0)
+                more = row[OF_POINT.wider + ring]
+                row[OF_POINT.wider + ring], row[OF_POINT.narrower + ring] = (
+                    max(more, 0),
+                    max(-more, 0),
+                )
         for kind in range(2):
             _, a, b, aa, bb, ab = sums[kind] / max(sums[kind, 0], 1e-6)
-            likeness[pose, kind] = 2 - 2 * (ab - a * b) / np.sqrt(
+            likeness[pose, OF_LIKENESS.uncorrelated + kind] = 2 - 2 * (ab - a * b) / np.sqrt(
                 (aa - a * a) * (bb - b * b) + 1e-4
             )
-        likeness[pose, 2], likeness[pose, 3] = heavier / matched, min(abs(heavier / matched) * 3, 1)
+        likeness[pose, OF_LIKENESS.log_pen] = heavier / matched
+        likeness[pose, OF_LIKENESS.other_pen] = min(abs(heavier / matched) * 3, 1)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _of_strays(
-    strokes: Strokes, samples: Samples, own: Reals, poses: Poses, settled: Settled, out: Floats
+    strokes: Strokes, samples: Samples, own: Reals, poses: Poses, fitted: Fitted, out: Floats
 ) -> None:
     """Where there are more stray points than rows, each row stands for several."""
     step = samples.shares.sum() / len(samples.points) / 2
     for pose in range(len(out)):
         factor, centre, mirrored = poses.factors[pose], poses.centres[pose], poses.mirrored[pose]
-        near, size = settled.near[pose][settled.near[pose] >= 0], abs(factor)
-        places, gaps, outside = (
-            np.zeros(len(near), np.complex128),
-            np.zeros(len(near)),
-            np.zeros(len(near)),
-        )
+        near, size = fitted.near[pose][fitted.near[pose] >= 0], abs(factor)
+        places = np.zeros(len(near), np.complex128)
+        gaps, outside = np.zeros(len(near)), np.zeros(len(near))
         for column in range(len(near)):
             at = places[column] = _flipped(
                 (strokes.points[near[column]] - centre) / factor, mirrored
             )
-            index = settled.claims[pose, column]
-            local = (at - settled.points[pose, index]) * samples.ways[index].conjugate()
+            index = fitted.claims[pose, column]
+            local = (at - fitted.points[pose, index]) * samples.tangents[index].conjugate()
             slack = 0.0 if local.real * samples.free[index] > 0 else step
             gaps[column] = np.hypot(local.imag, max(0.0, abs(local.real) - slack))
             outside[column] = -1
@@ -257,39 +302,42 @@ def _of_strays(
                 outside[column] = max(
                     outside[column], (at * COMPASS[side].conjugate()).real - samples.hull[side]
                 )
-        explained = gaps < 0.025 + 0.5 / size
-        loose, pieces = np.flatnonzero(~explained & (outside < 0.3)), strokes.piece[near]
+        explained = gaps < _EXPLAINED + 0.5 / size
+        loose, pieces = np.flatnonzero(~explained & (outside < _AROUND)), strokes.piece[near]
         rows = min(len(loose), out.shape[1])
         for number in range(rows):
             column, row = loose[(2 * number + 1) * len(loose) // (2 * rows)], out[pose, number]
-            point, piece, index = near[column], pieces[column], settled.claims[pose, column]
-            way = _flipped(strokes.ways[point] / factor * size, mirrored)
+            point, piece, index = near[column], pieces[column], fitted.claims[pose, column]
+            tangent = _flipped(strokes.tangents[point] / factor * size, mirrored)
             first, last = strokes.starts[piece], strokes.starts[piece + 1] - 1
             tips = abs(strokes.points[first] - centre), abs(strokes.points[last] - centre)
             shared = 0
             for other in range(len(near)):
                 shared += explained[other] and pieces[other] == piece
-            row[0] = settled.spacing[pose] * len(loose) / rows
-            row[1], row[2] = min(gaps[column] * 8, 3), np.log1p(gaps[column] * size) / 2
-            row[3] = outside[column] * 6
-            row[4], row[5], row[6] = (
+            row[OF_STRAY.length] = fitted.spacing[pose] * len(loose) / rows
+            row[OF_STRAY.gap] = min(gaps[column] * 8, 3)
+            row[OF_STRAY.gap_in_pixels] = np.log1p(gaps[column] * size) / 2
+            row[OF_STRAY.outside] = outside[column] * 6
+            row[OF_STRAY.text], row[OF_STRAY.strength] = (
                 strokes.text[piece],
                 strokes.strength[point],
-                strokes.outline[piece] >= 0,
             )
-            row[7] = abs(samples.free[index])
-            row[8] = own[index, 2]
-            row[9] = abs((way * samples.ways[index].conjugate()).imag)
-            row[10] = abs((way * places[column].conjugate()).real) / (abs(places[column]) + 1e-3)
-            row[11] = np.log((last - first + 1) / size) / 2
-            row[12] = min(max(tips) / size, 2)
-            row[13] = min(shared * settled.spacing[pose] * 5, 2)
-            row[14] = (
-                np.log(strokes.width[piece] / size / own[index, 0])
+            row[OF_STRAY.fill] = strokes.outline[piece] >= 0
+            row[OF_STRAY.by_free_end] = abs(samples.free[index])
+            row[OF_STRAY.weight] = own[index, OF_SAMPLE.weight]
+            row[OF_STRAY.kink] = abs((tangent * samples.tangents[index].conjugate()).imag)
+            row[OF_STRAY.radial] = abs((tangent * places[column].conjugate()).real) / (
+                abs(places[column]) + 1e-3
+            )
+            row[OF_STRAY.piece_length] = np.log((last - first + 1) / size) / 2
+            row[OF_STRAY.piece_reach] = min(max(tips) / size, 2)
+            row[OF_STRAY.piece_explained] = min(shared * fitted.spacing[pose] * 5, 2)
+            row[OF_STRAY.wider] = (
+                np.log(strokes.width[piece] / size / own[index, OF_SAMPLE.width])
                 / 2
-                * (1 - row[6])
-                * (1 - own[index, 1])
+                * (1 - row[OF_STRAY.fill])
+                * (1 - own[index, OF_SAMPLE.filled])
             )
-            row[15] = strokes.free[first] or strokes.free[last]
-            if row[6] and outside[column] > 0 and row[12] > 0.8:
-                row[0] = 0  # A large fill beside the symbol, such as a wall, is no part of it.
+            row[OF_STRAY.piece_ends] = strokes.free[first] or strokes.free[last]
+            if row[OF_STRAY.fill] and outside[column] > 0 and row[OF_STRAY.piece_reach] > 0.8:
+                row[OF_STRAY.length] = 0  # A large fill beside the symbol, such as a wall.

@@ -8,12 +8,23 @@ from numpy.typing import NDArray
 
 from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy
 from zeroc.packs.drawing.reading.page import Page
-from zeroc.packs.drawing.search.fitting import Settled, settle
+from zeroc.packs.drawing.search.fitting import Fitted, fit_closest_points
 from zeroc.packs.drawing.search.poses import ORIENTED, SMALLEST, Poses, guess_poses
-from zeroc.packs.drawing.search.template import Template
+from zeroc.packs.drawing.search.template import AFFINE, GROWTH, SHIFT, STRETCH, Template
 
 _RIGID = np.array([0.1, 0.06])
-_SUPPLE = np.array([0.09, 0.07, 0.05, 0.04])
+_ELASTIC = np.array([0.09, 0.07, 0.05, 0.04])
+"""In each round of a fit, how far ink pulls a point, as a share of the symbol."""
+_RIGID_GRAIN, _ELASTIC_GRAIN = 16, 30
+"""The page's points to the symbol's side."""
+_PIECES = 600
+"""Each such number of drawn pieces on a page adds the quotas below once more."""
+_GUESSES, _RIGID_FITS, _ELASTIC_FITS = 3000, (200, 700), (40, 200)
+"""The poses that enter each stage. Each stage costs more for a pose than the one before."""
+_SURE_GUESS, _GOOD_GUESS, _GOOD_FIT = 0.9, 0.88, 0.25
+"""Merits and a misfit that extend those quotas, so that a page of many copies loses none."""
+_WORST_FIT = 0.75
+"""A rigid fit that misses more than this is beyond what bending can mend."""
 _BLOCK = 2000
 _SEEN = 0.6
 """The share of a figure that must lie on the page."""
@@ -23,7 +34,7 @@ class Candidates(NamedTuple):
     poses: Poses
     """Each as well as it fits without bending."""
     stiff_misfit: Reals
-    settled: Settled
+    fitted: Fitted
     boxes: Reals
     """(poses, 4): top, left, bottom and right of the figure's frame, in the page as given."""
 
@@ -31,31 +42,37 @@ class Candidates(NamedTuple):
 def find_candidates(page: Page, template: Template) -> Candidates:
     """How many are kept grows with the page's ink. More are kept of those that fit well."""
     poses, merits = guess_poses(page, template)
-    room = 1 + len(page.strokes.width[page.strokes.text < 0.5]) / 600
-    best = _leading(poses, merits, max(int(3000 * room), int((merits > 0.9).sum())))
+    room = 1 + len(page.strokes.width[page.strokes.text < 0.5]) / _PIECES
+    best = _leading(poses, merits, max(int(_GUESSES * room), int((merits > _SURE_GUESS).sum())))
     poses, merits = _canonical(poses.take(best), template), merits[best]
-    kept = _distinct(poses, -merits, 0.1, 0.25, 6)
+    kept = _distinct(poses, -merits, apart=0.1, turn=0.25, most=6)
     poses, merits = poses.take(kept), merits[kept]
-    count = int(np.clip((merits > 0.88).sum(), 200 * room, 700 * room))
+    count = int(np.clip((merits > _GOOD_GUESS).sum(), *np.multiply(_RIGID_FITS, room)))
     poses = poses.take(_leading(poses, merits, count))
     poses, misfit = _aligned(page, template, poses)
-    usable = (np.abs(poses.factors) > 0.85 * SMALLEST) & (misfit < 0.75)
-    places = as_xy(poses.place(template.sketch.points).ravel())
-    places = places.reshape(len(misfit), len(template.sketch.points), 2)
+    usable = (np.abs(poses.factors) > 0.85 * SMALLEST) & (misfit < _WORST_FIT)
+    places = as_xy(poses.place(template.coarse.points).ravel())
+    places = places.reshape(len(misfit), len(template.coarse.points), 2)
     usable &= ((places > 0) & (places < page.ink.shape[::-1])).all(axis=2).mean(axis=1) > _SEEN
     if template.oriented:
         usable &= np.abs(np.angle(poses.factors / template.unit)) < ORIENTED
     poses, misfit = poses.take(usable), misfit[usable]
-    kept = _distinct(poses, misfit, 0.12, 0.25, 3)
-    kept = kept[: max(int(40 * room), min(int(200 * room), int((misfit[kept] < 0.25).sum())))]
+    kept = _distinct(poses, misfit, apart=0.12, turn=0.25, most=3)
+    kept = kept[: int(np.clip((misfit[kept] < _GOOD_FIT).sum(), *np.multiply(_ELASTIC_FITS, room)))]
     poses = poses.take(kept)
-    settled = settle(
-        page.strokes, page.cells, template.samples, template.supple, poses, _SUPPLE, 30
+    fitted = fit_closest_points(
+        page.strokes,
+        page.cells,
+        template.samples,
+        template.elastic,
+        poses,
+        _ELASTIC,
+        _ELASTIC_GRAIN,
     )
-    frames = template.frame + settled.amounts[:, :6] @ template.frame_moves[:, :6].T
+    frames = template.frame + fitted.amplitudes[:, AFFINE] @ template.frame_modes[:, AFFINE].T
     corners = page.as_given(poses.place(frames)) + (0.5 + 0.5j)
     sides = corners.imag.min(1), corners.real.min(1), corners.imag.max(1), corners.real.max(1)
-    return Candidates(poses, misfit[kept], settled, np.column_stack(sides))
+    return Candidates(poses, misfit[kept], fitted, np.column_stack(sides))
 
 
 def _leading(poses: Poses, merits: Reals, count: int) -> Ints:
@@ -70,15 +87,21 @@ def _leading(poses: Poses, merits: Reals, count: int) -> Ints:
 
 
 def _aligned(page: Page, template: Template, poses: Poses) -> tuple[Poses, Reals]:
-    amounts, misfit = np.zeros((len(poses.factors), 5)), np.zeros(len(poses.factors))
+    amplitudes, misfit = np.zeros((len(poses.factors), STRETCH + 1)), np.zeros(len(poses.factors))
     for start in range(0, len(misfit), _BLOCK):
         rows = np.arange(start, min(start + _BLOCK, len(misfit)))
-        some = settle(
-            page.strokes, page.cells, template.sketch, template.rigid, poses.take(rows), _RIGID, 16
+        some = fit_closest_points(
+            page.strokes,
+            page.cells,
+            template.coarse,
+            template.rigid,
+            poses.take(rows),
+            _RIGID,
+            _RIGID_GRAIN,
         )
-        amounts[rows], misfit[rows] = some.amounts, some.misfit
-    shift, growth = amounts[:, :4].copy().view(complex).T
-    stretches = amounts[:, 4] / np.abs(1 + growth)
+        amplitudes[rows], misfit[rows] = some.amplitudes, some.misfit
+    shift, growth = (amplitudes[:, modes] @ np.array([1, 1j]) for modes in (SHIFT, GROWTH))
+    stretches = amplitudes[:, STRETCH] / np.abs(1 + growth)
     centres = poses.place(shift[:, None])[:, 0]
     factors = poses.factors * (1 + np.where(poses.mirrored, growth.conj(), growth))
     return Poses(factors, centres, poses.mirrored, stretches), misfit + 0.3 * np.abs(stretches)

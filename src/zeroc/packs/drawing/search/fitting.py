@@ -1,4 +1,4 @@
-"""A template settled onto the ink near each of its poses, and what is then seen of every point."""
+"""A template fitted to the ink near each of its poses, by iterated closest points."""
 
 from typing import NamedTuple
 
@@ -10,20 +10,25 @@ from zeroc.packs.drawing.reading.page import Cells
 from zeroc.packs.drawing.reading.strokes import Strokes
 from zeroc.packs.drawing.search.nearby import KINK, Table, enter, gather, nearest
 from zeroc.packs.drawing.search.poses import Poses
-from zeroc.packs.drawing.search.template import COMPASS, Freedom, Samples
+from zeroc.packs.drawing.search.template import COMPASS, Deformation, Samples
 
 NEAR = 320
 """The most points of the page that one pose is compared with."""
 _LETTER = 0.0012
 """The handicap of a point of text, as a squared distance."""
 _FAR = 0.25
+"""The gap of a free end that no end of the page is near."""
+_END_PULL = 0.15
+"""The weight of a free end. It must hold its own against a whole stroke's pull."""
+_EXTRA = 0.3
+"""What unexplained ink counts beside missing ink. It is less, since clutter is common."""
 
 
-class Settled(NamedTuple):
+class Fitted(NamedTuple):
     """One row per pose. Points are in the template's frame."""
 
-    amounts: Reals
-    """(poses, ways): how far it moved in each way that it may."""
+    amplitudes: Reals
+    """(poses, modes): how far it moved in each mode."""
     shifts: Points
     """(poses, parts)"""
     points: Points
@@ -45,29 +50,29 @@ class Settled(NamedTuple):
 class _Pulls(NamedTuple):
     """Two for each point: across its stroke, and along it."""
 
-    ways: Points
+    directions: Points
     wanted: Reals
-    """How far the point should lie that way from its place in the template."""
+    """How far the point should lie in that direction from its place in the template."""
     weights: Reals
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def settle(
+def fit_closest_points(
     strokes: Strokes,
     cells: Cells,
     samples: Samples,
-    freedom: Freedom,
+    deformation: Deformation,
     poses: Poses,
     reaches: Reals,
     grain: int,
-) -> Settled:
-    """Iterated closest points, with one round for each of the `reaches`.
+) -> Fitted:
+    """Point-to-line ICP (Chen and Medioni, 1992), with one round for each of the `reaches`.
 
     The page is sampled at about `grain` points to the template's unit.
     """
     total, count = len(poses.factors), len(samples.points)
-    out = Settled(
-        np.zeros((total, len(freedom.stiffness))),
+    out = Fitted(
+        np.zeros((total, len(deformation.stiffness))),
         np.zeros((total, samples.part[-1] + 1), np.complex128),
         np.zeros((total, count), np.complex128),
         np.full(total, 9.0),
@@ -79,7 +84,7 @@ def settle(
     )
     theirs, ends = np.zeros((5, NEAR), np.float32), np.zeros(NEAR, np.complex128)
     pulls = _Pulls(np.zeros(2 * count, np.complex128), np.zeros(2 * count), np.zeros(2 * count))
-    pulls.ways[::2], pulls.ways[1::2] = 1j * samples.ways, samples.ways
+    pulls.directions[::2], pulls.directions[1::2] = 1j * samples.tangents, samples.tangents
     reach, whole = np.abs(samples.points).max(), samples.shares.sum()
     for pose in range(total):
         factor, centre, near = poses.factors[pose], poses.centres[pose], out.near[pose]
@@ -95,10 +100,10 @@ def settle(
         spacing = out.spacing[pose] = 1.1 * stride * pixel
         for column in range(found):
             at = (strokes.points[near[column]] - centre) * inverse
-            way = strokes.ways[near[column]] * inverse / pixel
+            tangent = strokes.tangents[near[column]] * inverse / pixel
             if poses.mirrored[pose]:
-                at, way = at.conjugate(), way.conjugate()
-            enter(theirs, column, at, way, _LETTER * strokes.text[strokes.piece[near[column]]])
+                at, tangent = at.conjugate(), tangent.conjugate()
+            enter(theirs, column, at, tangent, _LETTER * strokes.text[strokes.piece[near[column]]])
             ends[loose] = at
             loose += strokes.free[near[column]]
         points, partners, gaps = out.points[pose], out.partners[pose], out.end_gaps[pose]
@@ -110,11 +115,11 @@ def settle(
             missing = _pull(samples, points, theirs, found, spacing, limit, partners, pulls)
             _pull_ends(samples, points, ends[:loose], limit, gaps, pulls)
             if step < len(reaches):
-                _move(samples, freedom, pulls, out.shifts[pose], out.amounts[pose], points)
-            if 0 < step < len(reaches) and freedom.part_stiffness:
-                _shift_parts(samples, freedom.part_stiffness, pulls, out.shifts[pose], points)
+                _move(samples, deformation, pulls, out.shifts[pose], out.amplitudes[pose], points)
+            if 0 < step < len(reaches) and deformation.part_stiffness:
+                _shift_parts(samples, deformation.part_stiffness, pulls, out.shifts[pose], points)
         extra = spacing * _claim(samples, points, theirs, pixel, out.claims[pose, :found])
-        out.misfit[pose] = missing / whole + 0.3 * extra / (whole + extra)
+        out.misfit[pose] = missing / whole + _EXTRA * extra / (whole + extra)
     return out
 
 
@@ -132,8 +137,8 @@ def _pull(
     """Ink pulls each point, but hardly from beyond the `limit`. It gives the length without ink."""
     missing = 0.0
     for index in range(len(points)):
-        back = samples.ways[index].conjugate()
-        column = partners[index] = nearest(theirs, found, points[index], samples.ways[index])
+        back = samples.tangents[index].conjugate()
+        column = partners[index] = nearest(theirs, found, points[index], samples.tangents[index])
         at = complex(theirs[0, column], theirs[1, column])
         kink = KINK * (complex(theirs[2, column], theirs[3, column]) * back).imag
         local, wanted = (at - points[index]) * back, (at - samples.points[index]) * back
@@ -154,45 +159,45 @@ def _pull_ends(
     """The ends of the page's strokes pull free ends along. Else a plus could be of any size."""
     for index in range(len(points)):
         if samples.free[index]:
-            gaps[index], back = _FAR, samples.ways[index].conjugate()
+            gaps[index], back = _FAR, samples.tangents[index].conjugate()
             for end in ends:
                 local = (end - points[index]) * back
                 gap = np.sqrt(local.real**2 + 4 * local.imag**2)
                 if gap < gaps[index]:
                     gaps[index] = gap
                     pulls.wanted[2 * index + 1] = ((end - samples.points[index]) * back).real
-                    pulls.weights[2 * index + 1] = 0.15 / (1 + (gap / 2 / limit) ** 2) ** 2
+                    pulls.weights[2 * index + 1] = _END_PULL / (1 + (gap / 2 / limit) ** 2) ** 2
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _move(
     samples: Samples,
-    freedom: Freedom,
+    deformation: Deformation,
     pulls: _Pulls,
     shifts: Points,
-    amounts: Reals,
+    amplitudes: Reals,
     points: Points,
 ) -> None:
-    """The amounts that balance the pulls against the stiffness, and the points that they give."""
-    ways = len(amounts)
-    matrix, row = np.diag(freedom.stiffness), np.empty(ways)
-    amounts[:] = 0
+    """The amplitudes that balance the pulls against the stiffness, and the points they give."""
+    modes = len(amplitudes)
+    matrix, row = np.diag(deformation.stiffness), np.empty(modes)
+    amplitudes[:] = 0
     for pull in range(len(pulls.weights)):
         if pulls.weights[pull] > 1e-4:
-            back = pulls.ways[pull].conjugate()
+            back = pulls.directions[pull].conjugate()
             rest = pulls.wanted[pull] - (shifts[samples.part[pull // 2]] * back).real
-            for one in range(ways):
-                row[one] = (freedom.moves[pull // 2, one] * back).real
-            for one in range(ways):
+            for one in range(modes):
+                row[one] = (deformation.modes[pull // 2, one] * back).real
+            for one in range(modes):
                 value = pulls.weights[pull] * row[one]
-                amounts[one] += value * rest
+                amplitudes[one] += value * rest
                 for other in range(one + 1):
                     matrix[one, other] += value * row[other]
-    _solve(matrix, amounts)
+    _solve(matrix, amplitudes)
     for index in range(len(points)):
         points[index] = samples.points[index]
-        for one in range(ways):
-            points[index] += freedom.moves[index, one] * amounts[one]
+        for one in range(modes):
+            points[index] += deformation.modes[index, one] * amplitudes[one]
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -203,11 +208,14 @@ def _shift_parts(
     weights, leanings = np.full(len(shifts), 2 * stiffness), np.zeros_like(shifts)
     shifts[:] = 0
     for pull in range(len(pulls.weights)):
-        index, way, weight = pull // 2, pulls.ways[pull], pulls.weights[pull]
-        rest = pulls.wanted[pull] - ((points[index] - samples.points[index]) * way.conjugate()).real
+        index, direction, weight = pull // 2, pulls.directions[pull], pulls.weights[pull]
+        rest = (
+            pulls.wanted[pull]
+            - ((points[index] - samples.points[index]) * direction.conjugate()).real
+        )
         weights[samples.part[index]] += weight
-        leanings[samples.part[index]] += weight * way**2
-        shifts[samples.part[index]] += 2 * weight * rest * way
+        leanings[samples.part[index]] += weight * direction**2
+        shifts[samples.part[index]] += 2 * weight * rest * direction
     for part in range(len(shifts)):  # Solves weight · s + leaning · conj(s) = sum for s.
         total, leaning = shifts[part], leanings[part]
         shifts[part] = (weights[part] * total - leaning * total.conjugate()) / (
@@ -225,12 +233,12 @@ def _claim(samples: Samples, points: Points, theirs: Table, pixel: float, claims
     """
     mine, extra = np.full((5, len(points) + 8), 9, np.float32), 0.0
     for index in range(len(points)):
-        enter(mine, index, points[index], samples.ways[index], 0)
+        enter(mine, index, points[index], samples.tangents[index], 0)
     slack = 0.0025 + pixel**2 + (samples.shares.sum() / len(points) / 2) ** 2
     for column in range(len(claims)):
         at = complex(theirs[0, column], theirs[1, column])
-        way = complex(theirs[2, column], theirs[3, column])
-        claims[column] = nearest(mine, len(points), at, way)
+        tangent = complex(theirs[2, column], theirs[3, column])
+        claims[column] = nearest(mine, len(points), at, tangent)
         offset = at - points[claims[column]]
         if offset.real**2 + offset.imag**2 > slack:
             beyond = -1.0

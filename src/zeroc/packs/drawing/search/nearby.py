@@ -50,19 +50,19 @@ def gather(
 
 
 @njit(cache=True, nogil=True, fastmath=True, inline="always")
-def enter(table: Table, column: int, at: complex, way: complex, handicap: float) -> None:
+def enter(table: Table, column: int, at: complex, tangent: complex, handicap: float) -> None:
     table[0, column], table[1, column], table[4, column] = at.real, at.imag, handicap
-    table[2, column], table[3, column] = way.real, way.imag
+    table[2, column], table[3, column] = tangent.real, tangent.imag
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def nearest(table: Table, count: int, at: complex, way: complex) -> int:
+def nearest(table: Table, count: int, at: complex, tangent: complex) -> int:
     """The column that is nearest in place and direction.
 
     A cost's bits and its column share one integer, so the loop is a minimum that runs on vectors.
     """
     x, y = np.float32(at.real), np.float32(at.imag)
-    u, v = np.float32(way.real * KINK), np.float32(way.imag * KINK)
+    u, v = np.float32(tangent.real * KINK), np.float32(tangent.imag * KINK)
     best = np.int32(2**31 - 1)
     for column in range(np.uint64((count + 7) // 8 * 8)):
         dx, dy = table[0, column] - x, table[1, column] - y

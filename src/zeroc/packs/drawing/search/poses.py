@@ -19,6 +19,13 @@ SIZES = (1 / 10, 12.0)
 ORIENTED = np.radians(22)
 
 _STEP = 1.16
+"""From one size that is tried to the next. The fit makes up the rest."""
+_LEAST_MERIT = 0.45
+"""A pose must keep this share of its probes. Much lower, and any clutter would pass."""
+_SLACK, _MISSES = 0.085, 0.2
+"""A pose is dropped once it has missed the first, plus the second's share of the probes so far."""
+_CLUTTER = 0.45
+"""The cost of a probe amid ink of every direction, where finding its own says little."""
 _STRETCH = 0.9
 """The logarithm of the most by which a closed shape's proportions may differ."""
 _STRETCHES, _FEW = (0.0, 0.2, -0.2), 3000
@@ -80,17 +87,19 @@ def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
             return points.conj() if mirrored else points
 
         at = template.probes
-        eighths = np.angle(seen(samples.ways[at])) * 8 / np.pi
+        eighths = np.angle(seen(samples.tangents[at])) * 8 / np.pi
         probes = _Probes(
             seen(samples.points[at]),
             eighths,
             weights[at] / weights[at].sum(),
-            0.45 * template.alone,
+            _CLUTTER * template.alone,
             seen(template.blanks),
         )
-        ways = seen(template.rays.ways)
+        directions = seen(template.rays.directions)
         own_rays = Rays(
-            seen(template.rays.origins), ways / abs(ways), template.rays.runs * abs(ways)
+            seen(template.rays.origins),
+            directions / abs(directions),
+            template.rays.runs * abs(directions),
         )
         (centres, areas, shapes), some = template.blobs, slice(0 if stretch else None)
         own_blobs = Blobs(seen(centres[some]), areas[some], seen(shapes[some]))
@@ -118,7 +127,7 @@ def _search(
     """
     bits, sides, layout = pyramid
     points, eighths, weights, alone, blanks = probes
-    allowed = 0.085 + 0.2 * np.cumsum(weights)
+    allowed = _SLACK + _MISSES * np.cumsum(weights)
 
     def level_of(size: float) -> int:
         """The squares are about a fourteenth of the symbol."""
@@ -154,26 +163,27 @@ def _search(
             count += bits_at(level, (at * pose[0] + pose[1]) * scale) > 0
         return count / (len(blanks) + 4)
 
-    table, count, floor = np.empty((_MOST, 4), np.complex128), 0, 0.45
+    table, count, floor = np.empty((_MOST, 4), np.complex128), 0, _LEAST_MERIT
     levels = np.array([level_of(size) for size in sizes])
-    own_turns, circle = np.angle(own_rays.ways), np.arange(_TURNS) * 2 * np.pi / _TURNS
+    own_turns, circle = np.angle(own_rays.directions), np.arange(_TURNS) * 2 * np.pi / _TURNS
     compass, least = np.exp(1j * circle), np.cos(ORIENTED)
     for anchor in range(len(rays.origins) + len(blobs.centres)):
         blob = anchor - len(rays.origins)
-        angle = np.angle(rays.ways[anchor]) if blob < 0 else 0.0
+        angle = np.angle(rays.directions[anchor]) if blob < 0 else 0.0
         for choice in range(len(own_turns) if blob < 0 else len(own_blobs.sizes) * _TURNS):
             if blob < 0:
-                turn, way = (
+                turn, rotation = (
                     angle - own_turns[choice],
-                    rays.ways[anchor] * own_rays.ways[choice].conjugate(),
+                    rays.directions[anchor] * own_rays.directions[choice].conjugate(),
                 )
                 origin, own = rays.origins[anchor], own_rays.origins[choice]
                 largest, stretch = 1.6 * rays.runs[anchor] / own_rays.runs[choice], 0.0
             else:
-                turn, way = circle[choice % _TURNS], compass[choice % _TURNS]
+                turn, rotation = circle[choice % _TURNS], compass[choice % _TURNS]
                 origin, own = blobs.centres[blob], own_blobs.centres[choice // _TURNS]
                 unlike = (
-                    blobs.shapes[blob] * way.conjugate() ** 2 - own_blobs.shapes[choice // _TURNS]
+                    blobs.shapes[blob] * rotation.conjugate() ** 2
+                    - own_blobs.shapes[choice // _TURNS]
                 )
                 if abs(unlike.real) > _STRETCH or abs(unlike.imag) > 0.5:
                     continue
@@ -183,7 +193,7 @@ def _search(
                 largest /= np.sqrt(1 - stretch**2)
                 if not sizes[0] <= largest <= sizes[-1]:
                     continue
-            if upright and (way * upright.conjugate()).real < least:
+            if upright and (rotation * upright.conjugate()).real < least:
                 continue
             turn = turn * 8 / np.pi + 32.5
             for step in range(len(sizes) if blob < 0 else 1):
@@ -192,7 +202,7 @@ def _search(
                 )
                 if size > largest:
                     break
-                factor = way * size
+                factor = rotation * size
                 centre = origin - own * factor
                 pose, fine = (factor, centre, stretch), max(0, level - 3)
                 merit = 1 - missed(level, pose, turn, False) - 0.15 * abs(stretch)

@@ -37,13 +37,25 @@ OFFSETS = np.array([0, -0.035, 0.035, -0.07, 0.07, -0.12, 0.12])
 """Where, beside each point, the page's ink is compared with the example's."""
 COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
 
+SHIFT, GROWTH, STRETCH, SHEAR = slice(0, 2), slice(2, 4), 4, 5
+AFFINE, PROPORTIONS, WOBBLE = slice(0, 6), slice(6, 16), slice(16, 26)
+"""Where each kind lies among the modes. `GROWTH` is scaling and turning, as one complex number."""
+CORE = 0.7
+"""A part of this share of the greatest weight is the symbol's body. Lighter ones are its wires."""
+
+_STIFFNESS = np.array([0.002] * 2 + [0.01, 0.02, 0.01, 0.15] + [0.12] * 10 + [0.6] * 10)
+"""Of each mode. Pose is nearly free, other proportions are common, and only a hand wobbles."""
+_PART_STIFFNESS = 0.25
+_FINE, _COARSE = (1 / 20, 100), (1 / 9, 40)
+"""The least spacing of the points along its parts, and about how many it may have in all."""
+_RAYS, _BLOBS, _PROBES = 12, 3, 32
+"""The most anchors and probes. The time of a search grows with each."""
 _CANVAS = 240
-_RAYS, _BLOBS = 12, 3
 
 
 class Samples(NamedTuple):
     points: Points
-    ways: Points
+    tangents: Points
     shares: Reals
     """The length that each point stands for, times its part's weight."""
     part: Ints
@@ -53,11 +65,11 @@ class Samples(NamedTuple):
     """How far the symbol without its wires reaches towards each point of the `COMPASS`."""
 
 
-class Freedom(NamedTuple):
-    """The ways in which a template may move, and what each costs."""
+class Deformation(NamedTuple):
+    """A linear deformation model: the modes in which a template may move, and what each costs."""
 
-    moves: Points
-    """(points, ways): how far one unit of each moves each point."""
+    modes: Points
+    """(points, modes): how far one unit of each mode moves each point."""
     stiffness: Reals
     part_stiffness: float
     """Against shifting a part by itself, or 0 if none may."""
@@ -73,7 +85,7 @@ class Template:
         self.weights = np.array([one.weight for one in strokes])
         self.filled = np.array([bool({"filled", "dot"} & set(kinds[name])) for name in self.names])
         self.lettered = np.array(["text" in kinds[name] for name in self.names])
-        core = self.weights >= 0.7 * self.weights.max()
+        core = self.weights >= CORE * self.weights.max()
         axis, self.regularity = main_axis(paths), regularity(paths)
         low, high = bounds(np.concatenate(paths) / axis)
         first, last = bounds(
@@ -88,13 +100,13 @@ class Template:
         height, width = figure.size
         frame = np.array([0, width, complex(width, height), 1j * height]) - (0.5 + 0.5j)
         self.frame = (frame - centre) / self.unit
-        self.samples = self._sampled(core, max(1 / 20, self.lengths.sum() / 100))
+        self.samples = self._sampled(core, *_FINE)
         self.reach = float(np.abs(self.samples.points).max())
         lines = ~self.filled[self.samples.part]
         self.pen = float(np.median(self.widths[self.samples.part[lines]])) if lines.any() else 0.05
         ink, fill, scale = self._drawn()
         middle = _CANVAS / 2 * (1 + 1j)
-        beside = self.samples.points[:, None] + 1j * self.samples.ways[:, None] * OFFSETS
+        beside = self.samples.points[:, None] + 1j * self.samples.tangents[:, None] * OFFSETS
         self.profile = sample(ink, beside * scale + middle)
         """(points, offsets): the example's ink."""
         centres, sizes, shapes = find_blobs(ink, fill, self.pen * scale)
@@ -106,40 +118,48 @@ class Template:
         self.rays = self._rays()
         self.mirrors_and_turns = self._symmetries(core)
         self.symmetries = self.mirrors_and_turns[: 1 if self.oriented else None]
-        self.supple = Freedom(_moves(self.samples.points), _STIFFNESS, 0.25)
-        self.corner_moves = [_moves(path) for path in self.paths]
-        self.frame_moves = _moves(self.frame)
+        self.elastic = Deformation(_modes(self.samples.points), _STIFFNESS, _PART_STIFFNESS)
+        self.path_modes = [_modes(path) for path in self.paths]
+        self.frame_modes = _modes(self.frame)
         self.probes, self.blanks = self._probes()
         near = np.abs(self.samples.points[self.probes, None] - self.samples.points) < 0.22
-        eighth = np.floor(np.angle(self.samples.ways) * 8 / np.pi)[:, None] % 8 == np.arange(8)
+        eighth = np.floor(np.angle(self.samples.tangents) * 8 / np.pi)[:, None] % 8 == np.arange(8)
         self.alone = (near @ eighth).sum(axis=1) <= 3
         """Whether the example has ink of only a few directions round each probe."""
-        self.sketch = self._sampled(core, max(1 / 9, self.lengths.sum() / 40))
+        self.coarse = self._sampled(core, *_COARSE)
         """Fewer points, for a first fit that only stretches."""
-        self.rigid = Freedom(_moves(self.sketch.points)[:, :5].copy(), _STIFFNESS[:5], 0.0)
+        self.rigid = Deformation(
+            _modes(self.coarse.points)[:, :SHEAR].copy(), _STIFFNESS[:SHEAR], 0.0
+        )
 
-    def _sampled(self, core: np.ndarray, spacing: float) -> Samples:
-        rows = []
+    def _sampled(self, core: np.ndarray, finest: float, most: int) -> Samples:
+        rows, spacing = [], max(finest, self.lengths.sum() / most)
         for number, (path, size) in enumerate(zip(self.paths, self.lengths, strict=True)):
             closed = len(path) > 3 and path[0] == path[-1]
             count = max(8 if closed else 2 + (size > 1.2 * spacing), round(size / spacing) + 1)
             shares = np.linspace(0, 1, count, endpoint=not closed)
-            ways = along(path, shares + 0.3 / count) - along(path, shares - 0.3 / count)
+            tangents = along(path, shares + 0.3 / count) - along(path, shares - 0.3 / count)
             free = np.zeros(count)
             free[[0, -1]] = (0, 0) if closed else (-1, 1)
             share = np.full(count, max(size, 0.02) / count * self.weights[number])
             rows.append(
-                (along(path, shares), np.exp(1j * np.angle(ways)), share, [number] * count, free)
+                (
+                    along(path, shares),
+                    np.exp(1j * np.angle(tangents)),
+                    share,
+                    [number] * count,
+                    free,
+                )
             )
-        points, ways, shares, part, free = map(np.concatenate, zip(*rows, strict=True))
+        points, tangents, shares, part, free = map(np.concatenate, zip(*rows, strict=True))
         dense, owner = self._dense
         ends = np.flatnonzero(free)
         gaps = np.abs(points[ends, None] - dense) - self.widths[owner] / 2
         gaps[part[ends, None] == owner] = np.inf
         free[ends[gaps.min(axis=1) < 0.015 + self.widths[part[ends]] / 2 + 1 / abs(self.unit)]] = 0
-        free[~core[part] & (np.abs(points + free * ways * 0.1) > np.abs(points) + 0.03)] = 0
+        free[~core[part] & (np.abs(points + free * tangents * 0.1) > np.abs(points) + 0.03)] = 0
         hull = (points[core[part], None] * COMPASS.conj()).real.max(axis=0)
-        return Samples(points, ways, shares, part, free, hull)
+        return Samples(points, tangents, shares, part, free, hull)
 
     @cached_property
     def attached(self) -> Reals:
@@ -224,9 +244,9 @@ class Template:
         samples = self.samples
         weights = self.weights[samples.part] / self.weights.max()
         gaps, chosen = np.abs(samples.points) + 1, []
-        for _ in range(min(32, len(gaps))):
+        for _ in range(min(_PROBES, len(gaps))):
             chosen.append(best := int((gaps * weights**2).argmax()))
-            kinks = np.abs((samples.ways * samples.ways[best].conj()).imag)
+            kinks = np.abs((samples.tangents * samples.tangents[best].conj()).imag)
             gaps = np.minimum(gaps, np.abs(samples.points - samples.points[best]) + 0.3 * kinks)
         steps = np.linspace(-0.6, 0.6, 7)
         spots = (steps[:, None] + 1j * steps).ravel()
@@ -241,10 +261,9 @@ def _side(diagonal: complex) -> float:
 
 _KNOTS = np.linspace(-0.5, 0.5, 5)
 _BUMPS = np.array([-1 - 1j, 1 - 1j, 0, -1 + 1j, 1 + 1j]) * 0.35
-_STIFFNESS = np.array([0.002] * 2 + [0.01, 0.02, 0.01, 0.15] + [0.12] * 10 + [0.6] * 10)
 
 
-def _moves(points: Points) -> Points:
+def _modes(points: Points) -> Points:
     """Shifting, scaling and turning; stretching and shearing; other proportions along each axis,
     which keep upright strokes upright; and a hand's wobble."""
     x, y, one = points.real[:, None], points.imag[:, None], np.ones(len(points))
