@@ -11,30 +11,30 @@ from zeroc.notebook import Drawn as _Drawn
 
 if TYPE_CHECKING:
     from zeroc.concepts.compare import Comparison as Comparison
+    from zeroc.concepts.definition import Definition as Definition
     from zeroc.counting.counts import Counts as Counts
     from zeroc.errors import ZeroCError as ZeroCError
     from zeroc.langevin.solver import Langevin as Langevin
-    from zeroc.match.results import Classification as Classification
-    from zeroc.match.results import Definition as Definition
-    from zeroc.match.results import Match as Match
-    from zeroc.match.results import Matches as Matches
-    from zeroc.match.results import Parse as Parse
+    from zeroc.match.answers import Classification as Classification
+    from zeroc.match.answers import Matches as Matches
+    from zeroc.match.answers import Parse as Parse
+    from zeroc.match.match import Match as Match
     from zeroc.model import Model as Model
     from zeroc.model import load as load
     from zeroc.training.datasets.labelled import Labelled as Labelled
     from zeroc.training.plans import train as train
 
 _HOMES = {
-    "Classification": "match.results",
+    "Classification": "match.answers",
     "Comparison": "concepts.compare",
     "Counts": "counting.counts",
-    "Definition": "match.results",
+    "Definition": "concepts.definition",
     "Labelled": "training.datasets.labelled",
     "Langevin": "langevin.solver",
-    "Match": "match.results",
-    "Matches": "match.results",
+    "Match": "match.match",
+    "Matches": "match.answers",
     "Model": "model",
-    "Parse": "match.results",
+    "Parse": "match.answers",
     "ZeroCError": "errors",
     "load": "model",
     "train": "training.plans",

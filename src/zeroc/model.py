@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, final
 
 from zeroc.concepts.compare import Comparison, compare
 from zeroc.concepts.concept import Concept
+from zeroc.concepts.definition import Definition
 from zeroc.concepts.library import Library
 from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.concepts.where import Where
@@ -19,9 +20,9 @@ from zeroc.learn.parse import parse
 from zeroc.learn.rules.learner import RuleLearner, learn_concept
 from zeroc.learn.teacher import Learned, Teacher
 from zeroc.learn.terms import choose_terms
+from zeroc.match.answers import Classification, Matches, Parse
 from zeroc.match.classify import classify
 from zeroc.match.energy import Solver
-from zeroc.match.results import Classification, Definition, Match, Matches, Parse
 from zeroc.match.scene import Scene, scenes_together
 from zeroc.match.search import Search
 from zeroc.packs.manifest import Primitive
@@ -161,9 +162,9 @@ class Model:
         graph = self._library.graph(concept)
         with self._scene(image, background) as scene:
             found, nearest = _solver(solver).find(graph, scene, all, whole, _checked(min_score))
-        picture = scene.picture
-        closest = Match(picture, nearest) if nearest and nearest.region else None
-        return Matches((Match(picture, one) for one in found), picture, graph.name, closest)
+        picture, frame = scene.picture, scene.picture.frame
+        closest = nearest.framed(frame, picture) if nearest and nearest.region else None
+        return Matches((one.framed(frame, picture) for one in found), picture, graph.name, closest)
 
     def count(
         self,
@@ -209,7 +210,7 @@ class Model:
         with self._scene(image, background) as scene:
             winner, fits, best = classify(graphs, scene, _solver(solver), _checked(min_score))
         energies = {name: placement.energy for name, placement in best.items()}
-        match = Match(scene.picture, winner)
+        match = winner.framed(scene.picture.frame, scene.picture)
         return Classification(scene.picture, match.concept, fits, energies, match)
 
     def parse(
@@ -228,7 +229,7 @@ class Model:
         terms = choose_terms(self._pool, self._library, _names(using or ()))
         with self._scene(image, background) as scene:
             placed = parse(scene, _solver(solver), terms)
-        return Parse(scene.picture, placed.region, placed)
+        return Parse.of(placed.framed(scene.picture.frame, scene.picture))
 
     def label(self, image: ImageLike, *masks: Any, solver: str | Solver = "search") -> str:
         """The primitive concept that best describes one mask, or the relation of two.

@@ -9,5 +9,5 @@ class Drawn:
 
     paint: ClassVar[Callable[[Any], bytes]]
 
-    def _repr_png_(self) -> bytes:
+    def _repr_png_(self) -> bytes | None:
         return Drawn.paint(self)

@@ -59,7 +59,7 @@ def test_search_equals_brute_force(seed, relations):
     graph = Library(POOL.vocabulary, {"x": concept}).graph("x")
     scene, placements = brute_force(graph, seed)
     check_matches(graph, scene, placements)
-    lowest = min(placement.energy for placement in placements if not placement.terms)
+    lowest = min(placement.energy for placement in placements if not placement.charges)
     assert search.Search().nearest(graph, scene).energy == pytest.approx(lowest, abs=0.4)
 
 
@@ -207,7 +207,7 @@ def test_a_forgiving_search_equals_brute_force(seed, relations, least):
     assume(len(masks) < 8)
     choices = set(permutations([scene.masks.regions[mask] for mask in masks] + [None] * 2, 3))
     placed = [place(graph, scene, dict(zip("abc", one, strict=True))) for one in choices]
-    best = max(placement.score for placement in placed if not placement.terms)
+    best = max(placement.score for placement in placed if not placement.charges)
     found = search.Search().matches(graph, scene, min_score=least)
     assert [match.score for match in found] == pytest.approx([best] * (best >= least))
 

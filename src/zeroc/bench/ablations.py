@@ -15,7 +15,7 @@ from zeroc.bench.transfer import handed_over
 from zeroc.concepts.graph import Graph, Node
 from zeroc.concepts.library import Library
 from zeroc.langevin.solver import Langevin
-from zeroc.match.placement import Placement
+from zeroc.match.match import Match
 from zeroc.match.scene import Scene
 from zeroc.model import Model, load
 from zeroc.packs.pool import Pool
@@ -103,7 +103,7 @@ def _variants(loss: str, graphs: dict[str, Graph]) -> Iterator[tuple[str, dict[s
 def _score(
     name: str, listed: Sequence[Case], pool: Pool, graphs: Mapping[str, Graph], solver: Langevin
 ) -> Row:
-    def best(label: str, scene: Scene) -> Placement:
+    def best(label: str, scene: Scene) -> Match:
         matches, nearest = solver.find(graphs[label], scene)
         return nearest or matches[0]
 

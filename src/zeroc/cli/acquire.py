@@ -13,7 +13,7 @@ from zeroc.cli.output import complain
 from zeroc.errors import ZeroCError, printable
 
 if TYPE_CHECKING:
-    from zeroc.match.results import Definition
+    from zeroc.concepts.definition import Definition
     from zeroc.model import Model
     from zeroc.pictures.region import Box
     from zeroc.show.figure import Strip
@@ -157,7 +157,7 @@ def _report(definition: "Definition", target: Path, json: bool) -> None:
 
 def _traced(model: "Model", name: str, examples: list[str], boxes: list["Box"]) -> list["Strip"]:
     """In a drawing, the new concept as it is found in each example, with its parts."""
-    from zeroc.match.results import Matches
+    from zeroc.match.answers import Matches
     from zeroc.show.figure import MOST_ROWS, Strip
 
     strips = []

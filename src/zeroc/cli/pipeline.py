@@ -17,8 +17,8 @@ from zeroc import batch
 from zeroc.cli.options import SolverName
 from zeroc.cli.output import complain, progress_bar
 from zeroc.files import write_bytes
+from zeroc.match.answers import Classification, Matches, Parse
 from zeroc.match.energy import Solver
-from zeroc.match.results import Classification, Matches, Parse
 from zeroc.match.search import Search
 from zeroc.model import Model
 from zeroc.outputs import check_outputs

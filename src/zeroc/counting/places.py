@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, final
 
-from zeroc.match.results import Match
+from zeroc.match.match import Match
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box, Region
 

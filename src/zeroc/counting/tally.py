@@ -15,8 +15,8 @@ from zeroc.counting.counts import Counts
 from zeroc.counting.places import Page, Place
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.match.boxes import near_pairs
+from zeroc.match.match import Match
 from zeroc.match.overlaps import resolve_overlaps, share_place
-from zeroc.match.results import Match
 from zeroc.model import ImageLike, Model
 from zeroc.outputs import identity
 from zeroc.pictures.names import split_name

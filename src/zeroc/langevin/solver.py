@@ -16,8 +16,8 @@ from zeroc.langevin.ensemble import Round, anneal
 from zeroc.langevin.pack import EbmReading
 from zeroc.langevin.soft import SoftEnergy, Source
 from zeroc.match.energy import place
+from zeroc.match.match import Match, Outcome
 from zeroc.match.matchers.matcher import threshold
-from zeroc.match.placement import Outcome, Placement
 from zeroc.match.scene import Scene
 from zeroc.match.search import candidates
 from zeroc.pictures.region import Region
@@ -35,7 +35,7 @@ _SLOTS = 4
 
 
 class _Found(NamedTuple):
-    placement: Placement
+    placement: Match
     cost: float
     round: int
     chain: int
@@ -178,21 +178,21 @@ def _contenders(result: Round) -> list[tuple[int, NDArray[np.bool_]]]:
     return [(chain, masks[chain]) for chain in best.values()]
 
 
-def _distinct(matches: list[Placement]) -> list[Placement]:
+def _distinct(matches: list[Match]) -> list[Match]:
     """Drop a match whose parts are all near copies of a better one's: a chain's stray cells."""
-    kept: list[Placement] = []
+    kept: list[Match] = []
     for match in matches:
         if not any(_copies(match, better) for better in kept):
             kept.append(match)
     return kept
 
 
-def _copies(match: Placement, other: Placement) -> bool:
+def _copies(match: Match, other: Match) -> bool:
     theirs = _leaves(other)
     return all(any(mine.iou(region) > 0.6 for region in theirs) for mine in _leaves(match))
 
 
-def _leaves(match: Placement) -> list[Region]:
+def _leaves(match: Match) -> list[Region]:
     return [region for region in match.leaves().values() if region]
 
 

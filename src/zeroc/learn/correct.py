@@ -18,7 +18,7 @@ from zeroc.errors import ZeroCError
 from zeroc.learn.figure import Example, FigureLearner
 from zeroc.learn.learn import telling, with_fact
 from zeroc.learn.terms import Terms
-from zeroc.match.placement import Placement
+from zeroc.match.match import Match
 from zeroc.match.search import Search
 from zeroc.pictures.region import Box
 
@@ -77,7 +77,7 @@ class Corrector:
 
     def _at(
         self, concept: Concept, place: Example, least: float | None = None, loose: bool = True
-    ) -> list[Placement]:
+    ) -> list[Match]:
         graph = self.library.extended({concept.name: concept}).graph(concept.name)
         found = Search().near(graph, place.scene, place.box, least)
         return [match for match in found if match.region and lies_at(_box(match), place.box, loose)]
@@ -158,7 +158,7 @@ def _either(concept: Concept, style: Concept) -> Concept:
     )
 
 
-def _box(match: Placement) -> Box:
+def _box(match: Match) -> Box:
     assert match.region
     return match.fit.box if match.fit else match.region.box
 

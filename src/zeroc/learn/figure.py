@@ -15,8 +15,8 @@ from zeroc.concepts.library import Library
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.learn.parse import ends, groups, holding
 from zeroc.learn.terms import Terms
+from zeroc.match.match import Match
 from zeroc.match.overlaps import explains_more
-from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
 from zeroc.pictures.region import Box
@@ -77,7 +77,7 @@ class FigureLearner:
             yield f"{examples[0]}: it matches {count:,} places on its page; if wrongly, {advice}"
 
     def look_alikes(
-        self, concept: Concept, examples: Sequence[Example], scene: Scene, wrong: Placement
+        self, concept: Concept, examples: Sequence[Example], scene: Scene, wrong: Match
     ) -> Iterator[Concept]:
         """Tracings of a wrong match's place that are more than the same symbol again."""
         known = [example for example in examples if self._found(concept, example)]
@@ -91,9 +91,7 @@ class FigureLearner:
     def _graph(self, concept: Concept) -> Graph:
         return self.library.extended({concept.name: concept}).graph(concept.name)
 
-    def _found(
-        self, concept: Concept, example: Example, least: float | None = None
-    ) -> list[Placement]:
+    def _found(self, concept: Concept, example: Example, least: float | None = None) -> list[Match]:
         """The matches that lie mostly in the example's box, the best first."""
         matches = Search().near(self._graph(concept), example.scene, example.box, least)
         return [match for match in matches if _within(match, example.box)]
@@ -131,7 +129,7 @@ class FigureLearner:
             drawn = _length(figure)
             if drawn < _KEPT * max(_length(style.figure), _length(traced.figure) / match.fit.size):
                 return None
-            held = [edge for edge, energy in match.relations if energy <= 0]
+            held = [edge for edge, energy in match.edges if energy <= 0]
             widened = replace(
                 style,
                 parts={part: style.parts[part] for part in shown},
@@ -163,7 +161,7 @@ class FigureLearner:
         return concept
 
     def _rivals(
-        self, counter: Example, wrong: Placement, lettered: bool = True
+        self, counter: Example, wrong: Match, lettered: bool = True
     ) -> Iterator[tuple[Concept, Example]]:
         """What a counter-example shows, without text and then, if `lettered`, with it.
 
@@ -195,7 +193,7 @@ class FigureLearner:
         concept: Concept,
         rival: Concept,
         examples: Sequence[Example],
-        wrong: Placement,
+        wrong: Match,
         place: Example,
         by_energy: bool,
     ) -> bool:
@@ -241,7 +239,7 @@ class FigureLearner:
             replace(concept, relations=self._junctions(own[0], example.scene)) if own else concept
         )
 
-    def _junctions(self, own: Placement, scene: Scene) -> tuple[Edge, ...]:
+    def _junctions(self, own: Match, scene: Scene) -> tuple[Edge, ...]:
         """The fewest clear relations that tie the parts together, junctions before mere contact."""
         masks = {n: scene.masks.number(part.region) for n, part in own.parts.items() if part.region}
         local = [r for r in self.terms.having(2, "structure") if r.local and r.symmetric]
@@ -288,7 +286,7 @@ def _is_plain(figure: Figure) -> bool:
     return bool(np.hypot(*tips.T).min() <= 0.15 * min(spans))
 
 
-def _within(match: Placement, box: Box | None) -> bool:
+def _within(match: Match, box: Box | None) -> bool:
     """Whether a match lies mostly in a box."""
     ink = match.ink
     if not box or not ink:

@@ -19,7 +19,7 @@ from zeroc.learn.parse import groups, holding
 from zeroc.learn.parts import Found, find_parts
 from zeroc.learn.shapes import with_shapes
 from zeroc.learn.terms import Terms
-from zeroc.match.placement import Placement
+from zeroc.match.match import Match
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
 from zeroc.packs.manifest import Primitive, Role
@@ -232,9 +232,9 @@ class Learner:
 
 def telling(
     primitives: Sequence[Primitive],
-    right: Placement,
+    right: Match,
     example: Scene,
-    wrong: Placement,
+    wrong: Match,
     counter: Scene,
 ) -> list[Fact]:
     """Facts that hold in one match and not in the other, the most general first."""
@@ -289,7 +289,7 @@ def _turned(picture: Picture, region: Region) -> list[Picture]:
     return [Picture.from_grid(one, picture.source) for one in list(distinct.values())[1:]]
 
 
-def _narrow(fact: Fact, own: Placement, scene: Scene) -> bool:
+def _narrow(fact: Fact, own: Match, scene: Scene) -> bool:
     if not isinstance(fact, Edge):
         return False
     first, second = (scene.masks.number(own.at(end)) for end in (fact.first, fact.second))
@@ -304,7 +304,7 @@ def with_fact(concept: Concept, fact: Fact) -> Concept:
     return replace(concept, parts={**concept.parts, part: labels})
 
 
-def _satisfied(concept: Concept, placement: Placement, scene: Scene) -> Concept:
+def _satisfied(concept: Concept, placement: Match, scene: Scene) -> Concept:
     """The part of a definition that a placement meets. A failed term falls back on a weaker."""
     primitives = scene.pool.primitives
     parts = {}
@@ -318,7 +318,7 @@ def _satisfied(concept: Concept, placement: Placement, scene: Scene) -> Concept:
         if labels := kept or [Label(other) for other in weaker if other]:
             parts[name] = tuple(dict.fromkeys(labels))
     edges = []
-    for edge, energy in placement.relations:
+    for edge, energy in placement.edges:
         relation = (
             edge.relation if energy < 0 else not edge.negated and primitives[edge.relation].implies
         )

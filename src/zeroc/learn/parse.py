@@ -12,14 +12,14 @@ from zeroc.learn.parts import Found, find_parts
 from zeroc.learn.terms import Terms
 from zeroc.match.boxes import near_pairs, too_many_pairs
 from zeroc.match.energy import Solver
-from zeroc.match.placement import PlacedPart, Placement
+from zeroc.match.match import Match, Part
 from zeroc.match.plan import head
 from zeroc.match.scene import Scene
 from zeroc.packs.manifest import Primitive
 from zeroc.pictures.components import connected_components
 
 
-def parse(scene: Scene, solver: Solver, terms: Terms) -> Placement:
+def parse(scene: Scene, solver: Solver, terms: Terms) -> Match:
     """Parts are named p0, p1, ... in reading order.
 
     Unless it was asked for, a relation that holds at any distance is stated only within an
@@ -108,7 +108,7 @@ def _grouped_pairs(
 
 def _placement(
     scene: Scene, parts: Mapping[str, Found], edges: Sequence[tuple[Edge, float]]
-) -> Placement:
+) -> Match:
     """Step 5: the graph, with its masks and energies."""
     placed, nodes = {}, {}
     for name, part in parts.items():
@@ -117,7 +117,7 @@ def _placement(
             (label, float(scene.scorer.concept(label, np.array([part.mask]))[0]))
             for label in labels
         ]
-        placed[name] = PlacedPart(scene.masks.regions[part.mask], terms, part.placement)
+        placed[name] = Part(scene.masks.regions[part.mask], terms, part.placement)
         nodes[name] = Node(labels, part.placement.graph if part.placement else None)
     region = (
         scene.masks.regions[scene.masks.union([part.mask for part in parts.values()])]
@@ -129,4 +129,4 @@ def _placement(
         for part in placed.values()
     )
     graph = Graph(scene.picture.source, nodes, tuple(edge for edge, _ in edges))
-    return Placement(graph, region, placed, edges, round(energy, 2), fits=True)
+    return Match(region, graph, placed, edges, round(energy, 2), fits=True)

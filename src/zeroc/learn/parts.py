@@ -13,7 +13,7 @@ from zeroc.concepts.graph import Graph
 from zeroc.errors import LimitError
 from zeroc.learn.terms import Terms
 from zeroc.match.energy import Solver
-from zeroc.match.placement import Placement
+from zeroc.match.match import Match
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
 from zeroc.pictures.region import Box
@@ -29,7 +29,7 @@ class Found:
 
     mask: int
     labels: tuple[Label, ...]
-    placement: Placement | None = None
+    placement: Match | None = None
     """The parts within, if the part is a composed concept."""
     plain: bool = False
     """Whether no more is known of it than that it is there."""

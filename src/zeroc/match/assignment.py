@@ -9,9 +9,9 @@ from zeroc import limits
 from zeroc.concepts.graph import Graph
 from zeroc.errors import LimitError
 from zeroc.match.boxes import Ints, near_pairs, spread
+from zeroc.match.budget import EXACT, Budget, Options
 from zeroc.match.degrees import DEAREST, Reals
 from zeroc.match.energy import clause_terms, relation_cost
-from zeroc.match.placement import EXACT, Budget, Options
 from zeroc.match.plan import Step, head, tail
 from zeroc.match.scene import Scene
 

@@ -12,11 +12,12 @@ from zeroc.concepts.graph import OUTER, Graph, Node
 from zeroc.errors import LimitError
 from zeroc.match.assignment import Assignment
 from zeroc.match.boxes import Ints
+from zeroc.match.budget import EXACT, Budget, Options
 from zeroc.match.clauses import Counter
 from zeroc.match.degrees import DEAREST, EVEN, VIOLATED, term_cost
 from zeroc.match.energy import label_terms, part_masks, place_all, sealed_masks
 from zeroc.match.masks import MISSING
-from zeroc.match.placement import EXACT, Budget, Options, Placement
+from zeroc.match.match import Match
 from zeroc.match.plan import paths_within, plan
 from zeroc.match.scene import Scene
 from zeroc.pictures.region import Region
@@ -30,7 +31,7 @@ class Candidates:
     """Each part and each sub-concept is worked out once per picture and budget."""
 
     scene: Scene
-    matches: Callable[[Graph, float | None], list[Placement]]
+    matches: Callable[[Graph, float | None], list[Match]]
     """All matches of a concept that is not plain, down to a score or by default."""
 
     def problem(

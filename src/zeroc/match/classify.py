@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from zeroc.concepts.graph import Graph
 from zeroc.match.energy import Solver
+from zeroc.match.match import Match
 from zeroc.match.matchers.bending import bending_for
 from zeroc.match.matchers.matcher import threshold
 from zeroc.match.overlaps import resolve_overlaps
-from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
 
 
 def classify(
     graphs: Sequence[Graph], scene: Scene, solver: Solver, min_score: float | None
-) -> tuple[Placement, bool, dict[str, Placement]]:
+) -> tuple[Match, bool, dict[str, Match]]:
     """The winner, whether it is a match, and each concept's best match or nearest failure.
 
     Among exact matches the lowest energy wins, since more parts bring more satisfied terms. A

@@ -12,11 +12,12 @@ from zeroc.concepts.graph import OUTER, Clause, Graph
 from zeroc.errors import LimitError
 from zeroc.match.assignment import Assignment
 from zeroc.match.boxes import Ints
+from zeroc.match.budget import EXACT, Budget
 from zeroc.match.degrees import VIOLATED, term_energy
 from zeroc.match.energy import part_masks
 from zeroc.match.masks import MISSING
+from zeroc.match.match import Tally
 from zeroc.match.overlaps import Assigned, resolve_overlaps
-from zeroc.match.placement import EXACT, Budget, Tally
 from zeroc.match.scene import Scene
 
 _OFF = 2.0

@@ -11,11 +11,9 @@ from zeroc.concepts.graph import Graph, Node
 from zeroc.match.boxes import Ints
 from zeroc.match.degrees import DEAREST, ORPHANED, VIOLATED, Reals, term_cost
 from zeroc.match.masks import MISSING
-from zeroc.match.placement import Outcome, PlacedPart, Placement, Tally
+from zeroc.match.match import OVERLAP, Match, Outcome, Part, Tally
 from zeroc.match.scene import Scene
 from zeroc.pictures.region import Region
-
-OVERLAP = "two parts take the same cells"
 
 
 class Solver(Protocol):
@@ -31,7 +29,7 @@ class Solver(Protocol):
         """The primitive concept of one mask, or the relation of two, of lowest energy."""
 
 
-def place(graph: Graph, scene: Scene, leaves: Mapping[str, Region | None]) -> Placement:
+def place(graph: Graph, scene: Scene, leaves: Mapping[str, Region | None]) -> Match:
     """Eq. 3 for one mask per leaf path, with the overlap and whole-object terms."""
     masks = scene.masks.numbers(leaves[path] for path in graph.leaves)
     first, second = np.triu_indices(len(graph.leaves), 1)
@@ -42,13 +40,13 @@ def place(graph: Graph, scene: Scene, leaves: Mapping[str, Region | None]) -> Pl
     return charged(placement, OVERLAP, VIOLATED * clashes, placement.cost + DEAREST * clashes)
 
 
-def charged(placement: Placement, term: str, energy: float, cost: float) -> Placement:
+def charged(placement: Match, term: str, energy: float, cost: float) -> Match:
     """A placement that fails by one further term, and then has this cost."""
-    terms, total = {**placement.terms, term: energy}, round(placement.energy + energy, 2)
-    return replace(placement, energy=total, fits=False, cost=cost, terms=terms)
+    terms, total = {**placement.charges, term: energy}, round(placement.energy + energy, 2)
+    return replace(placement, energy=total, fits=False, cost=cost, charges=terms)
 
 
-def place_all(graph: Graph, scene: Scene, masks: Ints) -> list[Placement]:
+def place_all(graph: Graph, scene: Scene, masks: Ints) -> list[Match]:
     """Eq. 3 and the whole-object term for (placements, leaves) masks that do not clash."""
     placements = []
     for one, leaves in zip(_sum_terms(graph, scene, masks), masks.tolist(), strict=True):
@@ -98,15 +96,15 @@ def clause_terms(graph: Graph, scene: Scene, masks: Ints) -> tuple[list[list[Tal
     return tallies, energies, np.where(orphaned, ORPHANED, term_cost(energies))
 
 
-def _sealed(node: Node, scene: Scene, masks: Ints) -> list[Placement | None]:
+def _sealed(node: Node, scene: Scene, masks: Ints) -> list[Match | None]:
     assert node.sealed
     return [scene.sealed.get((node.sealed, mask)) for mask in masks.tolist()]
 
 
-def _sum_terms(graph: Graph, scene: Scene, masks: Ints) -> list[Placement]:
+def _sum_terms(graph: Graph, scene: Scene, masks: Ints) -> list[Match]:
     paths = {*graph.nodes, *(end for edge in graph.edges for end in (edge.first, edge.second))}
     at = {path: part_masks(graph, scene, masks, path) for path in sorted(paths)}
-    inner: dict[str, Sequence[Placement | None]] = {}
+    inner: dict[str, Sequence[Match | None]] = {}
     labels = {name: label_terms(node, scene, at[name]) for name, node in graph.nodes.items()}
     for name, node in graph.nodes.items():
         if node.inner:
@@ -142,13 +140,13 @@ def _sum_terms(graph: Graph, scene: Scene, masks: Ints) -> list[Placement]:
                 region, flaw, violated = completion.ink, completion.flaw, True
                 energy, cost = energy + completion.cost, cost + completion.cost
             energies = [(label, float(values[row])) for label, values in found]
-            parts[name] = PlacedPart(region, energies, below, flaw)
+            parts[name] = Part(region, energies, below, flaw)
         present = [part.region for part in parts.values() if part.region]
         region = Region.union(present) if present else None
         relations = [(edge, float(e[row])) for edge, e in zip(graph.edges, edges, strict=True)]
         verdict = round(energy, 2), not violated, cost
         own_tallies = [some[row] for some in tallies]
         placements.append(
-            Placement(graph, region, parts, relations, *verdict, ink=region, tallies=own_tallies)
+            Match(region, graph, parts, relations, *verdict, ink=region, tallies=own_tallies)
         )
     return placements

@@ -7,8 +7,9 @@ from typing import final
 
 from zeroc.concepts.graph import Clause, Graph, Node
 from zeroc.match.boxes import Ints
+from zeroc.match.budget import Budget, Options
 from zeroc.match.masks import Masks
-from zeroc.match.placement import Budget, Options, Placement, Tally
+from zeroc.match.match import Match, Tally
 from zeroc.match.scores import Scorer
 from zeroc.match.wholes import Wholes
 from zeroc.packs.pack import Fit, Pack, Reading, Tracing
@@ -30,9 +31,9 @@ class Scene:
         """Of each part and sub-concept, by the paths within it that relations refer to."""
         self.fits: dict[Hashable, list[Fit]] = {}
         """Of each layout."""
-        self.matches: dict[tuple[Graph, bool, float | None], list[Placement]] = {}
+        self.matches: dict[tuple[Graph, bool, float | None], list[Match]] = {}
         """All those of a concept that is not plain, by wholeness and least score."""
-        self.sealed: dict[tuple[Graph, int], Placement] = {}
+        self.sealed: dict[tuple[Graph, int], Match] = {}
         """The match that a sealed part's mask stands for."""
         self.recognised: dict[Graph, frozenset[Region | None]] = {}
         """The masks that match each concept in some node's `checks`."""

@@ -12,16 +12,14 @@ from zeroc.match.boxes import near_pairs
 from zeroc.match.candidates import Candidates
 from zeroc.match.degrees import DEAREST, VIOLATED
 from zeroc.match.energy import charged, place_all
+from zeroc.match.match import RIVALLED, Match, Outcome
 from zeroc.match.matchers.assigning import PartAssignment
 from zeroc.match.matchers.fitting import LayoutFitting
 from zeroc.match.matchers.matcher import Matcher, judged, threshold
 from zeroc.match.overlaps import beats, rank, resolve_overlaps
-from zeroc.match.placement import Outcome, Placement
 from zeroc.match.scene import Scene
 from zeroc.packs.manifest import Primitive, Role
 from zeroc.pictures.region import Box, Region
-
-RIVALLED = "a look-alike explains it better"
 
 
 @final
@@ -54,7 +52,7 @@ class Search:
         every: bool = False,
         whole: bool = False,
         min_score: float | None = None,
-    ) -> list[Placement]:
+    ) -> list[Match]:
         """Those with at least `min_score`, or those that fit, the best first."""
         least, whole = threshold(graph, scene, min_score), whole or graph.whole
         candidates(scene).recognise(graph)
@@ -76,12 +74,12 @@ class Search:
 
     def near(
         self, graph: Graph, scene: Scene, box: Box | None, min_score: float | None = None
-    ) -> list[Placement]:
+    ) -> list[Match]:
         """Every match in a box, and perhaps others. A sheet may hold thousands elsewhere."""
         view = scene.around(box) if box and _is_local(graph) else scene
         return self.matches(graph, view, True, False, min_score)
 
-    def nearest(self, graph: Graph, scene: Scene, min_score: float | None = None) -> Placement:
+    def nearest(self, graph: Graph, scene: Scene, min_score: float | None = None) -> Match:
         """The best placement when terms may be violated and parts may be missing."""
         candidates(scene).recognise(graph)
         graded = threshold(graph, scene, min_score) is not None
@@ -117,7 +115,7 @@ class Search:
 
     def _alternatives(
         self, graph: Graph, scene: Scene, whole: bool, min_score: float | None
-    ) -> list[Placement]:
+    ) -> list[Match]:
         least = graph.min_score if min_score is None else min_score
         found = []
         for one in graph.alternatives:
@@ -128,7 +126,7 @@ class Search:
                 found.append(match if graph.min_score is None else judged(graph, scene, match))
         return resolve_overlaps(found)
 
-    def _rivalled(self, graph: Graph, scene: Scene, found: list[Placement]) -> list[Placement]:
+    def _rivalled(self, graph: Graph, scene: Scene, found: list[Match]) -> list[Match]:
         """The matches, with a price on those whose place a rival would take."""
         rivals = [m for one in graph.rivals for m in self.matches(one, scene, every=True)]
         mine, theirs = (
@@ -167,7 +165,7 @@ def _is_local(graph: Graph) -> bool:
 
 def _own(
     graph: Graph, scene: Scene, every: bool, whole: bool, min_score: float | None
-) -> list[Placement]:
+) -> list[Match]:
     """The matches of a graph's own parts and relations."""
     if graph.nodes:
         return matcher_for(graph).matches(graph, scene, every, whole, min_score)
@@ -175,7 +173,7 @@ def _own(
     return [only] * (only.fits if min_score is None else only.score >= min_score)
 
 
-def _of_picture(graph: Graph, scene: Scene) -> Placement:
+def _of_picture(graph: Graph, scene: Scene) -> Match:
     """A concept without parts lies on what it counts, or else on the border of the picture."""
     (placed,) = place_all(graph, scene, np.zeros((1, 0), int))
     counted = scene.masks.union([mask for tally in placed.tallies for mask in tally.found])

@@ -10,6 +10,7 @@ from PIL import Image
 
 from zeroc.errors import LimitError, NotPixelArtError, ZeroCError, printable
 from zeroc.pictures.components import label_components
+from zeroc.pictures.frame import Frame
 from zeroc.pictures.region import Box, Region
 
 Kind = Literal["grid", "rgb", "drawing"]
@@ -112,14 +113,14 @@ class Picture:
         """Height and width of the image as given."""
         return self._size or (int(self.row_edges[-1]), int(self.column_edges[-1]))
 
+    @property
+    def frame(self) -> Frame:
+        edges = None if self.shape == self.given_shape else (self.row_edges, self.column_edges)
+        return Frame(self.given_shape, edges, self.kind == "drawing")
+
     def as_given(self, region: Region) -> Region:
         """Map a region at working size to the pixels of the image as given."""
-        if self.shape == self.given_shape:
-            return region
-        top, left, bottom, right = region.box
-        crop = region.crop.repeat(np.diff(self.row_edges[top : bottom + 1]), axis=0)
-        crop = crop.repeat(np.diff(self.column_edges[left : right + 1]), axis=1)
-        return Region(int(self.row_edges[top]), int(self.column_edges[left]), crop)
+        return self.frame.as_given(region)
 
     def spread(self, values: np.ndarray, margin: int = 0) -> np.ndarray:
         """Values at working size on the pixels of the image as given, and `margin` beyond them."""

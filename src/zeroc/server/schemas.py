@@ -1,13 +1,11 @@
-"""The JSON of the API. Later releases may add fields, but keep these.
-
-Matches come from `match/results.py`, which loads torch. Here they are described for the OpenAPI
-document, so that the server itself starts without it.
-"""
+"""The JSON of the API. Later releases may add fields, but keep these."""
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from zeroc.match import match
+from zeroc.match.fields import reported
 from zeroc.server import limits
 
 Pixels = list[tuple[int, int]]
@@ -146,38 +144,16 @@ class Pictures(Schema):
     pictures: list[Picture]
 
 
-class Relation(Schema):
-    relation: str
-    between: tuple[str, str]
-    energy: float
-    negated: bool = False
-    value: float | None = None
-    tolerance: float | None = None
+def _described(kind: type) -> Any:
+    """The schema of a result. Names in quotes in its fields' types stand for the schemas here."""
+    fields: dict[str, Any] = {
+        name: (hint, Field(None if how.when else ..., description=how.meaning))
+        for name, (hint, how) in reported(kind).items()
+    }
+    return create_model(kind.__name__, __base__=Schema, __module__=__name__, **fields)
 
 
-class _Piece(Schema):
-    pixels: Pixels = []
-    paths: list[list[tuple[float, float]]] = []
-    """In a drawing, in place of pixels."""
-    box: Box | None
-    parts: dict[str, "Part"] = {}
-    relations: list[Relation] = []
-
-
-class Part(_Piece):
-    concepts: list[str]
-    energies: dict[str, float]
-
-
-class Match(_Piece):
-    energy: float
-    whole: bool
-    score: float
-    turn: float | None = None
-    size: float | None = None
-    mirrored: bool | None = None
-    terms: dict[str, float] = {}
-    broken: list[str] = []
+Relation, Part, Match = map(_described, (match.Relation, match.Part, match.Match))
 
 
 class Settling(Schema):
@@ -194,8 +170,8 @@ class Matches(Schema):
 
     source: str
     concept: str
-    matches: list[Match]
-    nearest: Match | None
+    matches: list[Match]  # type: ignore[valid-type]
+    nearest: Match | None  # type: ignore[valid-type]
     total: int
     """The number of matches before `limit`."""
     settling: Settling | None

@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from zeroc.concepts.definition import Definition
 from zeroc.errors import printable
-from zeroc.match.results import Definition
 from zeroc.model import Model
 from zeroc.show.looks import look_lines
 

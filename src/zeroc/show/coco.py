@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from pycocotools import mask as rle
 
-from zeroc.match.results import Match, Matches
+from zeroc.match.answers import Matches
+from zeroc.match.match import Match
 from zeroc.pictures.names import split_name
 from zeroc.pictures.region import Region
 

@@ -17,10 +17,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
+from zeroc.concepts.definition import Definition
 from zeroc.concepts.figure import Figure as Layout
 from zeroc.errors import ZeroCError, printable
 from zeroc.files import write_bytes
-from zeroc.match.results import Definition, Match, Matches, Parse
+from zeroc.match.answers import Matches, Parse
+from zeroc.match.match import Match
 from zeroc.pictures.region import Box
 from zeroc.show.patch import PART_COLORS, Patch
 from zeroc.show.view import Result, View

@@ -11,7 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from zeroc.errors import printable
-from zeroc.match.results import Match, Parse, Part
+from zeroc.match.answers import Parse
+from zeroc.match.match import Match, Part
 from zeroc.show.patch import PART_COLORS
 from zeroc.show.view import Result, View, is_graded, turn_of
 

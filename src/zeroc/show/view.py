@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import final
 
-from zeroc.match.results import Classification, Match, Matches, Parse
+from zeroc.match.answers import Classification, Matches, Parse
+from zeroc.match.match import Match
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
 from zeroc.show.patch import Patch, around

@@ -10,12 +10,13 @@ import numpy as np
 
 from zeroc.concepts.graph import Graph
 from zeroc.errors import LimitError
+from zeroc.match.budget import EXACT, NEAREST, Budget
 from zeroc.match.candidates import Candidates, check_count
 from zeroc.match.energy import place_all
 from zeroc.match.masks import MISSING
+from zeroc.match.match import Match
 from zeroc.match.matchers.matcher import judged, threshold
 from zeroc.match.overlaps import Assigned, resolve_overlaps, share_place
-from zeroc.match.placement import EXACT, NEAREST, Budget, Placement
 from zeroc.match.scene import Scene
 
 _TIES = 5000
@@ -33,7 +34,7 @@ class PartAssignment:
 
     def matches(
         self, graph: Graph, scene: Scene, every: bool, whole: bool, min_score: float | None
-    ) -> list[Placement]:
+    ) -> list[Match]:
         least = threshold(graph, scene, min_score)
         if least is None:
             return self._within(graph, scene, every, whole, EXACT)
@@ -54,7 +55,7 @@ class PartAssignment:
             found += [one for one in exact if one.ink not in inks]
         return [judged(graph, scene, one) for one in found]
 
-    def nearest(self, graph: Graph, scene: Scene, graded: bool) -> Placement:
+    def nearest(self, graph: Graph, scene: Scene, graded: bool) -> Match:
         budget = Budget(True, inf) if graded else NEAREST
         closest = self.candidates(scene).problem(graph, budget).closest()
         found = closest.masks.any(axis=1) | (not closest.masks.any())
@@ -69,7 +70,7 @@ class PartAssignment:
 
     def _within(
         self, graph: Graph, scene: Scene, every: bool, whole: bool, budget: Budget
-    ) -> list[Placement]:
+    ) -> list[Match]:
         """The matches within a budget. They are distinct if they cover different cells."""
         problem, scorer = self.candidates(scene).problem(graph, budget), scene.scorer
         stretches = not scene.pool.has_objects  # They overlap, so that only all tell the best.
@@ -117,5 +118,5 @@ class PartAssignment:
         return _built(graph, scene, claims if every else claims[:1])
 
 
-def _built(graph: Graph, scene: Scene, claims: Sequence[Assigned]) -> list[Placement]:
+def _built(graph: Graph, scene: Scene, claims: Sequence[Assigned]) -> list[Match]:
     return place_all(graph, scene, np.array([claim.leaves for claim in claims])) if claims else []

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import final
 
 from zeroc.concepts.graph import Graph
+from zeroc.match.match import Match
 from zeroc.match.matchers.fitting import place_fits
 from zeroc.match.matchers.matcher import Matcher, threshold
-from zeroc.match.placement import Placement
 from zeroc.match.scene import Scene
 
 
@@ -16,16 +16,16 @@ from zeroc.match.scene import Scene
 class CharacterBending:
     """Each concept has one placement, that of its best style. Get one from `bending_for`."""
 
-    best: Mapping[str, Placement]
+    best: Mapping[str, Match]
 
     def matches(
         self, graph: Graph, scene: Scene, every: bool, whole: bool, min_score: float | None
-    ) -> list[Placement]:
+    ) -> list[Match]:
         best = self.best[graph.name]
         least = threshold(best.graph, scene, min_score) or 0
         return [replace(best, fits=True)] if best.score >= least else []
 
-    def nearest(self, graph: Graph, scene: Scene, graded: bool) -> Placement:
+    def nearest(self, graph: Graph, scene: Scene, graded: bool) -> Match:
         return self.best[graph.name]
 
 
@@ -35,7 +35,7 @@ def bending_for(graphs: Sequence[Graph], scene: Scene) -> Matcher | None:
     figures = [style.figure for _, style in styles if style.figure]
     if len(figures) < len(styles) or any(g.rivals or g.clauses for pair in styles for g in pair):
         return None
-    best: dict[str, Placement] = {}
+    best: dict[str, Match] = {}
     for (graph, style), fit in zip(styles, scene.tracing.bend(figures), strict=False):
         (placed,) = place_fits(replace(style, name=graph.name), scene, [fit])
         best[graph.name] = min(placed, best.get(graph.name, placed), key=lambda one: one.energy)

@@ -12,9 +12,9 @@ from zeroc.match.boxes import gaps
 from zeroc.match.degrees import EVEN, VIOLATED, term_cost
 from zeroc.match.energy import clause_terms, label_terms
 from zeroc.match.masks import MISSING
+from zeroc.match.match import Match, Part
 from zeroc.match.matchers.matcher import judged, threshold
 from zeroc.match.overlaps import resolve_overlaps
-from zeroc.match.placement import PlacedPart, Placement
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Fit
 from zeroc.pictures.region import Region
@@ -32,7 +32,7 @@ class LayoutFitting:
 
     def matches(
         self, graph: Graph, scene: Scene, every: bool, whole: bool, min_score: float | None
-    ) -> list[Placement]:
+    ) -> list[Match]:
         least = threshold(graph, scene, min_score) or 0
         most = inf if least <= 0 else -inf if least >= 1 else log((1 - least) / least)
         fits = [fit for fit in _fits(graph, scene) if fit.energy <= most]
@@ -47,8 +47,8 @@ class LayoutFitting:
         found = resolve_overlaps(found if every else found[:1], by_ink=False)
         return [judged(graph, scene, one) for one in sorted(found, key=lambda one: one.cost)]
 
-    def nearest(self, graph: Graph, scene: Scene, graded: bool) -> Placement:
-        empty = Placement(graph, None, {}, (), VIOLATED * len(graph.nodes), False, inf)
+    def nearest(self, graph: Graph, scene: Scene, graded: bool) -> Match:
+        empty = Match(None, graph, {}, (), VIOLATED * len(graph.nodes), False, inf)
         return (self.matches(graph, scene, False, False, 0) or [empty])[0]
 
 
@@ -67,7 +67,7 @@ def _fits(graph: Graph, scene: Scene) -> list[Fit]:
     return scene.fits[key]
 
 
-def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
+def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Match]:
     """Each energy is the sum of a fit's costs and of what the violated written terms add."""
     assert graph.figure
     masks, further = {}, {}
@@ -96,7 +96,7 @@ def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
             labels = [(label, round(float(fit.costs[name]) / len(kinds), 2)) for label in kinds]
             labels += [(label, added[row]) for label, added in further[name]]
             energy += sum(added[row] for _, added in further[name])
-            parts[name] = PlacedPart(region, labels, None)
+            parts[name] = Part(region, labels, None)
             if region and fit.costs[name] <= 0 and graph.figure.strokes[name].weight >= _TELLING:
                 shown.append(region)
         relations = [(edge, added[row]) for edge, added in edges]
@@ -108,16 +108,16 @@ def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Placement]:
             energy += added
         region = Region.union(part.region for part in parts.values() if part.region)
         placements.append(
-            Placement(
-                graph,
+            Match(
                 region,
+                graph,
                 parts,
                 relations,
                 round(energy, 2),
                 fits=False,
                 cost=float(np.logaddexp(0, energy)),
                 whole=True,
-                terms={name: round(float(cost), 2) for name, cost in fit.terms.items()},
+                charges={name: round(float(cost), 2) for name, cost in fit.terms.items()},
                 ink=Region.union(shown) if 0 < len(shown) < len(parts) else region,
                 fit=fit,
                 tallies=own,

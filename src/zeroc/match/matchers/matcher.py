@@ -4,20 +4,20 @@ from dataclasses import replace
 from typing import Protocol
 
 from zeroc.concepts.graph import Graph
-from zeroc.match.placement import Placement
+from zeroc.match.match import Match
 from zeroc.match.scene import Scene
 
 
 class Matcher(Protocol):
     def matches(
         self, graph: Graph, scene: Scene, every: bool, whole: bool, min_score: float | None
-    ) -> list[Placement]:
+    ) -> list[Match]:
         """The best placement that reaches the `threshold`, or `every` distinct one, best first.
 
         `whole` keeps whole objects, in a pool that has objects.
         """
 
-    def nearest(self, graph: Graph, scene: Scene, graded: bool) -> Placement:
+    def nearest(self, graph: Graph, scene: Scene, graded: bool) -> Match:
         """The best placement however poor: by score if `graded`, and else by energy."""
 
 
@@ -27,7 +27,7 @@ def threshold(graph: Graph, scene: Scene, min_score: float | None = None) -> flo
     return next((score for score in scores if score is not None), None)
 
 
-def judged(graph: Graph, scene: Scene, placement: Placement) -> Placement:
+def judged(graph: Graph, scene: Scene, placement: Match) -> Match:
     """Where a score decides by default, it says whether a placement fits."""
     least = threshold(graph, scene)
     if least is None or not placement.region:

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from zeroc.concepts.definition import Definition
 from zeroc.errors import ZeroCError
 from zeroc.match.matchers.fitting import FILLED
-from zeroc.match.results import Definition
 from zeroc.server.jobs import Setup
 from zeroc.server.page import schemas
 from zeroc.server.writing import from_table

@@ -13,7 +13,8 @@ import zeroc
 from zeroc.counting.tally import NEAR, contest, least_score
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.learn.correct import lies_at
-from zeroc.match.results import Match, Matches
+from zeroc.match.answers import Matches
+from zeroc.match.match import Match
 from zeroc.match.scene import Scene
 from zeroc.pictures.picture import Picture
 from zeroc.server import limits
