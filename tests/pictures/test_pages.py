@@ -96,7 +96,8 @@ def test_deep_pixels_fill_the_range(tmp_path, white):
 def test_transparency_is_paper_that_shows_the_ink(tmp_path, bands):
     Image.fromarray(np.dstack([0 * PAGE] * 3 + [~PAGE])).save(tmp_path / "a.png")
     assert np.array_equal(DRAWING.read_one(tmp_path / "a.png").gray, PAGE)
-    assert np.array_equal(DRAWING.read_one(np.dstack([PAGE | 255] * 3 + [~PAGE])).gray, ~PAGE)
+    white = DRAWING.read_one(np.dstack([PAGE | 255] * 3 + [~PAGE]))
+    assert np.array_equal(white.colors((0, 0, 300, 600))[..., 0], ~PAGE)
 
 
 @pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif"])

@@ -1,6 +1,8 @@
-"""A drawing's pixels as one byte each, converted in bands so that a large sheet is held once."""
+"""A drawing's pixels as one byte a channel, converted in bands so that a large sheet is held once."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +11,14 @@ from PIL import Image
 from zeroc import limits
 from zeroc.errors import LimitError, ZeroCError
 
+if TYPE_CHECKING:
+    from zeroc.pictures.shown import Shown
+
 Gray = NDArray[np.uint8]
 
 DPI = 300
 """The resolution at which a page with a size in inches, millimetres or points is rendered."""
-BAND_PIXELS = 20_000_000
+BAND_PIXELS = 10_000_000
 DEEP_MODES = ("I", "F", "I;16", "I;16B", "I;16L", "I;16N")
 """Pillow's modes of one channel with more than eight bits, which its `convert` would clip."""
 
@@ -34,33 +39,41 @@ def bands(height: int, width: int, pixels: int | None = None) -> list[tuple[int,
     return [(top, min(top + rows, height)) for top in range(0, height, rows)]
 
 
-def on_paper(height: int, width: int, band: Callable[[int, int], Image.Image]) -> Gray:
-    """The luminance of a page whose bands of eight bits a channel come from `band(top, bottom)`.
+def on_paper(height: int, width: int, band: Callable[[int, int], Image.Image]) -> "Shown":
+    """A page whose bands of eight bits a channel come from `band(top, bottom)`.
 
     Transparency is white paper, or black paper if nothing would show on white.
     """
-    gray = np.empty((height, width), np.uint8)
-    for paper in (255, 0):
-        clear = False
-        for top, bottom in bands(height, width, BAND_PIXELS // 2):
-            part = band(top, bottom)
-            if part.has_transparency_data:
-                ink, part = part.convert("RGBA"), Image.new("L", part.size, paper)
-                part.paste(ink.convert("L"), mask=ink.getchannel("A"))
-                clear = True
-            part = part.convert("RGB") if part.mode == "LAB" else part
-            gray[top:bottom] = np.asarray(part.convert("L"))
-        if not clear or gray.min() < 224:
-            break
-    return gray if paper or gray.any() else np.full_like(gray, 255)
+    from zeroc.pictures.shown import Shown
+
+    clear = False
+
+    def laid(paper: str, top: int, bottom: int) -> np.ndarray:
+        nonlocal clear
+        part = band(top, bottom)
+        mode = "L" if part.mode in ("1", "L", "LA") else "RGB"
+        if part.has_transparency_data:
+            ink, part, clear = part.convert("RGBA"), Image.new(mode, part.size, paper), True
+            part.paste(ink.convert(mode), mask=ink.getchannel("A"))
+        return np.asarray(part if part.mode == mode else part.convert(mode))
+
+    white = Shown.of_bands(height, width, partial(laid, "white"))
+    if not clear or (white.luma if white.rgb is None else white.rgb).min() < 224:
+        return white
+    black = Shown.of_bands(height, width, partial(laid, "black"))
+    return black if black.luma.any() else white
 
 
-def of_image(image: Image.Image, source: str) -> Gray:
+def of_image(image: Image.Image, source: str) -> "Shown":
     width, height = image.size
     check_page(height, width, source)
-    if image.mode not in DEEP_MODES:
-        return on_paper(height, width, lambda top, bottom: image.crop((0, top, width, bottom)))
-    parts = [(0, top, width, bottom) for top, bottom in bands(height, width, BAND_PIXELS // 8)]
+    image = Image.fromarray(of_deep(image, source)) if image.mode in DEEP_MODES else image
+    return on_paper(height, width, lambda top, bottom: image.crop((0, top, width, bottom)))
+
+
+def of_deep(image: Image.Image, source: str) -> Gray:
+    width, height = image.size
+    parts = [(0, top, width, bottom) for top, bottom in bands(height, width, BAND_PIXELS // 4)]
     ends = np.array([_ends(np.asarray(image.crop(part)), source) for part in parts])
     gray = np.empty((height, width), np.uint8)
     for part in parts:
@@ -68,7 +81,7 @@ def of_image(image: Image.Image, source: str) -> Gray:
     return gray
 
 
-def of_array(array: np.ndarray, source: str) -> Gray:
+def of_array(array: np.ndarray, source: str) -> "Shown":
     """`array` is (height, width), or has two to four channels last."""
     height, width = array.shape[:2]
     check_page(height, width, source)

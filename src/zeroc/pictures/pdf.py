@@ -1,4 +1,4 @@
-"""The pages of a PDF, vector or scanned, as luminance at 300 dpi."""
+"""The pages of a PDF, vector or scanned, as a viewer shows them at 300 dpi."""
 
 import ctypes
 import math
@@ -9,11 +9,14 @@ from typing import BinaryIO
 
 import numpy as np
 import pypdfium2 as pdfium
-from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from zeroc.errors import ZeroCError
-from zeroc.pictures.luminance import DPI, bands, check_page
+from zeroc.pictures.drawing import Drawing
+from zeroc.pictures.luminance import DPI, check_page
+from zeroc.pictures.pdf_objects import Frame, objects_of
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.shown import Shown
 
 MARK = "zeroc-"
 """An annotation whose name (/NM) starts so is a mark of ours, and no part of the drawing."""
@@ -27,21 +30,40 @@ def count_pages(file: BinaryIO, source: str) -> int:
         return len(document)
 
 
-def render(file: BinaryIO, index: int, source: str) -> NDArray[np.uint8]:
+def read_page(file: BinaryIO, index: int, source: str) -> Picture:
     """A page as a viewer shows it: cropped, turned, and with its annotations."""
     with opened(file, source) as document:
         page = document[index]
         width, height = (math.ceil(side * _SCALE) for side in page.get_size())
         check_page(height, width, source)
         _hide_marks(page)
-        gray = np.empty((height, width), np.uint8)
-        for top, bottom in bands(height, width):
-            # A crop is given in points, and rounded up to pixels.
-            crop = 0, (height - bottom - 0.5) / _SCALE, 0, (top - 0.5) / _SCALE
-            bitmap = page.render(_SCALE, crop=crop, grayscale=True)
-            gray[top:bottom] = bitmap.to_numpy()
-            bitmap.close()
-        return gray
+        shown, frame = _rendered(page, height, width), _frame(page, height, width)
+        # Flattened annotations are objects of the page, once it is loaded again.
+        if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
+            page = document[index]
+        objects = objects_of(page, frame)
+    return Picture.from_drawing(Drawing.of(shown, objects), source)
+
+
+def _rendered(page: pdfium.PdfPage, height: int, width: int) -> Shown:
+    def band(top: int, bottom: int) -> np.ndarray:
+        rgb = np.full((bottom - top, width, 3), 255, np.uint8)
+        form, flags = raw.FPDFBitmap_BGR, raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER
+        bitmap = raw.FPDFBitmap_CreateEx(width, bottom - top, form, rgb.ctypes.data, 3 * width)
+        raw.FPDF_RenderPageBitmap(bitmap, page, 0, -top, width, height, 0, flags)
+        raw.FPDFBitmap_Destroy(bitmap)
+        return rgb
+
+    return Shown.of_bands(height, width, band)
+
+
+def _frame(page: pdfium.PdfPage, height: int, width: int) -> Frame:
+    """From the page's own space to pixels."""
+    converter = pdfium.PdfPosConv(page, (0, 0, width, height, 0))
+    corners = [(0, 0), (width, 0), (0, height)]
+    own = [(*converter.to_page(*corner), 1) for corner in corners]
+    across, down, origin = np.linalg.solve(own, [complex(*corner) for corner in corners]).tolist()
+    return across, down, origin
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
-from typing import Any, Literal, SupportsIndex, final
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,10 @@ from zeroc.errors import LimitError, NotPixelArtError, ZeroCError, printable
 from zeroc.pictures.components import label_components
 from zeroc.pictures.frame import Frame
 from zeroc.pictures.region import Box, Region
+from zeroc.pictures.vectors import Vectors
+
+if TYPE_CHECKING:
+    from zeroc.pictures.drawing import Drawing
 
 Kind = Literal["grid", "rgb", "drawing"]
 
@@ -47,13 +51,13 @@ class Picture:
 
     source: str
     rgb: NDArray[np.uint8]
-    """(height, width, 3): what a person sees."""
+    """(height, width, 3): what a person sees. In a drawing it is a view of `gray`."""
     cells: NDArray[np.int32]
     """(height, width) in a grid: 0 is the background and equal numbers are equal colours.
     Empty in other pictures."""
     row_edges: NDArray[np.int64]
     column_edges: NDArray[np.int64]
-    _page: bool = False
+    _page: "Drawing | None" = None
     _size: tuple[int, int] | None = None
 
     @classmethod
@@ -83,13 +87,21 @@ class Picture:
 
     @classmethod
     def from_gray(cls, gray: NDArray[np.uint8], source: str = "image") -> "Picture":
-        """Wrap the (height, width) luminance of a drawing. `rgb` is a read-only view of it."""
-        rgb = np.broadcast_to(gray[..., None], (*gray.shape, 3))
-        return replace(cls.from_rgb(rgb, source), _page=True)
+        """Wrap a drawing that is (height, width) dark ink on light paper already."""
+        from zeroc.pictures.drawing import Drawing, Shown
+
+        return cls.from_drawing(Drawing(Shown(gray), gray), source)
+
+    @classmethod
+    def from_drawing(
+        cls, drawing: "Drawing", source: str = "image", given: tuple[int, int] | None = None
+    ) -> "Picture":
+        rgb = np.broadcast_to(drawing.gray[..., None], (*drawing.gray.shape, 3))
+        return replace(cls.from_rgb(rgb, source, given), _page=drawing)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         if self._page:  # A copy of `rgb` would be three times as large.
-            return Picture.from_gray, (self.gray, self.source)
+            return Picture.from_drawing, (self._page, self.source, self.given_shape)
         return super().__reduce_ex__(protocol)
 
     @property
@@ -98,10 +110,26 @@ class Picture:
 
     @property
     def gray(self) -> NDArray[np.uint8]:
-        """(height, width) luminance. A drawing's is read-only, and costs no copy."""
+        """(height, width) luminance.
+
+        A drawing's is read-only and costs no copy. It has dark ink on light paper, whatever their
+        colours were.
+        """
         if self._page:
             return self.rgb[..., 0]
         return np.asarray(Image.fromarray(self.rgb).convert("L"))
+
+    def colors(self, box: Box) -> NDArray[np.uint8]:
+        """(height, width, 3) RGB as a viewer shows it, of the part of a working box on the page."""
+        if self._page:
+            return self._page.shown.colors(box)
+        top, left, bottom, right = (max(0, side) for side in box)
+        return self.rgb[top:bottom, left:right]
+
+    @property
+    def vectors(self) -> Vectors | None:
+        """The paths and words that a vector page shows. A picture of pixels has none."""
+        return self._page.vectors if self._page else None
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -6,7 +6,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, ImageSequence
@@ -14,8 +14,10 @@ from PIL import ExifTags, Image, ImageOps, ImageSequence
 from zeroc import limits
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.pictures import luminance
-from zeroc.pictures.luminance import Gray
 from zeroc.pictures.picture import TooLargeError, tell
+
+if TYPE_CHECKING:
+    from zeroc.pictures.shown import Shown
 
 SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF")
@@ -53,28 +55,40 @@ def load(file: BinaryIO, frame: int, source: str) -> Image.Image:
         return image
 
 
-def load_gray(file: BinaryIO, frame: int, source: str) -> Gray:
-    """A frame's luminance, upright and with square pixels."""
+def load_page(file: BinaryIO, frame: int, source: str) -> "Shown":
+    """A frame as a page of a drawing, upright and with square pixels."""
+    from zeroc.pictures.shown import Shown
+
     with _opened(file, frame, source) as image:
         luminance.check_page(image.height, image.width, source)
         stretch = _stretch(image)
-        image.draft("L", None)
         large = image.width * image.height > limits.PIXELS
-        if large and image.format in ("PNG", "TIFF") and len(image.getbands()) > 1:
-            gray, orientation = _streamed(file, frame, str(image.format), source)
+        if large and image.format in ("PNG", "TIFF", "JPEG") and len(image.getbands()) > 1:
+            shown, orientation = _streamed(file, frame, str(image.format), source)
         else:
             image.load()
-            gray = luminance.of_image(image, source)
+            shown = luminance.of_image(image, source)
             orientation = image.getexif().get(_TAG.Orientation, 1)
     del image
     if orientation == 1 and stretch == 1:
-        return gray
-    page = Image.fromarray(gray)
-    page.getexif()[_TAG.Orientation] = orientation
-    ImageOps.exif_transpose(page, in_place=True)
+        return shown
+
+    def upright(pixels: np.ndarray) -> Image.Image:
+        page = Image.fromarray(pixels)
+        page.getexif()[_TAG.Orientation] = orientation
+        ImageOps.exif_transpose(page, in_place=True)
+        return page
+
+    page, step = upright(shown.luma), shown.step
     width, height = round(page.width / min(stretch, 1)), round(page.height * max(stretch, 1))
     luminance.check_page(height, width, source)
-    return luminance.of_image(page.resize((width, height), Image.Resampling.BILINEAR), source)
+    luma = np.asarray(page.resize((width, height), Image.Resampling.BILINEAR))
+    if shown.rgb is None:
+        return Shown(luma)
+    rgb = upright(shown.rgb).resize(
+        (-(-width // step), -(-height // step)), Image.Resampling.BILINEAR
+    )
+    return Shown(luma, np.asarray(rgb), step)
 
 
 def _stretch(image: Image.Image) -> float:
@@ -86,9 +100,11 @@ def _stretch(image: Image.Image) -> float:
     return 1 / ratio if image.getexif().get(_TAG.Orientation) in (5, 6, 7, 8) else ratio
 
 
-def _streamed(file: BinaryIO, frame: int, form: str, source: str) -> tuple[Gray, int]:
-    """Luminance and orientation by libvips, since Pillow would hold four bytes for each pixel."""
+def _streamed(file: BinaryIO, frame: int, form: str, source: str) -> tuple["Shown", int]:
+    """A page and its orientation by libvips, since Pillow would hold four bytes for each pixel."""
     import pyvips
+
+    from zeroc.pictures.shown import Shown
 
     file.seek(0)
     stream = pyvips.SourceCustom()
@@ -98,16 +114,22 @@ def _streamed(file: BinaryIO, frame: int, form: str, source: str) -> tuple[Gray,
     try:
         if form == "TIFF":
             image = pyvips.Image.tiffload_source(stream, page=frame, **options)
+        elif form == "JPEG":
+            image = pyvips.Image.jpegload_source(stream, **options)
         else:
             image = pyvips.Image.pngload_source(stream, **options)
         orientation = image.get("orientation") if image.get_typeof("orientation") else 1
         image = image.colourspace("srgb")
         image = image.flatten(background=255) if image.hasalpha() else image
-        image = (image.recomb([[0.299, 0.587, 0.114]]) + 0.5).cast("uchar")
-        pixels = np.frombuffer(image.write_to_memory(), np.uint8)
+        region, width = pyvips.Region.new(image.cast("uchar")), image.width
+
+        def band(top: int, bottom: int) -> np.ndarray:
+            rows = [region.fetch(0, y, width, min(16, bottom - y)) for y in range(top, bottom, 16)]
+            return np.frombuffer(b"".join(rows), np.uint8).reshape(-1, width, 3)
+
+        return Shown.of_bands(image.height, width, band), orientation
     except pyvips.Error as error:
         raise ZeroCError(f"{source}: damaged picture: its pixels cannot be read") from error
-    return pixels.reshape(image.height, image.width), orientation
 
 
 @contextmanager

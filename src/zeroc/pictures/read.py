@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any, BinaryIO, final
+from typing import TYPE_CHECKING, Any, BinaryIO, final
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -21,6 +21,9 @@ from zeroc.pictures.picture import Kind, Picture, tell
 from zeroc.pictures.pixel_art import SKETCH, pixel_art
 from zeroc.pictures.tables import text_rows
 from zeroc.pictures.text import json_grids, number_grid
+
+if TYPE_CHECKING:
+    from zeroc.pictures.shown import Shown
 
 TEXT_SUFFIXES = (".json", ".txt", ".csv", ".tsv")
 IMAGE_SUFFIXES = raster.SUFFIXES
@@ -128,14 +131,12 @@ class Reader:
         if suffix == ".pdf":
             from zeroc.pictures import pdf
 
-            gray = pdf.render(file, index, source)
-        elif suffix == ".svg":
+            return pdf.read_page(file, index, source)
+        if suffix == ".svg":
             from zeroc.pictures import svg
 
-            gray = svg.render(read_whole(file, limits.FILE_BYTES, source), source)
-        else:
-            gray = raster.load_gray(file, index, source)
-        return Picture.from_gray(gray, source)
+            return _drawing(svg.render(read_whole(file, limits.FILE_BYTES, source), source), source)
+        return _drawing(raster.load_page(file, index, source), source)
 
     def _from_value(self, image: Any, source: str) -> Picture:
         if isinstance(image, Picture):
@@ -154,13 +155,13 @@ class Reader:
         if not image.width or not image.height:
             raise ZeroCError(f"{source}: the picture has no pixels")
         if self.kind == "drawing":
-            return Picture.from_gray(luminance.of_image(image, source), source)
+            return _drawing(luminance.of_image(image, source), source)
         if self.kind == "grid":
             picture, assumed = pixel_art(image, source, self.background)
             self.tell(source, assumed)
             return picture
         if image.mode in luminance.DEEP_MODES:
-            image = Image.fromarray(luminance.of_image(image, source))
+            image = Image.fromarray(luminance.of_deep(image, source))
         given = image.height, image.width
         image = image.convert("RGBA" if image.has_transparency_data else "RGB")
         image.thumbnail((self.working_size, self.working_size), Image.Resampling.LANCZOS)
@@ -178,7 +179,7 @@ class Reader:
         if array.ndim == 3 and array.shape[2] not in (3, 4):
             raise ZeroCError(f"{source}: an array of shape {array.shape} is no grid or RGB picture")
         if self.kind == "drawing" and array.ndim in (2, 3):
-            return Picture.from_gray(luminance.of_array(array, source), source)
+            return _drawing(luminance.of_array(array, source), source)
         if array.ndim != 3:
             return self._from_grid(array, source)
         if array.min() < 0:
@@ -194,6 +195,12 @@ class Reader:
         if not background.isdecimal() or len(background) > 8:
             raise ZeroCError(f"{source}: a grid's background is a number, not {background!r}")
         return Picture.from_grid(grid, source, int(background))
+
+
+def _drawing(shown: "Shown", source: str) -> Picture:
+    from zeroc.pictures.drawing import Drawing  # A grid is read without OpenCV.
+
+    return Picture.from_drawing(Drawing.of(shown), source)
 
 
 def _npy(file: BinaryIO, source: str) -> Any:

@@ -11,8 +11,9 @@ import resvg_py
 from PIL import Image
 
 from zeroc.errors import ZeroCError
-from zeroc.pictures.luminance import DPI, Gray, check_page, on_paper
+from zeroc.pictures.luminance import DPI, check_page, on_paper
 from zeroc.pictures.picture import tell
+from zeroc.pictures.shown import Shown
 
 _SVG = "http://www.w3.org/2000/svg"
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "pt": 72, "pc": 6}
@@ -21,7 +22,7 @@ _UNSIZED = 500, 5000
 """The least and the most pixels along the longer side of a drawing that has only a viewBox."""
 
 
-def render(content: bytes, source: str) -> Gray:
+def render(content: bytes, source: str) -> Shown:
     try:
         root = ElementTree.fromstring(content)
     except (ElementTree.ParseError, LookupError, ValueError) as error:

@@ -8,6 +8,8 @@ from torch.nn import functional
 from zeroc.packs.drawing.geometry import Plane
 from zeroc.packs.drawing.reading.network import Reader
 from zeroc.packs.drawing.reading.paper import Paper
+from zeroc.pictures.ink import ink_of
+from zeroc.pictures.shown import Shown
 from zeroc.training.scenes.drawings.printing import printed
 from zeroc.training.scenes.drawings.sheets import Style, random_sheet
 from zeroc.training.scenes.drawings.symbols import Rng, random_symbol
@@ -23,7 +25,7 @@ def draw_sheet(rng: Rng) -> Plane:
     symbols = [random_symbol(rng, plan) for _ in range(12)]
     turn = rng.choice([0, 0, rng.normal(0, 0.03), rng.uniform(0, 1.57)])
     gray, truth = printed(rng, random_sheet(rng, _SIDE, Style.random(rng, plan), symbols, turn))
-    darkness = Paper.of(gray).darkness(0, 0, _SIDE, _SIDE)
+    darkness = Paper.of(ink_of(Shown(gray))).darkness(0, 0, _SIDE, _SIDE)
     return np.vstack([(darkness * _UNIT + _ZERO).clip(0, 255).astype(np.uint8)[None], truth])
 
 

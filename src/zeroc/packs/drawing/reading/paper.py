@@ -22,10 +22,8 @@ _SMALL = 2_000_000
 @dataclass(frozen=True)
 class Paper:
     gray: Plane
-    dark: bool
-    """Whether the ink is lighter than the paper."""
     light: NDArray[np.float32]
-    """The paper's brightness in each square, after dark paper is inverted."""
+    """The paper's brightness in each square."""
     contrast: float
     """The share of the light that strong ink takes away."""
     pen: float
@@ -33,23 +31,19 @@ class Paper:
 
     @classmethod
     def of(cls, gray: Plane) -> "Paper":
-        dark = _is_dark(gray)
-        light = _light(gray, dark)
+        """`gray` has dark ink on light paper."""
+        light = _light(gray)
         step = max(1, gray.size // _SAMPLE)
         height, width = gray.shape
         rows, columns = np.arange(height), np.arange(width)
-        across = _darkness(
-            gray[::step], dark, light[np.ix_(rows[::step] // _CELL, columns // _CELL)]
-        )
-        down = _darkness(
-            gray[:, ::step], dark, light[np.ix_(rows // _CELL, columns[::step] // _CELL)]
-        )
+        across = _darkness(gray[::step], light[np.ix_(rows[::step] // _CELL, columns // _CELL)])
+        down = _darkness(gray[:, ::step], light[np.ix_(rows // _CELL, columns[::step] // _CELL)])
         inked = across[across > max(0.12, 0.4 * across.max())]
         contrast = max(0.25, float(np.percentile(inked, 80))) if len(inked) else 1.0
         pen = _pen([across, down.T], contrast)
         if pen > 8 and _all_solid(across[:, ::step] > 0.5 * contrast, pen / step):
             pen = 3 + pen / 12
-        return cls(gray, dark, light, contrast, pen)
+        return cls(gray, light, contrast, pen)
 
     @property
     def zoom(self) -> float:
@@ -66,31 +60,18 @@ class Paper:
         light = cv2.warpAffine(
             self.light, shift, window.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE
         )
-        return _darkness(window, self.dark, light) / np.float32(self.contrast)
+        return _darkness(window, light) / np.float32(self.contrast)
 
 
-def _darkness(gray: Plane, dark: bool, light: np.ndarray) -> NDArray[np.float32]:
-    darkness: NDArray[np.float32] = 1 - (~gray if dark else gray) / light
+def _darkness(gray: Plane, light: np.ndarray) -> NDArray[np.float32]:
+    darkness: NDArray[np.float32] = 1 - gray / light
     return darkness
 
 
-def _is_dark(gray: Plane) -> bool:
-    """Ink is what differs from its surroundings, so most pixels lie on the paper's side."""
-    step = max(1, int((gray.size / _SAMPLE) ** 0.5))
-    sample = np.ascontiguousarray(gray[::step, ::step])
-    if np.median(sample) > 170:
-        return False
-    side = min(51, max(3, max(sample.shape) // 2 | 1))
-    departures = sample.astype(np.float32) - cv2.medianBlur(sample, side)
-    return bool((departures**3).mean() >= 0)
-
-
-def _light(gray: Plane, dark: bool) -> NDArray[np.float32]:
+def _light(gray: Plane) -> NDArray[np.float32]:
     height, width = gray.shape
     quarter = cv2.resize(gray, (-(-width // 4), -(-height // 4)), interpolation=cv2.INTER_AREA)
-    brightest = cv2.dilate(
-        cv2.bitwise_not(quarter) if dark else quarter, np.ones((4, 4), np.uint8), anchor=(0, 0)
-    )
+    brightest = cv2.dilate(quarter, np.ones((4, 4), np.uint8), anchor=(0, 0))
     closed = cv2.morphologyEx(
         np.ascontiguousarray(brightest[::4, ::4]),
         cv2.MORPH_CLOSE,

@@ -1,0 +1,34 @@
+"""One page of a drawing: how it looks, its ink, and its vectors if it has any."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, final
+
+from zeroc.pictures.ink import ink_of
+from zeroc.pictures.luminance import Gray
+from zeroc.pictures.shown import Shown
+from zeroc.pictures.vectors import Vectors
+
+if TYPE_CHECKING:
+    from zeroc.pictures.pdf_objects import Objects
+
+
+@final
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    shown: Shown
+    gray: Gray
+    objects: "Objects | None" = None
+
+    @classmethod
+    def of(cls, shown: Shown, objects: "Objects | None" = None) -> "Drawing":
+        clean = True if objects is not None and not len(objects.pictures) else None
+        return cls(shown, ink_of(shown, clean), objects)
+
+    @cached_property
+    def vectors(self) -> Vectors | None:
+        if self.objects is None:
+            return None
+        from zeroc.pictures.visible import visible
+
+        return visible(self.objects, self.shown.luma, self.gray)

@@ -1,0 +1,238 @@
+"""The paths, letters and pictures that PDFium lists for a page, whether they show or not.
+
+PDFium answers one small question a call, and a page may have a million segments. So compiled loops
+call its functions by their addresses, which is a hundred times as fast as `ctypes`.
+"""
+
+import ctypes
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+LINE, CURVE, MOVE = raw.FPDF_SEGMENT_LINETO, raw.FPDF_SEGMENT_BEZIERTO, raw.FPDF_SEGMENT_MOVETO
+CLOSES = 4
+"""Added to the kind of a segment that closes its subpath."""
+
+PATH = np.dtype(
+    [
+        ("stop", np.int64),
+        ("width", np.float64),
+        ("stroke", np.uint8, 4),
+        ("fill", np.uint8, 4),
+        ("dashed", np.bool_),
+    ],
+    align=True,
+)
+"""Where a path's segments stop, and its paint as RGBA. What is not painted has an alpha of 0."""
+LETTER = np.dtype(
+    [
+        ("code", np.uint32),
+        ("box", np.float64, 4),
+        ("origin", np.complex128),
+        ("em", np.complex128),
+        ("painted", np.bool_),
+    ],
+    align=True,
+)
+"""`em` runs along the baseline, and is as long as the font is large."""
+
+_PATH, _IMAGE, _FORM = raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM
+_UNPAINTED = raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP
+
+
+class Objects(NamedTuple):
+    """In pixels, as x + iy, with the page's top left corner at 0."""
+
+    points: NDArray[np.complex128]
+    """Of each segment. A curve has three."""
+    kinds: NDArray[np.uint8]
+    paths: np.ndarray
+    """Of the type `PATH`, in drawing order."""
+    letters: np.ndarray
+    """Of the type `LETTER`, in reading order."""
+    pictures: NDArray[np.float64]
+    """(pictures, 5): top, left, bottom, right, and the picture's own pixels to one of the page's."""
+
+
+class _Api(NamedTuple):
+    FPDFPage_CountObjects: int
+    FPDFPage_GetObject: int
+    FPDFFormObj_CountObjects: int
+    FPDFFormObj_GetObject: int
+    FPDFPageObj_GetType: int
+    FPDFPageObj_GetMatrix: int
+    FPDFPageObj_GetStrokeColor: int
+    FPDFPageObj_GetFillColor: int
+    FPDFPageObj_GetStrokeWidth: int
+    FPDFPageObj_GetDashCount: int
+    FPDFPath_GetDrawMode: int
+    FPDFPath_CountSegments: int
+    FPDFPath_GetPathSegment: int
+    FPDFPathSegment_GetPoint: int
+    FPDFPathSegment_GetType: int
+    FPDFPathSegment_GetClose: int
+    FPDFImageObj_GetImagePixelSize: int
+    FPDFText_GetUnicode: int
+    FPDFText_GetCharBox: int
+    FPDFText_GetCharOrigin: int
+    FPDFText_GetMatrix: int
+    FPDFText_GetTextObject: int
+    FPDFTextObj_GetFontSize: int
+    FPDFTextObj_GetTextRenderMode: int
+
+
+def _address(pointer: Any) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+
+
+_API = _Api(*(_address(getattr(raw, name)) for name in _Api._fields))
+
+Frame = tuple[complex, complex, complex]
+"""An affine map, as the images of the steps 1 and 1j and of the origin."""
+
+
+def objects_of(page: pdfium.PdfPage, frame: Frame) -> Objects:
+    """`frame` maps the page's own space to pixels."""
+    points, kinds, paths, pictures = _walk(_API, _address(page.raw), frame)
+    text = page.get_textpage()
+    letters = np.zeros(max(0, text.count_chars()), LETTER)
+    _spell(_API, _address(text.raw), frame, letters)
+    text.close()
+    return Objects(points, kinds, paths, letters, pictures)
+
+
+def _caller(result: Any) -> Any:
+    """Calls a C function, given by its address, whose arguments are all integers or pointers."""
+
+    @intrinsic
+    def call(_: Any, address: Any, arguments: Any) -> Any:
+        def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            words = [builder.extract_value(values[1], n) for n in range(len(arguments))]
+            kind = ir.FunctionType(context.get_value_type(result), [word.type for word in words])
+            return builder.call(builder.inttoptr(values[0], kind.as_pointer()), words)
+
+        return result(address, arguments), generate
+
+    return call
+
+
+_int, _pointer = _caller(types.int32), _caller(types.intp)
+
+
+@njit(cache=True)
+def _mapped(frame: Frame, x: float, y: float) -> complex:
+    return frame[0] * x + frame[1] * y + frame[2]
+
+
+@njit(cache=True)
+def _within(frame: Frame, m: np.ndarray) -> Frame:
+    """The frame of an object that has the PDF matrix `m`."""
+    across, down = frame[0] * m[0] + frame[1] * m[1], frame[0] * m[2] + frame[1] * m[3]
+    return across, down, _mapped(frame, m[4], m[5])
+
+
+@njit(cache=True)
+def _paint(function: int, thing: int, ints: np.ndarray, rgba: np.ndarray) -> None:
+    at = np.intp(ints.ctypes.data)
+    if not _int(function, (thing, at, at + 4, at + 8, at + 12)):
+        ints[0], ints[1], ints[2], ints[3] = 0, 0, 0, 255
+    for channel in range(4):
+        rgba[channel] = ints[channel]
+
+
+@njit(cache=True)
+def _leaves(api: _Api, page: int, frame: Frame) -> list[tuple[int, int, Frame]]:
+    """The paths and pictures in drawing order, through all forms: each with its type and frame."""
+    matrix = np.zeros(6, np.float32)
+    waiting, leaves = [(page, frame)][:0], [(page, page, frame)][:0]
+    for index in range(_int(api.FPDFPage_CountObjects, (page,)) - 1, -1, -1):
+        waiting.append((_pointer(api.FPDFPage_GetObject, (page, index)), frame))
+    while waiting:
+        thing, outer = waiting.pop()
+        kind = np.intp(_int(api.FPDFPageObj_GetType, (thing,)))
+        if _int(api.FPDFPageObj_GetMatrix, (thing, np.intp(matrix.ctypes.data))):
+            inner = _within(outer, matrix)
+            if kind == _FORM:
+                for index in range(_int(api.FPDFFormObj_CountObjects, (thing,)) - 1, -1, -1):
+                    waiting.append((_pointer(api.FPDFFormObj_GetObject, (thing, index)), inner))
+            elif kind in (_PATH, _IMAGE):
+                leaves.append((thing, kind, inner))
+    return leaves
+
+
+@njit(cache=True)
+def _walk(api: _Api, page: int, frame: Frame) -> tuple[Any, Any, Any, Any]:
+    leaves, segments, drawn = _leaves(api, page, frame), 0, 0
+    for thing, kind, _ in leaves:
+        if kind == _PATH:
+            segments += _int(api.FPDFPath_CountSegments, (thing,))
+            drawn += 1
+    points, kinds = np.empty(segments, np.complex128), np.empty(segments, np.uint8)
+    paths, pictures = np.zeros(drawn, PATH), np.zeros((len(leaves) - drawn, 5))
+    ints, floats = np.zeros(4, np.uint32), np.zeros(2, np.float32)
+    used, drawn, placed = 0, 0, 0
+    for thing, kind, inner in leaves:
+        to_ints, to_floats = np.intp(ints.ctypes.data), np.intp(floats.ctypes.data)
+        scale = abs((inner[0].conjugate() * inner[1]).imag) ** 0.5
+        if kind == _IMAGE:
+            _int(api.FPDFImageObj_GetImagePixelSize, (thing, to_ints, to_ints + 4))
+            middle = _mapped(inner, 0.5, 0.5)
+            down = (abs(inner[0].imag) + abs(inner[1].imag)) / 2
+            across = (abs(inner[0].real) + abs(inner[1].real)) / 2
+            row = pictures[placed]
+            row[0], row[2] = middle.imag - down, middle.imag + down
+            row[1], row[3] = middle.real - across, middle.real + across
+            row[4] = (float(ints[0]) * ints[1]) ** 0.5 / max(scale, 1e-9)
+            placed += 1
+            continue
+        for index in range(_int(api.FPDFPath_CountSegments, (thing,))):
+            segment = _pointer(api.FPDFPath_GetPathSegment, (thing, index))
+            _int(api.FPDFPathSegment_GetPoint, (segment, to_floats, to_floats + 4))
+            points[used] = _mapped(inner, floats[0], floats[1])
+            closes = _int(api.FPDFPathSegment_GetClose, (segment,)) != 0
+            kinds[used] = _int(api.FPDFPathSegment_GetType, (segment,)) + CLOSES * closes
+            used += 1
+        path = paths[drawn]
+        _int(api.FPDFPath_GetDrawMode, (thing, to_ints, to_ints + 4))
+        filled, stroked = ints[0], ints[1]
+        if filled:
+            _paint(api.FPDFPageObj_GetFillColor, thing, ints, path.fill)
+        if stroked:
+            _paint(api.FPDFPageObj_GetStrokeColor, thing, ints, path.stroke)
+            _int(api.FPDFPageObj_GetStrokeWidth, (thing, to_floats))
+            path.width = abs(floats[0]) * scale
+            path.dashed = _int(api.FPDFPageObj_GetDashCount, (thing,)) > 0
+        path.stop = used
+        drawn += 1
+    return points, kinds, paths, pictures
+
+
+@njit(cache=True)
+def _spell(api: _Api, text: int, frame: Frame, letters: np.ndarray) -> None:
+    sides, matrix, ints = np.zeros(4), np.zeros(6, np.float32), np.zeros(4, np.uint32)
+    rgba = np.zeros(4, np.uint8)
+    for index in range(len(letters)):
+        at, to_matrix = np.intp(sides.ctypes.data), np.intp(matrix.ctypes.data)
+        letter, thing = letters[index], _pointer(api.FPDFText_GetTextObject, (text, index))
+        if not thing:  # PDFium has put in a space or a line's end.
+            continue
+        letter.code = _int(api.FPDFText_GetUnicode, (text, index))
+        _int(api.FPDFText_GetCharBox, (text, index, at, at + 8, at + 16, at + 24))
+        one, other = _mapped(frame, sides[0], sides[2]), _mapped(frame, sides[1], sides[3])
+        letter.box[0], letter.box[2] = min(one.imag, other.imag), max(one.imag, other.imag)
+        letter.box[1], letter.box[3] = min(one.real, other.real), max(one.real, other.real)
+        _int(api.FPDFText_GetCharOrigin, (text, index, at, at + 8))
+        letter.origin = _mapped(frame, sides[0], sides[1])
+        _int(api.FPDFText_GetMatrix, (text, index, to_matrix))
+        along = _within(frame, matrix)[0]
+        _int(api.FPDFTextObj_GetFontSize, (thing, to_matrix))
+        letter.em = along * matrix[0]
+        _paint(api.FPDFPageObj_GetFillColor, thing, ints, rgba)
+        mode = _int(api.FPDFTextObj_GetTextRenderMode, (thing,))
+        letter.painted = rgba[3] > 0 and mode != _UNPAINTED[0] and mode != _UNPAINTED[1]
