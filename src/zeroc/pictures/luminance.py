@@ -1,4 +1,4 @@
-"""A drawing's pixels as one byte a channel, converted in bands so that a large sheet is held once."""
+"""A drawing's pixels as bytes, converted in bands so that a large sheet is held once."""
 
 from collections.abc import Callable
 from functools import partial

@@ -57,7 +57,7 @@ class Objects(NamedTuple):
     letters: np.ndarray
     """Of the type `LETTER`, in reading order."""
     pictures: NDArray[np.float64]
-    """(pictures, 5): top, left, bottom, right, and the picture's own pixels to one of the page's."""
+    """(pictures, 5): top, left, bottom, right, and its own pixels along one of the page's."""
 
 
 class _Api(NamedTuple):
