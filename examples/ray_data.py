@@ -20,8 +20,6 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import torch
-
 import zeroc
 from zeroc.pictures.names import pages
 from zeroc.pictures.read import SUFFIXES
@@ -31,7 +29,6 @@ class Detector:
     """Ray makes one per worker, so each worker loads the model once."""
 
     def __init__(self, concept: str, model: str, definitions: str, every: bool) -> None:
-        torch.set_num_threads(1)
         self.concept, self.every = concept, every
         self.model = zeroc.load(model).with_concepts(definitions)
 

@@ -42,7 +42,7 @@ def test_a_match_shows_the_box_of_the_image_as_given(grid_model, request):
 
 
 def test_detection_imports_no_slow_library():
-    slow = {"networkx", "scipy", "shapely", "skimage", "tomlkit"}
+    slow = {"networkx", "scipy", "shapely", "skimage", "tomlkit", "torch", "onnx", "onnxruntime"}
     code = f"import sys, zeroc; zeroc.load().detect('F', {F.tolist()}); print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "torch" in imported and slow.isdisjoint(imported)
+    assert "numpy" in imported and slow.isdisjoint(imported)

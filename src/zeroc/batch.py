@@ -12,8 +12,6 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple, final
 
-import torch
-
 from zeroc.errors import ZeroCError
 from zeroc.model import ImageLike, Model
 from zeroc.pictures.folders import files_in
@@ -21,6 +19,7 @@ from zeroc.pictures.names import PAGED_SUFFIXES, page_names, split_name
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.read import VECTOR_SUFFIXES
 from zeroc.routing import Router
+from zeroc.threads import use_one_thread
 
 _CHUNK = 32
 """The most files that a worker is handed at once."""
@@ -170,7 +169,7 @@ _job: Job
 def _start_worker(job: Job) -> None:
     global _job
     _job = job
-    torch.set_num_threads(1)
+    use_one_thread()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 

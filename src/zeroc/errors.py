@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 
 class ZeroCError(ValueError):
@@ -21,6 +22,12 @@ def suggest(name: str, known: Iterable[str]) -> str:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5)
     return f"; did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
+
+
+def require_torch(purpose: str) -> None:
+    """Say what to install, if torch is missing."""
+    if find_spec("torch") is None:
+        raise ZeroCError(f'{purpose} needs PyTorch: in ZeroC\'s folder, run pip install ".[train]"')
 
 
 def printable(text: str) -> str:

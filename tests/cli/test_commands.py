@@ -54,7 +54,7 @@ def test_a_bad_file_does_not_stop_the_rest(zeroc, jobs):
         ("detect F f.json --plot no/a.png", "folder does not exist"),
         ("detect F f.json --plot a.doc", "name ends in"),
         ("detect F f.json --coco f.json", "one of the inputs"),
-        ("detect F f.json --device cuda:99", "not available"),
+        ("detect F f.json --model paper --device cuda:99", "not available"),
         ("detect F f.json --model 3d", "needs --model grid"),
         ("detect F f.json --model grid --solver langevin", "--model paper"),
         ("parse f.json e.json --using lime", "did you mean 'line'"),

@@ -21,7 +21,9 @@ def untrained(settings, kind="grid"):
     manifest = Manifest(
         name="p", input=kind, architecture="ebm", settings=settings, primitives=primitives
     )
-    return EbmPack(manifest).eval().requires_grad_(False)
+    pack = EbmPack(manifest)
+    pack.network.eval().requires_grad_(False)
+    return pack
 
 
 def test_the_papers_network_has_about_the_papers_size():

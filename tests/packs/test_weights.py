@@ -1,7 +1,9 @@
 """The answers come from the weights: with random ones, every model fails."""
 
+import re
+
+import numpy as np
 import pytest
-import torch
 from penned import FLAG, Sheet, found_at, middle
 
 import zeroc
@@ -12,11 +14,14 @@ from zeroc.packs.store import load_pack, save_pack
 
 
 def scrambled(model, folder):
-    torch.manual_seed(0)
+    rng = np.random.default_rng(0)
     for path in pack_files(model):
         pack = load_pack(path)
-        for weights in pack.parameters():
-            weights.copy_(torch.randn_like(weights) * weights.std(correction=0))
+        weights = pack.weights()
+        for name in (name for name in weights if not re.search("running_|num_batches", name)):
+            noise = rng.normal(0, weights[name].std(), weights[name].shape)
+            weights[name] = noise.astype(np.float32)
+        pack.load(weights)
         save_pack(pack, folder / path.name)
     return zeroc.load(folder)
 

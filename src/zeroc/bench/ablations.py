@@ -78,7 +78,8 @@ def one_run(family: str, loss: str, options: Options) -> Iterator[Row]:
     else:
         full = RECIPES[pack].run
         run = replace(full, steps=full.steps // 2, seed=options.seed, device=options.device)
-        pool = Pool([train_paper_pack(pack, run, LOSSES[loss])[0].to(options.device)])
+        pool = Pool([train_paper_pack(pack, run, LOSSES[loss])[0]])
+        pool.packs[0].to(options.device)
     library, solver = Library(pool.vocabulary, {}), Langevin(32, 64, options.seed)
     for variant, graphs in _variants(loss, {label: library.graph(label) for label in labels}):
         for name in f"{family}-classify", f"{family}-detect":

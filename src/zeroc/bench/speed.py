@@ -7,20 +7,19 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 
 from zeroc import batch
 from zeroc.bench.hd import cases
 from zeroc.bench.suite import Options, Row
-from zeroc.langevin.pack import SETTINGS
+from zeroc.langevin.pack import SETTINGS, EbmPack
 from zeroc.model import Model, load
 from zeroc.packs.manifest import Manifest, Primitive
-from zeroc.packs.store import build_pack
 from zeroc.routing import Router
 from zeroc.training.scenes.figures import among_distractors, random_figure, redrawn
 from zeroc.training.scenes.geometry import Grid
@@ -37,7 +36,7 @@ def speed(options: Options) -> Iterator[Row]:
     """Single pictures and batches on one thread, against the paper's network; then workers."""
     model = load(device=options.device)
     listed = cases("letter-detect", options)
-    with _threads(1):
+    with threadpool_limits(1):
         model.detect("E", listed[0].grid)
         yield _median("Detect in 16×16", [partial(model.detect, c.label, c.grid) for c in listed])
         yield _median("Parse 16×16", [partial(model.parse, case.grid) for case in listed])
@@ -115,16 +114,6 @@ def _median(task: str, calls: Sequence[Callable[[], object]]) -> Row:
     return Row(task, _METHOD, "ms", 1000 * statistics.median(map(_seconds, calls)), len(calls))
 
 
-@contextmanager
-def _threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
-
-
 def _paper_pass() -> float:
     """Seconds for one mask's forward and backward pass through the full-size network (A.4)."""
     line = Primitive(name="line", arity=1)
@@ -135,8 +124,7 @@ def _paper_pass() -> float:
         settings=SETTINGS["paper"],
         primitives=(line,),
     )
-    pack = build_pack(manifest).eval().requires_grad_(False)
-    tower = pack.get_submodule("network.towers.0")
+    tower = EbmPack(manifest).network.eval().requires_grad_(False).get_submodule("towers.0")
     channels = tower.get_parameter("stem.weight").shape[1]
     inputs, labels = torch.rand(64, channels, 16, 16, requires_grad=True), torch.rand(64, 8)
     return _best(lambda: tower(inputs, labels).sum().backward()) / len(inputs)
@@ -157,7 +145,7 @@ def _run(model: Model, files: Sequence[str], jobs: int) -> float:
 
 
 def _workers(model: Model, grids: Sequence[Grid], count: int) -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder, _threads(1):
+    with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         files = _write(Path(folder), grids, count)
         one, two = _run(model, files, 1), _run(model, files, 2)
     yield Row("Detect F in files, --jobs 1", _METHOD, "pictures a second", one, count)

@@ -19,3 +19,7 @@ Where the sampler and trainer depart from the paper, and why:
   the gap between its true and false energies, and relations weigh more at first (`soft`).
 - A part that is only negated is drawn to any known concept. The paper has no such part.
 """
+
+from zeroc.errors import require_torch
+
+require_torch("the Langevin sampler")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Literal, final
 
 import numpy as np
@@ -13,10 +14,11 @@ from torch import Tensor
 from zeroc.errors import LimitError
 from zeroc.langevin.cells import Batch, Cells
 from zeroc.langevin.couplings import Couplings
+from zeroc.langevin.device import torch_device
 from zeroc.langevin.network import LABEL_SIZE, Energy, Network
 from zeroc.langevin.resnet import ResNet
 from zeroc.langevin.sgld import sgld
-from zeroc.packs.manifest import Manifest
+from zeroc.packs.networks.layers import Shapes, Weights
 from zeroc.packs.pack import Pack, Reading
 from zeroc.pictures.components import label_components
 from zeroc.pictures.picture import Picture
@@ -41,10 +43,31 @@ class EbmPack(Pack):
 
     has_gradient = True
 
-    def __init__(self, manifest: Manifest) -> None:
-        super().__init__(manifest)
-        name, width = str(manifest.settings["network"]), int(str(manifest.settings["width"]))
-        self.network: Network = NETWORKS[name](manifest, width)
+    @cached_property
+    def network(self) -> Network:
+        """A torch module, with random weights until `load`."""
+        settings = self.manifest.settings
+        return NETWORKS[str(settings["network"])](self.manifest, int(str(settings["width"])))
+
+    def shapes(self) -> Shapes:
+        try:
+            with torch.device("meta"):  # The manifest's sizes take no memory until checked.
+                state = EbmPack(self.manifest).network.state_dict(prefix="network.")
+        except RuntimeError as error:
+            raise ValueError("impossible sizes") from error
+        return {name: tuple(tensor.shape) for name, tensor in state.items()}
+
+    def weights(self) -> dict[str, np.ndarray]:
+        state = self.network.state_dict(prefix="network.")
+        return {name: tensor.numpy(force=True) for name, tensor in state.items()}
+
+    def load(self, weights: Weights, prefix: str = "") -> None:
+        state = {name.removeprefix("network."): torch.tensor(one) for name, one in weights.items()}
+        with torch.random.fork_rng(devices=[]):
+            self.network.eval().requires_grad_(False).load_state_dict(state)
+
+    def to(self, device: str) -> None:
+        self.network.to(torch_device(device))
 
     def read(self, picture: Picture) -> "EbmReading":
         side = self.network.side
@@ -61,7 +84,8 @@ class EbmReading(Reading):
     """The energies of one picture."""
 
     def __init__(self, pack: EbmPack, picture: Picture) -> None:
-        self._pack, self.network, self.device = pack, pack.network, pack.device
+        self._pack, self.network = pack, pack.network
+        self.device = next(self.network.parameters()).device
         self.cells = Cells(picture)
         self._energies: dict[int, Energy] = {}
 
@@ -86,6 +110,7 @@ class EbmReading(Reading):
             regions += [one for one in found if all(one.iou(known) <= 0.6 for known in regions)]
         return regions
 
+    @torch.no_grad()
     def _settled(self) -> list[Region]:
         known = self.network.labels(1)
         if not len(self.cells) or not len(known):

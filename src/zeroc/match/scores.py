@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import final
 
 import numpy as np
-import torch
 
 from zeroc import limits
 from zeroc.concepts.concept import Edge, Label
@@ -59,8 +58,7 @@ class Scorer:
 
     def reading(self, pack: Pack) -> Reading:
         if pack not in self._readings:
-            with torch.no_grad():
-                self._readings[pack] = self._read(pack)
+            self._readings[pack] = self._read(pack)
         return self._readings[pack]
 
     def proposals(self, concept: str) -> list[int]:
@@ -68,8 +66,7 @@ class Scorer:
         if concept not in self._proposals:
             pack = self.pool.owner(concept)[0]
             if pack not in self._proposals:
-                with torch.no_grad():
-                    self._proposals[pack] = self._numbered(self.reading(pack).propose())
+                self._proposals[pack] = self._numbered(self.reading(pack).propose())
             masks = self._proposals[pack]
             if (amender := self._amender(concept)) and (further := amender.find(concept)):
                 masks = self._numbered(further + [self.masks.regions[mask] for mask in masks])
@@ -184,12 +181,11 @@ class Scorer:
                 )
         if len(rows := np.isnan(odds).any(axis=1).nonzero()[0]):
             reading = self.reading(pack)
-            with torch.no_grad():
-                outputs = (
-                    reading.concepts([regions[row] for row in rows.tolist()])
-                    if pairs is None
-                    else reading.relations(regions, pairs[rows])
-                )
+            outputs = (
+                reading.concepts([regions[row] for row in rows.tolist()])
+                if pairs is None
+                else reading.relations(regions, pairs[rows])
+            )
             scale, shift = np.array([(one.scale, one.shift) for one in primitives]).T
             odds[rows] = np.where(np.isnan(odds[rows]), outputs * scale + shift, odds[rows])
         return np.fmax(odds, -1e9)

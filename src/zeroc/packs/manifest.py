@@ -1,6 +1,5 @@
 """What a pack says about itself."""
 
-import json
 from typing import Any, Literal, final
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
@@ -8,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 from zeroc.pictures.picture import Kind
 
 FORMAT = 2
-"""The newest format. A pack that uses nothing of it is stored as format 1."""
+"""Packs are written in this format, and read in it and in format 1."""
 _NEWER = {"relative_reach", "tolerance", "computed", "amends", "patterned"}
 _NEWER |= {"fallback", "transitive", "directed"}
 """The fields of a primitive that format 1 lacks."""
@@ -113,20 +112,6 @@ class Manifest(BaseModel):
         if len({primitive.name for primitive in self.primitives}) != len(self.primitives):
             raise ValueError("two primitives have the same name")
         return self
-
-    def to_json(self) -> str:
-        """The manifest as it is stored, in the oldest format that can hold it."""
-        fields = self.model_dump(mode="json")
-        newer = self.min_score is not None or self.input not in ("grid", "rgb")
-        for one, stored in zip(self.primitives, fields["primitives"], strict=True):
-            usual = Primitive(name=one.name, arity=one.arity)
-            for key in _NEWER:
-                if getattr(one, key) == getattr(usual, key):
-                    del stored[key]
-            newer |= bool(stored.keys() & _NEWER) or one.role == "extra"
-        if not newer:
-            del fields["min_score"]
-        return json.dumps(fields | {"format": 2 if newer else 1}, separators=(",", ":"))
 
     def identity(self) -> str:
         """What a checkpoint knows its pack by. Like the `repr`, it holds format 1 only."""

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from typing import final
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import nn
 
 from zeroc.concepts.figure import Figure
 from zeroc.packs.manifest import Manifest
+from zeroc.packs.networks.layers import Network
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box, Region
 
@@ -63,9 +62,9 @@ class Completion:
 class Reading(ABC):
     """One pack's view of one picture. It computes the picture's features at most once.
 
-    Outputs are high where a primitive holds. The caller calibrates them, scores a symmetric
-    relation both ways, and turns gradients off. A region may be any mask of the picture: a
-    proposal of another pack, or the union of the parts of a composed concept.
+    Outputs are high where a primitive holds. The caller calibrates them, and scores a symmetric
+    relation both ways. A region may be any mask of the picture: a proposal of another pack, or
+    the union of the parts of a composed concept.
     """
 
     @abstractmethod
@@ -128,7 +127,7 @@ class Computation(Reading):
         """Whether a relation of any pack is known to hold, or to fail, only by a hair."""
 
 
-class Pack(nn.Module, ABC):
+class Pack(Network, ABC):
     """Primitives that were trained together. The manifest alone decides the layers."""
 
     exact = False
@@ -144,12 +143,11 @@ class Pack(nn.Module, ABC):
     """Whether it reads whole pages at their own size, those of PDF and SVG files included."""
 
     def __init__(self, manifest: Manifest) -> None:
-        super().__init__()
         self.manifest = manifest
 
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
+    def to(self, device: str) -> None:
+        """Move to a torch device. Only a pack that `has_gradient` can."""
+        raise NotImplementedError
 
     @abstractmethod
     def read(self, picture: Picture) -> Reading:

@@ -1,11 +1,10 @@
 """A model's packs."""
 
+import logging
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import final
-
-import torch
 
 from zeroc.concepts.builtin import catalogue_concepts
 from zeroc.concepts.library import Vocabulary, spelled
@@ -76,8 +75,12 @@ class Pool:
     @classmethod
     def load(cls, models: Sequence[str | Path], device: str = "cpu") -> "Pool":
         """Load shipped models, pack files and folders of packs."""
-        where = torch_device(device)
-        packs = [load_pack(path).to(where) for model in models for path in pack_files(model)]
+        packs = [load_pack(path) for model in models for path in pack_files(model)]
+        for pack in (movable := [pack for pack in packs if pack.has_gradient]):
+            pack.to(device)
+        if device != "cpu" and not movable:
+            note = "only training and the Langevin models use device %r; this runs on the CPU"
+            logging.getLogger("zeroc").warning(note, device)
         return cls(packs, " + ".join(map(str, models)))
 
     def owner(self, primitive: str) -> tuple[Pack, int]:
@@ -129,17 +132,6 @@ def pack_files(model: str | Path) -> list[Path]:
     if not files:
         raise ZeroCError(f"{model}: the folder holds no pack (*{SUFFIX})")
     return files
-
-
-def torch_device(name: str) -> torch.device:
-    """A device that this machine has."""
-    try:
-        device = torch.device(name)
-        torch.zeros(1, device=device).cpu()
-    except (AssertionError, ImportError, RuntimeError) as error:
-        reason = str(error).splitlines()[0].split(". ")[0]
-        raise ZeroCError(f"device {name!r} is not available: {reason}") from error
-    return device
 
 
 @cache

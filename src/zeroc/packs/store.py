@@ -1,7 +1,6 @@
 """Pack files: safetensors weights with the manifest in the header. Loading runs no code.
 
-The header has the weights' SHA-256 and a JSON `manifest`, whose fields are those of `Manifest`. Its
-`format` is 1, or 2 if it needs a newer field.
+The header has the weights' SHA-256 and a JSON `manifest`, whose fields are those of `Manifest`.
 """
 
 import hashlib
@@ -12,14 +11,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import torch
+import numpy as np
 from pydantic import ValidationError
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.numpy import save
 
 from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
 from zeroc.packs.manifest import FORMAT, Manifest
+from zeroc.packs.networks.layers import Weights
 from zeroc.packs.pack import Pack
 
 SUFFIX = ".safetensors"
@@ -38,7 +38,7 @@ ARCHITECTURES = {
 
 
 def build_pack(manifest: Manifest) -> Pack:
-    """An untrained pack with the manifest's architecture."""
+    """A pack with the manifest's architecture, and no weights yet."""
     module, name = ARCHITECTURES[manifest.architecture]
     pack: Pack = getattr(import_module(module), name)(manifest)
     return pack
@@ -46,11 +46,9 @@ def build_pack(manifest: Manifest) -> Pack:
 
 def save_pack(pack: Pack, path: Path, half: bool = False) -> None:
     """Write a pack atomically. `half` stores 16-bit weights."""
-    tensors = {
-        name: (tensor.half() if half and tensor.is_floating_point() else tensor).cpu().contiguous()
-        for name, tensor in pack.state_dict().items()
-    }
-    header = {"manifest": pack.manifest.to_json(), "sha256": _digest(tensors)}
+    tensors = _cast(pack.weights(), np.float16 if half else np.float32)
+    manifest = pack.manifest.model_copy(update={"format": FORMAT})
+    header = {"manifest": manifest.model_dump_json(), "sha256": _digest(tensors)}
     write_bytes(path, save(tensors, header))
 
 
@@ -61,32 +59,38 @@ def load_manifest(path: Path) -> Manifest:
 
 
 def load_pack(path: Path) -> Pack:
-    """Read a pack, ready for inference on the CPU."""
+    """Read a pack, ready for inference."""
     with _opened(path) as file:
         header = file.metadata() or {}
-        tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     manifest = _read_manifest(header, path)
     if header.get("sha256") != _digest(tensors):
         raise ZeroCError(f"{path}: damaged pack: the weights do not match their checksum")
     try:
-        with torch.device("meta"):  # Sizes in the manifest take no memory until they are checked.
-            expected = build_pack(manifest).state_dict()
-        if {k: v.shape for k, v in expected.items()} != {k: v.shape for k, v in tensors.items()}:
-            raise ValueError("other shapes")
-    except (KeyError, RuntimeError, TypeError, ValueError) as error:
-        raise ZeroCError(f"{path}: damaged pack: the weights do not fit the manifest") from error
-    with torch.random.fork_rng(devices=[]):
         pack = build_pack(manifest)
-    pack.load_state_dict(tensors)
-    return pack.eval().requires_grad_(False)
+        if pack.shapes() != {name: tensor.shape for name, tensor in tensors.items()}:
+            raise ValueError("other shapes")
+    except ZeroCError:
+        raise
+    except (KeyError, TypeError, ValueError) as error:
+        raise ZeroCError(f"{path}: damaged pack: the weights do not fit the manifest") from error
+    pack.load(_cast(tensors, np.float32))
+    return pack
+
+
+def _cast(tensors: Weights, floats: type) -> dict[str, np.ndarray]:
+    return {
+        name: np.array(tensor, floats if tensor.dtype.kind == "f" else None, order="C")
+        for name, tensor in tensors.items()
+    }
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
     try:
-        with safe_open(path, framework="pt") as file:
+        with safe_open(path, framework="numpy") as file:
             yield file
-    except (OSError, SafetensorError) as error:
+    except (OSError, SafetensorError, TypeError) as error:
         raise ZeroCError(f"{path}: damaged pack: {error}") from error
 
 
@@ -109,9 +113,9 @@ def _read_manifest(header: dict[str, str], path: Path) -> Manifest:
     return manifest
 
 
-def _digest(tensors: dict[str, torch.Tensor]) -> str:
+def _digest(tensors: Weights) -> str:
     digest = hashlib.sha256()
     for name in sorted(tensors):
         digest.update(name.encode())
-        digest.update(tensors[name].reshape(-1).view(torch.uint8).numpy().tobytes())
+        digest.update(tensors[name].tobytes())
     return digest.hexdigest()

@@ -21,6 +21,7 @@ from anyio import to_thread
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.server import jobs, limits
 from zeroc.server.jobs import Setup
+from zeroc.threads import use_one_thread
 
 Body = TypeVar("Body")
 
@@ -99,7 +100,7 @@ class Workers:
 @final
 class _Worker:
     def __init__(self, setup: Setup) -> None:
-        # A fork of a process that has imported torch starts at once, but is safe only on Linux.
+        # A fork of a process that has imported ZeroC starts at once, but is safe only on Linux.
         context: Any = multiprocessing.get_context(
             "forkserver" if sys.platform == "linux" else "spawn"
         )
@@ -163,9 +164,7 @@ def _work(connection: Connection, stops: Connection, setup: Setup) -> None:
     signal.signal(signal.SIGINT, heed)
     for watcher in (_die_with_server, listen):
         threading.Thread(target=watcher, daemon=True).start()
-    import torch
-
-    torch.set_num_threads(1)
+    use_one_thread()
     with suppress(EOFError, ConnectionError):
         connection.send(True)
         while True:

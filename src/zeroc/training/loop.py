@@ -19,6 +19,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
+from zeroc.training.backing import backed
 
 CHECKPOINT_FORMAT = 1
 
@@ -55,11 +56,15 @@ def fit(objective: nn.Module, run: Run, identity: str = "") -> History:
 
     `objective(rng)` draws its own batch from a NumPy generator and returns a dict of scalar
     losses. The generator and torch's seed depend only on the run's seed, the step and the
-    process. All other state must be parameters or buffers, so that a resumed run ends with
-    the same weights as one that never stopped. `identity` describes the data and settings; a
-    checkpoint of anything else is refused.
+    process. All other state must be parameters, buffers or a pack's networks, so that a resumed
+    run ends with the same weights as one that never stopped. `identity` describes the data and
+    settings; a checkpoint of anything else is refused.
     """
-    identity = json.dumps([identity, run.steps, run.seed, run.learning_rate])
+    with backed(objective):
+        return _fit(objective, run, json.dumps([identity, run.steps, run.seed, run.learning_rate]))
+
+
+def _fit(objective: nn.Module, run: Run, identity: str) -> History:
     objective.to(_join(run.device)).train()
     optimizer = torch.optim.AdamW(
         objective.parameters(), run.learning_rate, run.betas, weight_decay=run.weight_decay

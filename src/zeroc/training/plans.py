@@ -11,11 +11,11 @@ from typing import Any, final
 import numpy as np
 
 from zeroc.errors import ZeroCError, suggest
+from zeroc.langevin.device import torch_device
 from zeroc.langevin.loss import LossWeights
 from zeroc.langevin.pack import NETWORKS, SETTINGS
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack
-from zeroc.packs.pool import torch_device
 from zeroc.packs.store import SUFFIX, save_pack
 from zeroc.training.cells.trainer import train_cells
 from zeroc.training.contrastive.train import train_contrastive

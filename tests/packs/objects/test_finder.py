@@ -1,16 +1,15 @@
 import numpy as np
 import pytest
-import torch
 
 from zeroc.packs.objects.finder import MOST, Maps, canvas_shape, instances
 
 
 def ideal_maps(numbers):
     """What a perfect finder says of (rows, columns) cells."""
-    cells = torch.tensor(numbers, dtype=torch.float32)[None]
-    logits = torch.where(cells > 0, 9.0, -9.0)
-    foreground = logits.repeat_interleave(2, 1).repeat_interleave(2, 2)
-    return Maps(foreground, 4 * cells[:, None].repeat(1, 6, 1, 1), logits)
+    cells = numbers.astype(np.float32)[None]
+    logits = np.where(cells > 0, 9.0, -9.0)
+    foreground = logits.repeat(2, 1).repeat(2, 2)
+    return Maps(foreground, 4 * cells[:, None].repeat(6, 1), logits)
 
 
 def test_touching_objects_are_split_and_the_pieces_of_a_hidden_one_are_joined():

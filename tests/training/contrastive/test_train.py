@@ -107,7 +107,7 @@ def test_resuming_restores_the_replay_buffer(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         train(replace(run, on_step=stop))
     resumed, unbroken = train(run)[0], train(Run(18))[0]
-    torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), atol=0, rtol=0)
+    np.testing.assert_equal(resumed.weights(), unbroken.weights())
 
 
 def test_a_concept_that_is_in_no_relation_teaches_no_relation():

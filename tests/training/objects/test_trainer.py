@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 
 from zeroc.errors import ZeroCError
 from zeroc.packs.manifest import Manifest, Primitive
@@ -53,7 +52,7 @@ def test_it_learns_primitives_of_its_users(tmp_path):
 def test_a_resumed_run_ends_with_the_same_weights_and_other_data_is_refused(tmp_path):
     run = Run(6, checkpoint=tmp_path / "bars.checkpoint", checkpoint_every=4)
     whole, resumed = (train_objects(EXAMPLES[:4], EXAMPLES[4:6], MANIFEST, run) for _ in range(2))
-    torch.testing.assert_close(whole[0].state_dict(), resumed[0].state_dict(), rtol=0, atol=0)
+    np.testing.assert_equal(whole[0].weights(), resumed[0].weights())
     with pytest.raises(ZeroCError, match="other data"):
         train_objects(EXAMPLES[8:12], EXAMPLES[4:6], MANIFEST, run)
 

@@ -10,12 +10,12 @@ from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
-from torch import nn
 
 from zeroc import limits
 from zeroc.errors import LimitError
 from zeroc.packs.cells.features import COLOR_FEATURES, MASK_BITS, PATCH_BITS, Floats, Masks, Sheet
 from zeroc.packs.cells.networks import MaskNet, PatternNet
+from zeroc.packs.networks.layers import Network
 from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Region
 
@@ -25,9 +25,8 @@ _BATCH = 2048
 
 
 @final
-class CornerProposer(nn.Module):
+class CornerProposer(Network):
     def __init__(self, width: int, concepts: int) -> None:
-        super().__init__()
         self.corners = PatternNet(PATCH_BITS, width, 4)
         self.fills = MaskNet(width, concepts)
         self.members = PatternNet(MASK_BITS - 2, width, concepts)
@@ -37,7 +36,7 @@ class CornerProposer(nn.Module):
         found: list[Region] = []
         for start in range(0, len(contents), _BATCH):
             masks = Masks(sheet, contents[start : start + _BATCH])
-            fills = self.fills(masks.bags(), colorless(masks))[1].cpu().numpy()
+            fills = self.fills(masks.bags(), colorless(masks))[1]
             members = self.members.says(masks.patterns)
             for box, concept in np.argwhere(fills > _DOUBT).tolist():
                 content = masks.regions[box]

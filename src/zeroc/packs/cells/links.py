@@ -10,10 +10,10 @@ from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
-from torch import nn
 
 from zeroc.packs.cells.features import PATCH_BITS, Ints, Sheet, distinct
 from zeroc.packs.cells.networks import PatternNet
+from zeroc.packs.networks.layers import Network
 from zeroc.pictures.components import connected_components, grouped_regions, label_components
 from zeroc.pictures.region import Region
 
@@ -22,9 +22,8 @@ OUTPUTS = 8 + len(_FIRST) + 1
 
 
 @final
-class LinkProposer(nn.Module):
+class LinkProposer(Network):
     def __init__(self, width: int, others: bool) -> None:
-        super().__init__()
         self.others = others
         self.net = PatternNet(PATCH_BITS, width, OUTPUTS)
 

@@ -5,7 +5,6 @@ from typing import Literal, final
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
-from torch import Tensor
 
 from zeroc.packs.cells.corners import CornerProposer, colorless
 from zeroc.packs.cells.features import Floats, Ints, Masks, Sheet, compare
@@ -71,8 +70,8 @@ class _CellsReading(Reading):
         self._pack, self._sheet = pack, sheet
         self._rows: dict[Region, int] = {}
         self._masks: Masks
-        self._embeddings: Tensor
-        self._outputs: Tensor
+        self._embeddings: Floats
+        self._outputs: Floats
         self._measures: np.ndarray | None = None
 
     def propose(self) -> list[Region]:
@@ -80,7 +79,7 @@ class _CellsReading(Reading):
 
     def concepts(self, regions: Sequence[Region]) -> Floats:
         rows = self._embed(regions)
-        return self._outputs.cpu().numpy()[rows]
+        return self._outputs[rows]
 
     def relations(self, regions: Sequence[Region], pairs: Ints) -> Floats:
         pairs = self._embed(regions)[pairs]
@@ -89,10 +88,10 @@ class _CellsReading(Reading):
         net, outputs = self._pack.pair_net, []
         for start in range(0, len(pairs), _BATCH):
             batch = pairs[start : start + _BATCH]
-            a, b = self._embeddings[net.layers.take(batch)].unbind(dim=1)
+            a, b = self._embeddings[batch.T]
             compared = compare(self._measures[batch[:, 0]], self._measures[batch[:, 1]])
             contacts = self._masks.contacts(batch) if net.contact else None
-            outputs.append(net(a, b, compared, contacts).cpu().numpy())
+            outputs.append(net(a, b, compared, contacts))
         return np.concatenate(outputs)[:, : len(self._pack.manifest.relations)]
 
     def _embed(self, regions: Sequence[Region]) -> Ints:

@@ -1,11 +1,11 @@
 """The pack for drawings: a reader of pages, and a judge of matches."""
 
-from typing import final
+from typing import ClassVar, final
 
 from zeroc.packs.drawing.reading.layers import read_layers
 from zeroc.packs.drawing.reading.network import Reader
 from zeroc.packs.drawing.reading.page import Page
-from zeroc.packs.drawing.scoring.context import Company
+from zeroc.packs.drawing.scoring.context import ContextRescorer
 from zeroc.packs.drawing.scoring.judge import Judge
 from zeroc.packs.drawing.view import DrawingReading
 from zeroc.packs.manifest import Manifest
@@ -15,12 +15,14 @@ from zeroc.pictures.picture import Picture
 
 @final
 class DrawingPack(Pack):
+    stored_as: ClassVar = {"rescorer": "company"}
+
     fits_layouts, has_objects, reads_pages = True, False, True
 
     def __init__(self, manifest: Manifest) -> None:
         super().__init__(manifest)
-        self.reader, self.judge, self.company = Reader(), Judge(), Company()
+        self.reader, self.judge, self.rescorer = Reader(), Judge(), ContextRescorer()
 
     def read(self, picture: Picture) -> DrawingReading:
         page = Page(read_layers(self.reader, picture.gray))
-        return DrawingReading(page, self.manifest, self.judge, self.company)
+        return DrawingReading(page, self.manifest, self.judge, self.rescorer)

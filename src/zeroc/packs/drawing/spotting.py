@@ -1,12 +1,11 @@
 """Every place on a page that may hold a figure, with the cost of each term."""
 
 import numpy as np
-import torch
 
 from zeroc.packs.drawing.geometry import Ints, Reals
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.scoring.columns import OF_LIKENESS, OF_PART, OF_POINT
-from zeroc.packs.drawing.scoring.context import Company, peers_of
+from zeroc.packs.drawing.scoring.context import ContextRescorer, peers_of
 from zeroc.packs.drawing.scoring.evidence import Evidence, gather_evidence
 from zeroc.packs.drawing.scoring.judge import TERMS, Judge
 from zeroc.packs.drawing.search.candidates import Candidates, find_candidates
@@ -20,23 +19,21 @@ _PALE, _FOUND = 0.7, 0.25
 """A point paler than the first has no ink. A part is found if the second's share has ink."""
 
 
-def spot(page: Page, template: Template, judge: Judge, company: Company) -> list[Fit]:
+def spot(page: Page, template: Template, judge: Judge, rescorer: ContextRescorer) -> list[Fit]:
     candidates = find_candidates(page, template)
     if not len(candidates.boxes):
         return []
     evidence = gather_evidence(page, template, candidates)
-    with torch.no_grad():
-        verdict = judge([evidence])
-        places = one_per_place(page_points(candidates), verdict.energy.cpu().numpy())
-        context = company(peers_of(verdict, evidence, places)).cpu().numpy()
-    energy, worth, parts, terms = (
-        one.cpu().numpy().reshape(len(candidates.boxes), -1)[places].astype(float)
-        for one in verdict
+    verdict = judge([evidence])
+    places = one_per_place(page_points(candidates), verdict.energy)
+    context = rescorer(peers_of(verdict, evidence, places))
+    energy, prior, parts, terms = (
+        one.reshape(len(candidates.boxes), -1)[places].astype(float) for one in verdict
     )
     energy = energy[:, 0] + context
     # What speaks for a match is credited to its parts, so that only a faulty part costs anything.
     shares = evidence.parts[:, OF_PART.share] / 2 + 0.5 / len(template.names)
-    costs = parts - worth * shares
+    costs = parts - prior * shares
     return [
         _fit(page, template, candidates, evidence, places[i], costs[i], [*terms[i], context[i]])
         for rank, i in enumerate(np.argsort(energy, kind="stable"))

@@ -14,7 +14,7 @@ from zeroc.packs.drawing.primitives.outline import SURE, Outline
 from zeroc.packs.drawing.primitives.relations import Pairs
 from zeroc.packs.drawing.primitives.shapes import find_shapes
 from zeroc.packs.drawing.reading.page import Page
-from zeroc.packs.drawing.scoring.context import Company
+from zeroc.packs.drawing.scoring.context import ContextRescorer
 from zeroc.packs.drawing.scoring.judge import Judge
 from zeroc.packs.drawing.search.template import Template
 from zeroc.packs.drawing.spotting import spot
@@ -25,8 +25,10 @@ from zeroc.pictures.region import Box, Region
 
 @final
 class DrawingReading(Tracing):
-    def __init__(self, page: Page, manifest: Manifest, judge: Judge, company: Company) -> None:
-        self._page, self._manifest, self._judge, self._company = page, manifest, judge, company
+    def __init__(
+        self, page: Page, manifest: Manifest, judge: Judge, rescorer: ContextRescorer
+    ) -> None:
+        self._page, self._manifest, self._judge, self._rescorer = page, manifest, judge, rescorer
         self._outlines: dict[Region, Outline] = {}
         self._chances: dict[Region, float] = {}
         """Of proposals that may not be a shape of their own, such as a stretch of a line."""
@@ -35,7 +37,7 @@ class DrawingReading(Tracing):
         return trace_example(self._page, box, text)
 
     def fit(self, figure: Figure, kinds: Kinds) -> list[Fit]:
-        return spot(self._page, Template(figure, kinds), self._judge, self._company)
+        return spot(self._page, Template(figure, kinds), self._judge, self._rescorer)
 
     def bend(self, figures: Sequence[Figure]) -> list[Fit]:
         return fit_handwriting(self._page, figures)

@@ -7,13 +7,13 @@ embeddings and clustering bandwidth" (CVPR 2019).
 from typing import NamedTuple, final
 
 import numpy as np
-import torch
-import torch.nn.functional as F
 from numpy.typing import NDArray
 from scipy import ndimage
-from torch import Tensor, nn
 
-from zeroc.packs.objects.layers import Stem, block
+from zeroc.packs.networks import ops
+from zeroc.packs.networks.layers import Chain, Conv, Network, compiled
+from zeroc.packs.networks.ops import Array
+from zeroc.packs.objects.layers import Stem, block, channels_first
 from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Region
 
@@ -32,42 +32,47 @@ _SURE, _APART = 0.4, 1.5 * RADIUS
 class Maps(NamedTuple):
     """The finder's outputs. Rows and columns count cells."""
 
-    foreground: Tensor
+    foreground: Array
     """(batch, 2 rows, 2 columns) log-odds."""
-    points: Tensor
+    points: Array
     """(batch, dimensions, rows, columns): a cell's position plus a learned offset."""
-    seeds: Tensor
+    seeds: Array
     """(batch, rows, columns) log-odds that a cell's point is the mean of its object's."""
 
 
 @final
-class Finder(nn.Module):
+class Finder(Network):
     """A U-Net at a quarter, an eighth and a sixteenth of the canvas."""
 
     def __init__(self, width: int) -> None:
-        super().__init__()
         fine, middle, coarse = width, 2 * width, 3 * width
-        self.fine = nn.Sequential(Stem(3, fine, STRIDE), block(fine, fine))
-        self.middle = nn.Sequential(block(fine, middle, 2), block(middle, middle))
+        self.fine = Chain(Stem(3, fine, STRIDE), block(fine, fine))
+        self.middle = Chain(block(fine, middle, 2), block(middle, middle))
         self.coarse = block(middle, coarse, 2)
-        self.context = nn.ModuleList(block(coarse, coarse, dilation=d) for d in (1, 2, 1))
-        self.narrow = nn.ModuleList([nn.Conv2d(coarse, middle, 1), nn.Conv2d(middle, fine, 1)])
-        self.merge = nn.ModuleList([block(middle, middle), block(fine, fine)])
-        self.head = nn.Conv2d(fine, 4 + _DIMENSIONS + 1, 1)
+        self.context = Chain(*(block(coarse, coarse, gap=gap) for gap in (1, 2, 1)))
+        self.narrow = Chain(Conv(coarse, middle, 1), Conv(middle, fine, 1))
+        self.merge = Chain(block(middle, middle), block(fine, fine))
+        self.head = Conv(fine, 4 + _DIMENSIONS + 1, 1)
 
-    def forward(self, canvases: Tensor) -> Maps:
+    def __call__(self, canvases: Array) -> Maps:
         """Read (batch, height, width, 3) bytes whose sides are multiples of 16."""
+        maps = self._maps(channels_first(canvases))
+        positions = np.zeros((_DIMENSIONS, *maps.shape[2:]), np.float32)
+        positions[:2] = np.indices(maps.shape[2:]) / 2
+        foreground = ops.pixel_shuffle(maps[:, :4])[:, 0] - 2
+        return Maps(foreground, ops.like(maps, positions) + maps[:, 4:-1], maps[:, -1] - 3)
+
+    @compiled
+    def _maps(self, canvases: Array) -> Array:
         fine = self.fine(canvases)
         middle = self.middle(fine)
         features = self.coarse(middle)
-        for layer in self.context:
+        for layer in self.context.steps:
             features = features + layer(features)
-        for skip, narrow, merge in zip((middle, fine), self.narrow, self.merge, strict=True):
-            features = merge(skip + F.interpolate(narrow(features), None, 2, "bilinear"))
-        foreground, offsets, seeds = (2 * self.head(features)).split([4, _DIMENSIONS, 1], 1)
-        positions = torch.zeros_like(offsets[0])
-        positions[:2] = torch.from_numpy(np.indices(offsets.shape[2:]) / 2)
-        return Maps(F.pixel_shuffle(foreground, 2)[:, 0] - 2, positions + offsets, seeds[:, 0] - 3)
+        ways_up = zip((middle, fine), self.narrow.steps, self.merge.steps, strict=True)
+        for skip, narrow, merge in ways_up:
+            features = merge(skip + ops.upsample(narrow(features), "bilinear"))
+        return 2 * self.head(features)
 
 
 def canvas_shape(shape: tuple[int, int], side: int) -> tuple[int, int]:
@@ -78,18 +83,18 @@ def canvas_shape(shape: tuple[int, int], side: int) -> tuple[int, int]:
 
 def instances(maps: Maps, shape: tuple[int, int]) -> list[Region]:
     """The disjoint masks, in a picture of `shape`, that the maps of one canvas describe."""
-    centres = _centres(maps.points[0].flatten(1).T, maps.seeds.flatten().sigmoid())
-    foreground = F.interpolate(maps.foreground[None], shape, mode="bilinear")[0, 0] > 0
+    centres = _centres(maps.points.reshape(_DIMENSIONS, -1).T, ops.sigmoid(maps.seeds.ravel()))
+    foreground = ops.resize(maps.foreground[0], shape) > 0
     if not centres or not foreground.any():
         return []
     # Claims are enlarged, not points: between two objects' points may lie those of a third.
     numbers, strongest = np.zeros(shape, np.int32), np.where(foreground, np.float32(0), np.inf)
     for number, centre in enumerate(centres, 1):
-        distances = (maps.points - centre[:, None, None]).square().sum(1, keepdim=True).sqrt()
-        claim = F.interpolate((2 * RADIUS - distances).relu(), shape, mode="bilinear")[0, 0].numpy()
+        distances = np.linalg.norm(maps.points[0] - centre[:, None, None], axis=0)
+        claim = ops.resize(ops.relu(2 * RADIUS - distances), shape)
         numbers[claim > strongest] = number
         np.maximum(strongest, claim, out=strongest)
-    least = shape[0] * shape[1] / maps.seeds.numel()
+    least = shape[0] * shape[1] / maps.seeds.size
     regions = [
         Region.from_mask(_without_specks(numbers[box] == number), box[0].start, box[1].start)
         for number, box in enumerate(ndimage.find_objects(numbers), 1)
@@ -98,14 +103,14 @@ def instances(maps: Maps, shape: tuple[int, int]) -> list[Region]:
     return sorted(region for region in regions if region.area >= least)
 
 
-def _centres(points: Tensor, seeds: Tensor) -> list[Tensor]:
+def _centres(points: Array, seeds: Array) -> list[Array]:
     """Take the surest cell and the cluster of points around its own, until no sure one is left."""
     points, seeds = points[seeds > _SURE], seeds[seeds > _SURE]
-    centres: list[Tensor] = []
+    centres: list[Array] = []
     while len(seeds) and len(centres) < MOST:
-        members = (points - points[seeds.argmax()]).norm(dim=1) < RADIUS
+        members = np.linalg.norm(points - points[seeds.argmax()], axis=1) < RADIUS
         centres.append(seeds[members] @ points[members] / seeds[members].sum())
-        left = ~members & ((points - centres[-1]).norm(dim=1) > _APART)
+        left = ~members & (np.linalg.norm(points - centres[-1], axis=1) > _APART)
         points, seeds = points[left], seeds[left]
     return centres
 

@@ -1,16 +1,17 @@
 """The network that scores concepts on any mask, and relations on any two."""
 
 from collections.abc import Sequence
+from operator import methodcaller
 from typing import NamedTuple, final
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from PIL import Image
-from torch import Tensor, nn
 
-from zeroc.packs.heads import Head
-from zeroc.packs.objects.layers import Stem, block
+from zeroc.packs.networks import ops
+from zeroc.packs.networks.layers import Chain, Linear, Network, Norm, compiled, perceptron
+from zeroc.packs.networks.ops import Array
+from zeroc.packs.objects.layers import Stem, block, channels_first
 from zeroc.pictures.region import Region
 
 CROP = 32
@@ -21,11 +22,11 @@ _FRAME, _PLACE, _LOOK = 8, 6, 16
 class Views(NamedTuple):
     """What the judge is shown of each mask."""
 
-    crops: Tensor
+    crops: Array
     """(masks, CROP, CROP, 4) bytes: a square of the picture around the mask, and the mask."""
-    frames: Tensor
+    frames: Array
     """(masks, 8): the box as shares of the picture, and the logarithms of its sizes."""
-    places: Tensor
+    places: Array
     """(masks, 6): the centre and the box, in widths of the picture."""
 
 
@@ -47,7 +48,7 @@ def views(rgb: NDArray[np.uint8], regions: Sequence[Region]) -> Views:
         sizes = np.divide([*region.crop.shape, np.sqrt(region.area), width / 9], height)
         frames[index, 4:] = 3 * np.log(6 * sizes)
         places[index] = np.divide([*region.cells().mean(axis=0), *region.box], width)
-    return Views(*map(torch.from_numpy, (crops, frames, places)))
+    return Views(crops, frames, places)
 
 
 def _square(image: Image.Image, top: int, left: int, side: int) -> NDArray[np.uint8]:
@@ -56,40 +57,43 @@ def _square(image: Image.Image, top: int, left: int, side: int) -> NDArray[np.ui
 
 
 @final
-class Judge(nn.Module):
+class Judge(Network):
     """Describes each mask once. A pair then costs only two small perceptrons."""
 
     def __init__(self, width: int, concepts: int, relations: int) -> None:
-        super().__init__()
         self.concepts, self.relations = concepts, relations
-        self.convolutions = nn.Sequential(
+        self.convolutions = Chain(
             Stem(4, width, 2),
             block(width, width),
             block(width, 2 * width, 2),
             block(2 * width, 2 * width),
             block(2 * width, 3 * width, 2),
-            nn.Flatten(),
-            nn.Linear(3 * width * (CROP // 8) ** 2, 4 * width, bias=False),
-            nn.BatchNorm1d(4 * width),
-            nn.ReLU(inplace=True),
+            methodcaller("flatten", 1),
+            Linear(3 * width * (CROP // 8) ** 2, 4 * width, bias=False),
+            Norm(4 * width, rank=2),
+            ops.relu,
         )
-        self.direct = nn.Linear(4 * width, concepts + _LOOK)
-        self.framed = Head(4 * width + _FRAME, 128, 128, concepts + _LOOK)
+        self.direct = Linear(4 * width, concepts + _LOOK)
+        self.framed = perceptron(4 * width + _FRAME, 128, 128, concepts + _LOOK)
         # A layer cannot have no outputs, and a pack may have no relations.
-        self.by_place = Head(3 * _PLACE, 64, 64, max(1, relations))
-        self.by_look = Head(3 * (concepts + _LOOK) + _PLACE, 96, 96, max(1, relations))
+        self.by_place = perceptron(3 * _PLACE, 64, 64, max(1, relations))
+        self.by_look = perceptron(3 * (concepts + _LOOK) + _PLACE, 96, 96, max(1, relations))
 
-    def describe(self, seen: Views) -> Tensor:
+    def describe(self, seen: Views) -> Array:
         """(masks, concepts + more): the concepts' outputs, then what else relations need."""
-        features = self.convolutions(seen.crops)
-        return 2 * (self.direct(features) + self.framed(torch.cat([features, seen.frames], 1)))
+        features = self._features(channels_first(seen.crops))
+        return 2 * (self.direct(features) + self.framed(ops.join(features, seen.frames)))
 
-    def relate(self, descriptions: Tensor, places: Tensor, pairs: Tensor) -> Tensor:
+    def relate(self, descriptions: Array, places: Array, pairs: Array) -> Array:
         """(pairs, relations) outputs for (pairs, 2) indices of masks."""
-        concepts, more = descriptions.split([self.concepts, _LOOK], 1)
-        first, second = torch.cat([3 * concepts.detach().sigmoid(), more.tanh()], 1)[pairs.T]
+        concepts, more = descriptions[:, : self.concepts], descriptions[:, self.concepts :]
+        first, second = ops.join(3 * ops.sigmoid(ops.detach(concepts)), ops.tanh(more))[pairs.T]
         offset = places[pairs[:, 1]] - places[pairs[:, 0]]
-        wide, close = 2 * (4 * offset).tanh(), (24 * offset).tanh()
-        by_place = self.by_place(torch.cat([wide, close, 3 * wide.abs() - 2], 1))
-        by_look = self.by_look(torch.cat([first, second, first * second, wide], 1))
+        wide, close = 2 * ops.tanh(4 * offset), ops.tanh(24 * offset)
+        by_place = self.by_place(ops.join(wide, close, 3 * abs(wide) - 2))
+        by_look = self.by_look(ops.join(first, second, first * second, wide))
         return (8 * by_place + 2 * by_look)[:, : self.relations]
+
+    @compiled
+    def _features(self, crops: Array) -> Array:
+        return self.convolutions(crops)

@@ -5,15 +5,13 @@ from functools import partial
 from typing import final
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field
-from torch import Tensor
 
 from zeroc.packs.manifest import Manifest
-from zeroc.packs.objects.finder import Finder, Maps, canvas_shape, instances
-from zeroc.packs.objects.judge import Judge, Views, views
+from zeroc.packs.objects.finder import Finder, canvas_shape, instances
+from zeroc.packs.objects.judge import Judge, views
 from zeroc.packs.pack import Pack, Reading
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
@@ -53,34 +51,30 @@ class _Reading(Reading):
     def __init__(self, pack: ObjectsPack, picture: Picture) -> None:
         self._pack, self._picture = pack, picture
         self._proposals: list[Region] | None = None
-        self._described: dict[Region, tuple[Tensor, Tensor]] = {}
+        self._described: dict[Region, tuple[np.ndarray, np.ndarray]] = {}
 
-    @torch.no_grad()
     def propose(self) -> list[Region]:
         if self._proposals is None:
             size = canvas_shape(self._picture.shape, self._pack.settings.canvas)[::-1]
             canvas = Image.fromarray(self._picture.rgb).resize(size, Image.Resampling.BILINEAR)
-            maps = self._pack.finder(torch.tensor(np.array(canvas)[None], device=self._pack.device))
-            found = instances(Maps(*(m.cpu() for m in maps)), self._picture.shape)
+            found = instances(self._pack.finder(np.array(canvas)[None]), self._picture.shape)
             self._proposals = self._mended(found)
         return list(self._proposals)
 
-    @torch.no_grad()
     def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
         judge = self._pack.judge
         if not regions:
             return np.zeros((0, judge.concepts), np.float32)
-        return self._describe(regions)[0][:, : judge.concepts].cpu().numpy()
+        return self._describe(regions)[0][:, : judge.concepts]
 
-    @torch.no_grad()
     def relations(self, regions: Sequence[Region], pairs: NDArray[np.int64]) -> NDArray[np.float32]:
         judge = self._pack.judge
         if not len(pairs):
             return np.zeros((0, judge.relations), np.float32)
         used, indices = np.unique(pairs, return_inverse=True)
         described = self._describe([regions[index] for index in used])
-        batches = torch.tensor(indices.reshape(-1, 2), device=self._pack.device).split(2**14)
-        return torch.cat([judge.relate(*described, batch) for batch in batches]).cpu().numpy()
+        batches = np.array_split(indices.reshape(-1, 2), 1 + len(pairs) // 2**14)
+        return np.concatenate([judge.relate(*described, batch) for batch in batches])
 
     def _mended(self, regions: list[Region]) -> list[Region]:
         """Join a mask to a larger neighbour if the judge prefers their union to either one."""
@@ -98,16 +92,16 @@ class _Reading(Reading):
                 kept = kept.difference(pieces) | {union}
         return sorted(kept)
 
-    def _describe(self, regions: Sequence[Region]) -> tuple[Tensor, Tensor]:
+    def _describe(self, regions: Sequence[Region]) -> tuple[np.ndarray, np.ndarray]:
         """The judge's descriptions and the places of regions, each computed once."""
         new = [region for region in dict.fromkeys(regions) if region not in self._described]
         for start in range(0, len(new), 128):
             batch = new[start : start + 128]
-            seen = Views(*(part.to(self._pack.device) for part in views(self._picture.rgb, batch)))
+            seen = views(self._picture.rgb, batch)
             found = zip(self._pack.judge.describe(seen), seen.places, strict=True)
             self._described.update(zip(batch, found, strict=True))
         descriptions, places = zip(*(self._described[region] for region in regions), strict=True)
-        return torch.stack(descriptions), torch.stack(places)
+        return np.stack(descriptions), np.stack(places)
 
 
 def _contact(first: Region, second: Region) -> int:

@@ -3,10 +3,8 @@
 from typing import final
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn import functional
+from PIL import Image
 
 CHANNELS = 4
 SIDE = 64
@@ -15,16 +13,16 @@ CELL = 3.1
 """The width of a ground cell, in sites, at which the network reads best."""
 
 
-def contrast(rgb: NDArray[np.uint8]) -> Tensor:
+def contrast(rgb: NDArray[np.uint8]) -> NDArray[np.float32]:
     """(4, height, width) in [-1, 1]: each colour against the border's, and whether any differs.
 
     The square root lifts shadows, and dividing by the peak evens out exposure.
     """
     root = np.sqrt(rgb.transpose(2, 0, 1).astype(np.float32, order="C") / 255)
     border = np.concatenate([root[:, 0], root[:, -1], root[:, :, 0], root[:, :, -1]], axis=1)
-    apart = torch.from_numpy(root - np.median(border, axis=1)[:, None, None])
-    apart /= apart.abs().max().clamp(min=0.1)
-    return torch.cat([apart, torch.tanh(6 * apart.abs().amax(0, keepdim=True))])
+    apart = root - np.median(border, axis=1)[:, None, None]
+    apart /= max(np.abs(apart).max(), 0.1)
+    return np.concatenate([apart, np.tanh(6 * np.abs(apart).max(axis=0, keepdims=True))])
 
 
 @final
@@ -41,12 +39,13 @@ class Lattice:
         self.site_at = _nearest(picture_shape, self.shape)
         """For each pixel, the flat index of the site under its middle."""
 
-    def resample(self, pixels: Tensor) -> Tensor:
+    def resample(self, pixels: NDArray[np.float32]) -> NDArray[np.float32]:
         """(channels, height, width) to the network's input size: two by two values per site."""
         size = 2 * self.shape[0], 2 * self.shape[1]
         if max(pixels.shape[1:]) > max(size):
-            return functional.interpolate(pixels[None], size, mode="bilinear", antialias=True)[0]
-        return functional.interpolate(pixels[None], size, mode="nearest-exact")[0]
+            planes = map(Image.fromarray, pixels)
+            return np.array([one.resize(size[::-1], Image.Resampling.BILINEAR) for one in planes])
+        return pixels.reshape(len(pixels), -1)[:, _nearest(size, pixels.shape[1:])]
 
     def witnesses(self, foreground: NDArray[np.bool_]) -> NDArray[np.int64]:
         """For each site, the flat index of a foreground pixel that it stands for, or -1."""
@@ -55,7 +54,7 @@ class Lattice:
         return np.where(foreground.ravel()[self.pixel_at], self.pixel_at, found)
 
 
-def _nearest(shape: tuple[int, int], other: tuple[int, int]) -> NDArray[np.int64]:
+def _nearest(shape: tuple[int, int], other: tuple[int, ...]) -> NDArray[np.int64]:
     rows, columns = (
         (2 * np.arange(n) + 1) * m // (2 * n) for n, m in zip(shape, other, strict=True)
     )

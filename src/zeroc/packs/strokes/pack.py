@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from typing import final
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-from zeroc.packs.heads import Head
 from zeroc.packs.manifest import Manifest
+from zeroc.packs.networks.layers import Chain, perceptron
 from zeroc.packs.pack import Pack, Reading
 from zeroc.packs.strokes.grouping import propose
-from zeroc.packs.strokes.network import Network
+from zeroc.packs.strokes.network import SiteNet
 from zeroc.packs.strokes.pooling import MASK_INPUTS, PAIR_INPUTS, Pooled
 from zeroc.packs.strokes.sites import Sites
 from zeroc.pictures.picture import Picture
@@ -36,7 +35,7 @@ class StrokesPack(Pack):
     def __init__(self, manifest: Manifest) -> None:
         super().__init__(manifest)
         settings = _Settings.model_validate(manifest.settings)
-        self.network = Network(settings.width)
+        self.network = SiteNet(settings.width)
         self.concept_head = _head(MASK_INPUTS, settings.hidden // 2, len(manifest.concepts))
         self.relation_head = _head(PAIR_INPUTS, settings.hidden, len(manifest.relations))
 
@@ -44,8 +43,8 @@ class StrokesPack(Pack):
         return _StrokesReading(self, picture)
 
 
-def _head(inputs: int, hidden: int, outputs: int) -> Head:
-    return Head(inputs, hidden, hidden, outputs, normalised=True)
+def _head(inputs: int, hidden: int, outputs: int) -> Chain:
+    return perceptron(inputs, hidden, hidden, outputs, normalised=True)
 
 
 @final
@@ -64,15 +63,11 @@ class _StrokesReading(Reading):
         return kept
 
     def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
-        return self._apply(self._pack.concept_head, Pooled(self._sites, regions).masks())
+        return self._pack.concept_head(Pooled(self._sites, regions).masks())
 
     def relations(self, regions: Sequence[Region], pairs: NDArray[np.int64]) -> NDArray[np.float32]:
         used, indices = np.unique(pairs, return_inverse=True)
         pooled = Pooled(self._sites, [regions[index] for index in used])
         batches = np.array_split(indices.reshape(-1, 2), 1 + len(pairs) // _PAIRS_AT_ONCE)
         head = self._pack.relation_head
-        return np.concatenate([self._apply(head, pooled.pairs(batch)) for batch in batches])
-
-    @torch.no_grad()
-    def _apply(self, head: Head, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        return head.forward(head.take(inputs)).cpu().numpy()
+        return np.concatenate([head(pooled.pairs(batch)) for batch in batches])

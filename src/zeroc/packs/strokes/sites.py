@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import final
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.special import expit, softmax
 
 from zeroc.packs.strokes.lattice import CELL, SIDE, Lattice, contrast
-from zeroc.packs.strokes.network import LINKS, Maps, Network, foreground_logits
+from zeroc.packs.strokes.network import LINKS, Maps, SiteNet, foreground_logits
 from zeroc.pictures.region import Region
 
 _SIDES = (24, 192)
@@ -21,7 +21,7 @@ _TOLERANCE = 0.06
 class Sites:
     """The n sites that stand for foreground pixels. Arrays have one row for each."""
 
-    def __init__(self, network: Network, rgb: NDArray[np.uint8]) -> None:
+    def __init__(self, network: SiteNet, rgb: NDArray[np.uint8]) -> None:
         self.lattice, maps, self.foreground = _look(network, rgb)
         witnesses = self.lattice.witnesses(self.foreground)
         shown = witnesses >= 0
@@ -33,12 +33,12 @@ class Sites:
             self.foreground, numbers.ravel()[self.lattice.site_at], self.count
         )
 
-        def rows(values: torch.Tensor) -> NDArray[np.float32]:
-            return values[0].permute(1, 2, 0).cpu().numpy()[shown]
+        def rows(values: NDArray[np.float32]) -> NDArray[np.float32]:
+            return values[0].transpose(1, 2, 0)[shown]
 
         self.features, self.frame = rows(maps.features), rows(maps.frame)
-        self.kinds, self.ends = rows(maps.kinds.softmax(1)), rows(maps.ends.sigmoid())
-        self.links = rows(maps.links.sigmoid()).reshape(self.count, 2, len(LINKS))
+        self.kinds, self.ends = softmax(rows(maps.kinds), axis=1), expit(rows(maps.ends))
+        self.links = expit(rows(maps.links)).reshape(self.count, 2, len(LINKS))
         """(n, direction, step) probabilities."""
         self.colors = rgb.reshape(-1, 3)[self._witnesses].astype(np.float32) / 255
         self.places = np.argwhere(shown)
@@ -65,18 +65,17 @@ class Sites:
         return sparse.csr_array(np.reshape(held, (len(regions), self.count)), dtype=np.float32)
 
 
-@torch.no_grad()
-def _look(network: Network, rgb: NDArray[np.uint8]) -> tuple[Lattice, Maps, NDArray[np.bool_]]:
+def _look(network: SiteNet, rgb: NDArray[np.uint8]) -> tuple[Lattice, Maps, NDArray[np.bool_]]:
     """Run the network, and again at another scale if it finds the strokes too small or large."""
-    pixels = contrast(rgb).to(network.out.weight.device)
+    pixels = contrast(rgb)
 
     def run(side: int) -> tuple[Lattice, Maps, NDArray[np.bool_]]:
         lattice = Lattice((rgb.shape[0], rgb.shape[1]), side)
         maps = network(lattice.resample(pixels)[None])
-        return lattice, maps, (foreground_logits(maps.cover, pixels[None])[0] > 0).cpu().numpy()
+        return lattice, maps, foreground_logits(maps.cover, pixels[None])[0] > 0
 
     lattice, maps, foreground = first = run(SIDE)
-    widths = maps.frame[0, 1].cpu().numpy()[lattice.witnesses(foreground) >= 0]
+    widths = maps.frame[0, 1][lattice.witnesses(foreground) >= 0]
     if not widths.size:
         return first
     finest = max(SIDE, 2 * max(rgb.shape[:2]))

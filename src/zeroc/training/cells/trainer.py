@@ -16,7 +16,10 @@ from zeroc.packs.cells.corners import CornerProposer
 from zeroc.packs.cells.features import COLOR_FEATURES, Bags, compare
 from zeroc.packs.cells.pack import CellsPack
 from zeroc.packs.manifest import Manifest
+from zeroc.packs.networks import ops
+from zeroc.packs.networks.ops import Array
 from zeroc.pictures.region import Region
+from zeroc.training.backing import initialised
 from zeroc.training.calibrate import calibrated
 from zeroc.training.cells.lessons import UNKNOWN, Lesson, corrupted, lesson
 from zeroc.training.cells.proposers import CornerObjective, link_objective
@@ -43,9 +46,8 @@ def train_cells(
     `color_dropout` hides the colours from that share of masks, so that a few examples do not
     tie a shape to the colours that it happened to have.
     """
-    torch.manual_seed(run.seed)
     rng = np.random.default_rng(run.seed)
-    pack = CellsPack(manifest)
+    pack = initialised(CellsPack(manifest), run.seed)
     names = [concept.name for concept in manifest.concepts]
     shaped = names if shaped is None else shaped
     examples = [example for example in examples if example.regions]
@@ -66,10 +68,7 @@ def train_cells(
 
     objective = _Objective(pack, proposing, lessons(examples), color_dropout)
     history = fit(objective, run, manifest.identity())
-    with torch.no_grad():
-        tables = [
-            [(outputs.numpy(), truth)] for outputs, truth in _outputs(pack, lessons(held_out))
-        ]
+    tables = [[outcome] for outcome in _outputs(pack, lessons(held_out))]
     pack.manifest = calibrated(manifest, *tables)
     return pack, history
 
@@ -78,7 +77,7 @@ def _trial_proposer(pack: CellsPack, proposing: nn.Module, run: Run) -> CellsPac
     """A copy of the pack after a head start of its proposer, whose mistakes are hard negatives."""
     head_start = replace(run, steps=min(run.steps, 400), checkpoint=None, on_step=None)
     fit(_Objective(pack, proposing, [], 0.0), head_start)
-    return deepcopy(pack).requires_grad_(False)
+    return deepcopy(pack)
 
 
 def _wrong(trial: CellsPack, example: Example, rng: np.random.Generator) -> list[Region]:
@@ -109,7 +108,7 @@ class _Objective(nn.Module):
 
 def _outputs(
     pack: CellsPack, batch: Sequence[Lesson], color_dropout: float = 0.0
-) -> list[tuple[Tensor, NDArray[np.int8]]]:
+) -> list[tuple[Array, NDArray[np.int8]]]:
     """The outputs and targets of the concepts, and those of the relations."""
     scalars = np.concatenate([one.scalars for one in batch])
     scalars[(torch.rand(len(scalars)) < color_dropout).numpy(), -COLOR_FEATURES:] = 0
@@ -117,7 +116,7 @@ def _outputs(
     starts = np.cumsum([0] + [len(one.scalars) for one in batch[:-1]])
     pairs = np.concatenate([one.pairs + start for one, start in zip(batch, starts, strict=True)])
     measures = np.concatenate([one.measures for one in batch])
-    a, b = (embeddings.index_select(0, pack.pair_net.layers.take(side.copy())) for side in pairs.T)
+    a, b = (ops.rows(embeddings, side.copy()) for side in pairs.T)
     compared = compare(measures[pairs[:, 0]], measures[pairs[:, 1]])
     relations = pack.pair_net(a, b, compared, Bags.join([one.contacts for one in batch]))
     return [

@@ -48,9 +48,10 @@ def train_contrastive(
         for array in scene.cells.picture.rgb, scene.masks, scene.concepts, scene.relations:
             digest.update(array.tobytes())
     history = fit(Objective(pack.network, training, weights), run, digest.hexdigest())
-    pack.eval().requires_grad_(False).to(run.device)
+    pack.network.eval().requires_grad_(False).to(run.device)
     pack.manifest = calibrated(manifest, *_outcomes(pack, validation))
-    return pack.cpu(), history
+    pack.to("cpu")
+    return pack, history
 
 
 def lessons(examples: Sequence[Example], manifest: Manifest) -> list[Lesson]:

@@ -4,11 +4,11 @@ from dataclasses import replace
 from itertools import chain, cycle, islice
 
 import numpy as np
-import torch
 from torch import nn
 
 from zeroc.packs.drawing.pack import DrawingPack
-from zeroc.training.drawing.judging import CompanyObjective, JudgeObjective, validated
+from zeroc.training.backing import initialised
+from zeroc.training.drawing.judging import JudgeObjective, RescorerObjective, validated
 from zeroc.training.drawing.manifest import MANIFEST
 from zeroc.training.drawing.reading import ReaderObjective, draw_sheet
 from zeroc.training.drawing.searches import Lesson, Search, draw_searches
@@ -21,10 +21,9 @@ _LESSONS: tuple[Lesson, ...] = ("any", "copies", "any", "hand", "any")
 
 
 def train(run: Run) -> tuple[DrawingPack, History]:
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(run.seed)
-        recipe = {"steps": run.steps, "learning_rate": run.learning_rate}
-        pack = DrawingPack(MANIFEST.model_copy(update={"recipe": recipe, "seed": run.seed}))
+    recipe = {"steps": run.steps, "learning_rate": run.learning_rate}
+    manifest = MANIFEST.model_copy(update={"recipe": recipe, "seed": run.seed})
+    pack = initialised(DrawingPack(manifest), run.seed)
     sheets = [
         draw_sheet(np.random.default_rng([run.seed, 0, n])) for n in range(run.steps // 8 + 2)
     ]
@@ -52,9 +51,9 @@ def train_judge(pack: DrawingPack, run: Run, searches: list[Search]) -> History:
     held = len(searches) // 10 + 1
     history = _fit(JudgeObjective(pack.judge, searches[:-held]), run, "judge")
     history += _fit(
-        CompanyObjective(pack.company, pack.judge, searches[:-held]), run, "calibration"
+        RescorerObjective(pack.rescorer, pack.judge, searches[:-held]), run, "calibration"
     )
-    scores = validated(pack.company, pack.judge, searches[-held:])
+    scores = validated(pack.rescorer, pack.judge, searches[-held:])
     pack.manifest = pack.manifest.model_copy(update={"validation": scores})
     return history
 

@@ -8,7 +8,7 @@ import torch
 from torch import nn
 from torch.nn.functional import softplus
 
-from zeroc.packs.drawing.scoring.context import Company, Peers, peers_of
+from zeroc.packs.drawing.scoring.context import ContextRescorer, Peers, peers_of
 from zeroc.packs.drawing.scoring.evidence import GAP, WEIGHT, Floats
 from zeroc.packs.drawing.scoring.judge import Judge
 from zeroc.packs.drawing.spotting import one_per_place
@@ -18,7 +18,7 @@ from zeroc.training.scenes.drawings.symbols import Rng
 _BATCH = 8
 
 
-_WORTH = np.array([1.2, 0.35, 2.7])
+_IMPORTANCE = np.array([1.2, 0.35, 2.7])
 """Of a candidate as a lesson: on clutter, on another symbol, and right. A real page holds more
 clutter than a generated one, and real symbols are chosen to be told apart. People also look for
 what is there, and a third of the generated searches have nothing to find."""
@@ -33,7 +33,7 @@ def _weights(search: Search) -> Floats:
     points, members, parts = search.evidence[:3]
     gaps = np.multiply(points[..., GAP], points[..., WEIGHT], dtype=np.float32)
     lacking = (gaps @ members.T / parts[:, 0]).max(axis=1)
-    weights = _WORTH[search.truth.clip(max=0) - CLUTTER] * 2 / (2 + search.instances) ** 0.5
+    weights = _IMPORTANCE[search.truth.clip(max=0) - CLUTTER] * 2 / (2 + search.instances) ** 0.5
     weights *= np.where(search.truth == WRONG, np.interp(lacking, [0.3, 1], [0.25, 1.5]), 1)
     return weights.astype(np.float32)
 
@@ -49,25 +49,25 @@ class JudgeObjective(nn.Module):
         That one should also beat those that lie askew on the same instance.
         """
         batch = [self._searches[n] for n in rng.integers(len(self._searches), size=_BATCH)]
-        energy, worth, _, _ = self.judge([search.evidence for search in batch])
+        energy, prior, _, _ = self.judge([search.evidence for search in batch])
         energies = energy.detach().cpu().numpy()
         right, wrong, askew = weights = np.zeros((3, len(energies)), np.float32)
-        worths = np.concatenate(list(map(_weights, batch)))
+        importance = np.concatenate(list(map(_weights, batch)))
         better, start = np.arange(len(energies)), 0
         for search in batch:
             rows = start + np.arange(len(search.truth))
-            wrong[rows] = 0.7 * worths[rows] * (search.truth < 0)
+            wrong[rows] = 0.7 * importance[rows] * (search.truth < 0)
             for number in np.unique(search.truth[(search.truth >= 0) & ~search.askew]):
                 good, bad = (rows[(search.truth == number) & (search.askew == x)] for x in (0, 1))
                 better[bad] = best = good[energies[good].argmin()]
-                askew[bad] = 0.6 * worths[bad]
-                right[best] = worths[best] * (number != search.own)
+                askew[bad] = 0.6 * importance[bad]
+                right[best] = importance[best] * (number != search.own)
             start += len(rows)
         losses = softplus(torch.stack([energy, -energy, energy[better] - energy]))
         weighed = torch.from_numpy(weights).to(energy.device) / _BATCH
         return {
             "answers": (losses * weighed).sum(),
-            "faults": 0.003 * (energy + worth) @ weighed[0],
+            "faults": 0.003 * (energy + prior) @ weighed[0],
         }
 
 
@@ -77,11 +77,11 @@ class _Page(NamedTuple):
     weights: Floats
 
 
-class CompanyObjective(nn.Module):
-    def __init__(self, company: Company, judge: Judge, searches: Sequence[Search]) -> None:
+class RescorerObjective(nn.Module):
+    def __init__(self, rescorer: ContextRescorer, judge: Judge, searches: Sequence[Search]) -> None:
         super().__init__()
         rng = np.random.default_rng(0)
-        self.company = company
+        self.company = rescorer  # Its name in checkpoints.
         # Other pages hold fewer copies, or none.
         pages = (
             _judged(judge, one, rng.random(99) < rng.choice([1, 1, 1, 0.5])) for one in searches
@@ -93,18 +93,16 @@ class CompanyObjective(nn.Module):
         tables, right, weights = zip(*batch, strict=True)
         peers = Peers(*map(np.concatenate, zip(*tables, strict=True)))
         costs = self.company(peers)
-        energy, sign, worth = map(
+        energy, sign, weight = map(
             costs.new_tensor, (peers.energy, np.concatenate(right) * 2 - 1, np.concatenate(weights))
         )
-        return {"calibration": softplus((energy + costs) * sign) @ worth / len(batch)}
+        return {"calibration": softplus((energy + costs) * sign) @ weight / len(batch)}
 
 
 def _judged(judge: Judge, search: Search, kept: np.ndarray | None = None) -> _Page | None:
     """The places of a search, without the instances that are not `kept`, and hopeless ones."""
-    with torch.no_grad():
-        verdict = judge([search.evidence])
-    energy = verdict.energy.numpy()
-    places = one_per_place(search.points, energy)[:16]
+    verdict = judge([search.evidence])
+    places = one_per_place(search.points, verdict.energy)[:16]
     if kept is not None:
         places = places[(search.truth[places] < 0) | kept[search.truth[places] % len(kept)]]
     if not len(places):
@@ -119,11 +117,12 @@ def _judged(judge: Judge, search: Search, kept: np.ndarray | None = None) -> _Pa
     )
 
 
-def validated(company: Company, judge: Judge, searches: Sequence[Search]) -> dict[str, float]:
+def validated(
+    rescorer: ContextRescorer, judge: Judge, searches: Sequence[Search]
+) -> dict[str, float]:
     """The F1 of matches at even odds, over all searches together."""
     hits, total = 0, sum(search.instances for search in searches)
     for page in filter(None, (_judged(judge, search) for search in searches)):
-        with torch.no_grad():
-            found = page.peers.energy + company(page.peers).numpy() < 0
+        found = page.peers.energy + rescorer(page.peers) < 0
         hits, total = hits + 2 * int((found & page.right).sum()), total + int(found.sum())
     return {"symbols": hits / max(1, total)}

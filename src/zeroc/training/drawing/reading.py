@@ -40,10 +40,10 @@ class ReaderObjective(nn.Module):
             top, left = rng.integers(_SIDE - _WINDOW + 1, size=2)
             window = self._sheets[index][:, top : top + _WINDOW, left : left + _WINDOW]
             windows.append(np.rot90(window, rng.choice([0, 0, 1, 2, 3]), (1, 2)))
-        batch = torch.from_numpy(np.stack(windows)).to(self.reader.stem.weight.device)
+        batch = self.reader.take(np.stack(windows))
         gain = torch.empty(_BATCH, 1, 1, 1, device=batch.device).uniform_(0.8, 1.2)
         with torch.autocast("cpu", enabled=torch.backends.cpu.get_cpu_capability() == "AVX512"):
-            odds = self.reader((batch[:, :1].float() - _ZERO) * (gain / _UNIT))
+            odds = self.reader.logits((batch[:, :1].float() - _ZERO) * (gain / _UNIT))
         odds = odds.float().contiguous().chunk(4, 1)
         ink, ridge, text, fill = (functional.pixel_unshuffle(batch[:, 1:], 2) / 255).chunk(4, 1)
         loss = functional.binary_cross_entropy_with_logits

@@ -17,6 +17,7 @@ from zeroc.packs.objects.finder import RADIUS, STRIDE
 from zeroc.packs.objects.judge import Views, views
 from zeroc.packs.objects.pack import ObjectsPack, Settings
 from zeroc.packs.pack import Pack
+from zeroc.training.backing import initialised
 from zeroc.training.calibrate import Outcomes, calibrated
 from zeroc.training.loop import History, Run, fit
 from zeroc.training.objects.batches import decoys, nudged, window
@@ -40,13 +41,11 @@ def train_objects(
         raise ZeroCError(f"{manifest.name}: needs a picture to train on and another to hold out")
     settings = Settings.model_validate(manifest.settings).model_dump()
     manifest = manifest.model_copy(update={"seed": run.seed, "settings": settings})
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(run.seed)
-        pack = ObjectsPack(manifest)
+    pack = initialised(ObjectsPack(manifest), run.seed)
     identity = [manifest.identity(), len(examples), _fingerprint(examples)]
     history = fit(_Objective(pack, examples), run, repr(identity))
     pack.manifest = calibrated(pack.manifest, *_outcomes(pack, held_out, run.seed))
-    return pack.requires_grad_(False), history
+    return pack, history
 
 
 @final
@@ -62,7 +61,7 @@ class _Objective(nn.Module):
     def _finding(self, batch: Sequence[Example], rng: np.random.Generator) -> dict[str, Tensor]:
         canvas = self.pack.settings.canvas
         windows = [window(example, canvas, 16 * round(canvas / 26 + 0.5), rng) for example in batch]
-        pixels, numbers = (self._tensor(np.stack(part)) for part in zip(*windows, strict=True))
+        pixels, numbers = (self.pack.take(np.stack(part)) for part in zip(*windows, strict=True))
         maps = self.pack.finder(pixels)
         foreground = F.avg_pool2d((numbers > 0).float(), 2)
 
@@ -102,24 +101,21 @@ class _Objective(nn.Module):
             concepts.append(np.pad(unary[chosen], ((0, len(wrong)), (0, 0))))
             masks = [nudged(example.regions[i], example.picture.shape, rng) for i in chosen]
             seen.append(views(example.picture.rgb, masks + wrong))
-        shown = Views(*(torch.cat(part).to(self.pack.device) for part in zip(*seen, strict=True)))
+        shown = Views(*(self.pack.take(np.concatenate(part)) for part in zip(*seen, strict=True)))
         if len(shown.crops) < 2:  # Too few for batch normalisation.
             return dict.fromkeys(["concepts", "relations"], shown.frames.new_zeros(()))
         judge = self.pack.judge
         descriptions = judge.describe(shown._replace(crops=_roughened(shown.crops)))
-        indices = self._tensor(np.array(pairs, np.int64).reshape(-1, 2))
+        indices = self.pack.take(np.array(pairs, np.int64).reshape(-1, 2))
         return {
             "concepts": self._misfit(descriptions[:, : judge.concepts], concepts),
             "relations": self._misfit(judge.relate(descriptions, shown.places, indices), relations),
         }
 
     def _misfit(self, outputs: Tensor, answers: Sequence[NDArray[np.bool_]]) -> Tensor:
-        wanted = self._tensor(np.concatenate(answers)).float()
+        wanted = self.pack.take(np.concatenate(answers)).float()
         total = F.binary_cross_entropy_with_logits(outputs, wanted, reduction="sum")
         return 0.3 * total / max(1, len(outputs))
-
-    def _tensor(self, array: NDArray[np.generic]) -> Tensor:
-        return torch.from_numpy(array).to(self.pack.device)
 
 
 def _roughened(crops: Tensor) -> Tensor:

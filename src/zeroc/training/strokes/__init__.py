@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import torch
-
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.strokes.pack import StrokesPack
+from zeroc.training.backing import initialised
 from zeroc.training.calibrate import calibrated
 from zeroc.training.loop import History, Run, fit, rank
 from zeroc.training.recipes import Recipe
@@ -59,9 +58,8 @@ def train(run: Run) -> tuple[StrokesPack, History]:
     """`run.steps` steps of the dense network, and then half as many of the heads."""
     scenes = max(BATCH, run.steps * 3 // 2)
     recipe = {"steps": run.steps, "learning_rate": run.learning_rate, "scenes": scenes * 5 // 4}
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(run.seed)
-        pack = StrokesPack(MANIFEST.model_copy(update={"recipe": recipe, "seed": run.seed}))
+    manifest = MANIFEST.model_copy(update={"recipe": recipe, "seed": run.seed})
+    pack = initialised(StrokesPack(manifest), run.seed)
     objective = DenseObjective(
         pack.network,
         draw_windows(scenes, run.seed),
@@ -70,7 +68,7 @@ def train(run: Run) -> tuple[StrokesPack, History]:
     )
     history = fit(objective, replace(run, on_step=_progress(run, 0)), "3d-lines network")
     del objective
-    return pack.eval(), history + _train_heads(pack, run)
+    return pack, history + _train_heads(pack, run)
 
 
 def _train_heads(pack: StrokesPack, run: Run) -> History:
@@ -88,7 +86,7 @@ def _train_heads(pack: StrokesPack, run: Run) -> History:
         stage.checkpoint.unlink(missing_ok=True)
     masks, pairs = draw_tables(pack, max(BATCH, run.steps // 16), run.seed, split=2)
     heads = (pack.concept_head, masks), (pack.relation_head, pairs)
-    tables = [[(head(head.take(rows.inputs)).detach().numpy(), rows.truth)] for head, rows in heads]
+    tables = [[(head(rows.inputs), rows.truth)] for head, rows in heads]
     pack.manifest = calibrated(pack.manifest, *tables)
     return history
 

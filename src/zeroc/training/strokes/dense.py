@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from zeroc.packs.strokes.lattice import CELL, CHANNELS, SIDE, Lattice, contrast
-from zeroc.packs.strokes.network import LINKS, Network, foreground_logits
+from zeroc.packs.strokes.network import LINKS, SiteNet, foreground_logits
 from zeroc.training.scenes.shots import Shot, random_shot
 
 BATCH = 12
@@ -46,7 +46,7 @@ def _labelled(shot: Shot, rng: np.random.Generator) -> Windows:
     if len(cells) == 32 or rng.random() < 0.15:
         side = SIDE
     lattice, foreground = Lattice((len(cells), len(cells)), side), cells >= 0
-    pixels = torch.cat([contrast(shot.view.rgb), torch.from_numpy(foreground)[None]])
+    pixels = np.concatenate([contrast(shot.view.rgb), foreground[None]])
     witnesses = lattice.witnesses(foreground)
     seen = cells.ravel()[witnesses]
     frames[:2] += np.log(lattice.shape[0])
@@ -56,7 +56,7 @@ def _labelled(shot: Shot, rng: np.random.Generator) -> Windows:
         shot.ends()[:, seen],
         (frames * _FRAME_UNIT).round().clip(-127, 127)[:, seen],
     ]
-    inputs = (127 * lattice.resample(pixels)).round().numpy().astype(np.int8)
+    inputs = (127 * lattice.resample(pixels)).round().astype(np.int8)
     return inputs, np.concatenate(labels).astype(np.int8)
 
 
@@ -70,7 +70,7 @@ class DenseObjective(nn.Module):
     steps: Tensor
 
     def __init__(
-        self, network: Network, windows: Windows, swollen: Windows, plain_steps: int
+        self, network: SiteNet, windows: Windows, swollen: Windows, plain_steps: int
     ) -> None:
         super().__init__()
         self.network = network
@@ -88,9 +88,8 @@ class DenseObjective(nn.Module):
             array[::2] = array[::2, ..., ::-1]
         labels[::2, 7:] *= -1  # Slopes change sign in a mirror.
         inputs[::3, :3] = inputs[::3, rng.permutation(3)]
-        device = self.network.out.weight.device
-        pixels, foreground = (torch.from_numpy(inputs).to(device) / 127).split(CHANNELS, dim=1)
-        shown, strokes, ends, frame = torch.from_numpy(labels).to(device).split([1, 2, 2, 4], dim=1)
+        pixels, foreground = (self.network.take(inputs) / 127).split(CHANNELS, dim=1)
+        shown, strokes, ends, frame = self.network.take(labels).split([1, 2, 2, 4], dim=1)
         maps = self.network(pixels)
         shown, member = shown.bool(), strokes > 0
         kinds = functional.cross_entropy(

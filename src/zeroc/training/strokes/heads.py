@@ -5,11 +5,11 @@ from itertools import permutations
 from typing import final
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from zeroc.packs.networks.layers import Network
 from zeroc.packs.strokes.grouping import propose
 from zeroc.packs.strokes.pack import StrokesPack
 from zeroc.packs.strokes.pooling import Pooled
@@ -115,15 +115,13 @@ class HeadsObjective(nn.Module):
 
     def __init__(self, pack: StrokesPack, tables: tuple[Table, Table]) -> None:
         super().__init__()
-        self.heads = nn.ModuleDict({"concepts": pack.concept_head, "relations": pack.relation_head})
-        self.tables = tables
+        self.heads, self.tables = Network(), tables
+        vars(self.heads).update(concepts=pack.concept_head, relations=pack.relation_head)
 
     def forward(self, rng: np.random.Generator) -> dict[str, Tensor]:
-        device, losses = next(self.parameters()).device, {}
-        for (name, head), table in zip(self.heads.items(), self.tables, strict=True):
-            rows = rng.integers(len(table.inputs), size=_BATCH)
-            inputs, truth = (
-                torch.from_numpy(a[rows]).to(device) for a in (table.inputs, table.truth)
-            )
+        losses = {}
+        for name, table in zip(("concepts", "relations"), self.tables, strict=True):
+            head, rows = getattr(self.heads, name), rng.integers(len(table.inputs), size=_BATCH)
+            inputs, truth = head.take(table.inputs[rows]), head.take(table.truth[rows])
             losses[name] = functional.binary_cross_entropy_with_logits(head(inputs), truth.float())
         return losses

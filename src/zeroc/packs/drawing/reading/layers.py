@@ -6,8 +6,6 @@ from typing import final
 
 import cv2
 import numpy as np
-import torch
-from torch.nn import functional
 
 from zeroc.packs.drawing.geometry import Plane
 from zeroc.packs.drawing.reading.network import LAYERS, STRIDE, Reader
@@ -46,10 +44,7 @@ def read_layers(reader: Reader, gray: Plane) -> Layers:
         low = np.maximum(start, _MARGIN)
         high = np.minimum(np.minimum(stop, _MARGIN + _TILE), (height, width) - corner)
         if across and (low < high).all():
-            seen = torch.from_numpy(darkness[_between(start, stop)]).to(reader.stem.weight.device)
-            with torch.no_grad():
-                odds = reader(seen[None, None]).sigmoid_().mul_(255).byte().contiguous()
-            outputs = functional.pixel_shuffle(odds, 2)[0].cpu().numpy()
+            outputs = reader(darkness[_between(start, stop)][None, None])[0]
             for plane, output in zip(planes, outputs, strict=True):
                 plane[_between(low + corner, high + corner)] = output[
                     _between(low - start, high - start)

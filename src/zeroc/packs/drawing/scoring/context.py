@@ -8,8 +8,6 @@ Where there are none, it may be this one in another hand.
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import nn
 
 from zeroc.packs.drawing.geometry import Ints
 from zeroc.packs.drawing.scoring.evidence import (
@@ -28,7 +26,10 @@ from zeroc.packs.drawing.scoring.evidence import (
     Floats,
 )
 from zeroc.packs.drawing.scoring.judge import TERMS, Verdict
-from zeroc.packs.drawing.scoring.monotone import Rising
+from zeroc.packs.drawing.scoring.monotone import MonotonePerceptron
+from zeroc.packs.networks import ops
+from zeroc.packs.networks.layers import Network
+from zeroc.packs.networks.ops import Array
 
 _PEERS, _WIDTH = 8, 24
 _FAULTS = 2 + len(TERMS) + LIKENESS
@@ -50,10 +51,8 @@ class Peers(NamedTuple):
 
 def peers_of(verdict: Verdict, evidence: Evidence, places: Ints) -> Peers:
     """For the candidates of one search at some `places`, which are sorted by energy."""
-    energy, worth, terms = (
-        one.cpu().numpy()[places] for one in (verdict.energy, verdict.worth, verdict.terms)
-    )
-    parts = verdict.parts.cpu().numpy().reshape(len(verdict.energy), -1)[places]
+    energy, prior, terms = (one[places] for one in (verdict.energy, verdict.prior, verdict.terms))
+    parts = verdict.parts.reshape(len(verdict.energy), -1)[places]
     setting, likeness, _, style = (table[places].astype(np.float32) for table in evidence[4:])
     costs = np.column_stack([parts.sum(axis=1), parts.max(axis=1), terms])
     faults, level = np.hstack([np.log1p(costs), np.abs(likeness)]), energy.clip(-16, 16) / 4
@@ -80,7 +79,7 @@ def peers_of(verdict: Verdict, evidence: Evidence, places: Ints) -> Peers:
             ]
         )
         beliefs[:, peer], beliefs[peer, peer] = 0.02 + 1 / (1 + np.exp(min(energy[peer], 30))), 0
-    page = [np.full_like(level, level[0]), beliefs.sum(axis=(1, 2)).clip(max=3) / 2, worth / 6]
+    page = [np.full_like(level, level[0]), beliefs.sum(axis=(1, 2)).clip(max=3) / 2, prior / 6]
     own = [level, level - level[0], np.abs(style[:, 0]).clip(max=1.5), faults, *page, setting]
     return Peers(energy, np.column_stack(own).astype(np.float32), pairs, beliefs)
 
@@ -96,18 +95,17 @@ def _apart(looks: Floats, members: Floats) -> list[Floats]:
     return list(map(np.log1p, pooled))
 
 
-class Company(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.peer = Rising(_PAIR, _PEER, 48, _WIDTH)
-        self.cost = Rising(3 * _WIDTH + _OWN, _PAGE, 64, 32, 1)
+class ContextRescorer(Network):
+    """Context rescoring: a place is judged again beside its peers."""
 
-    def forward(self, peers: Peers) -> torch.Tensor:
+    def __init__(self) -> None:
+        self.peer = MonotonePerceptron(_PAIR, _PEER, 48, _WIDTH)
+        self.cost = MonotonePerceptron(3 * _WIDTH + _OWN, _PAGE, 64, 32, 1)
+
+    def __call__(self, peers: Peers) -> Array:
         """(places,) costs, of either sign. With them, a place's energy still rises with its own."""
-        device = next(self.parameters()).device
-        energy, own, pairs, beliefs = (torch.from_numpy(x).to(device).float() for x in peers)
-        seen = self.peer(pairs).relu() * (beliefs > 0)
+        energy, own, pairs, beliefs = (self.take(table.astype(np.float32)) for table in peers)
+        seen = ops.relu(self.peer(pairs)) * (beliefs > 0)
         mean = (seen * beliefs).sum(1) / (beliefs.sum(1) + 0.3)
-        pooled = [seen[:, 0], (seen * beliefs).amax(1), mean, own]
-        cost: torch.Tensor = 2 * self.cost(torch.cat(pooled, 1))[:, 0] - energy / 2
-        return cost
+        pooled = ops.join(seen[:, 0], ops.amax(seen * beliefs, 1), mean, own)
+        return 2 * self.cost(pooled)[:, 0] - energy / 2

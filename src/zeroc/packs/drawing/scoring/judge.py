@@ -1,13 +1,10 @@
 """The learned terms of a match, in nats."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import NamedTuple
+from itertools import accumulate
+from typing import ClassVar, NamedTuple
 
 import numpy as np
-import torch
-from torch import nn
-from torch.nn.functional import softplus
 
 from zeroc.packs.drawing.scoring.evidence import (
     BENDING,
@@ -19,72 +16,73 @@ from zeroc.packs.drawing.scoring.evidence import (
     STRAY,
     Evidence,
 )
-from zeroc.packs.drawing.scoring.monotone import Rising
-from zeroc.packs.heads import Head
+from zeroc.packs.drawing.scoring.monotone import MonotonePerceptron
+from zeroc.packs.networks import ops
+from zeroc.packs.networks.layers import Network, perceptron
+from zeroc.packs.networks.ops import Array
 
 TERMS = ("unexplained ink", "likeness of ink", "bending")
 """Of a figure as a whole."""
 
-perceptron = partial(Head, activation=torch.relu_)
 _WIDTH = 32
 
 
 class Verdict(NamedTuple):
     """The rows are candidates."""
 
-    energy: torch.Tensor
-    worth: torch.Tensor
-    """The log-odds of a flawless match. A rich symbol is worth more."""
-    parts: torch.Tensor
+    energy: Array
+    prior: Array
+    """The prior logit: the log-odds of a flawless match, which are higher for a rich symbol."""
+    parts: Array
     """Costs, never negative: all parts of the first candidate, then of the second, and so on."""
-    terms: torch.Tensor
+    terms: Array
     """(candidates, terms): costs, never negative."""
 
 
-class Judge(nn.Module):
+class Judge(Network):
     """Each term sees only its own evidence and the setting, so a high one names a fault."""
 
+    stored_as: ClassVar = {"prior": "worth"}
+
     def __init__(self) -> None:
-        super().__init__()
-        self.point = Rising(FAULTS, POINT - FAULTS, _WIDTH, _WIDTH)
-        self.part = Rising(2 * _WIDTH, PART + SETTING, 64, 32, 1)
-        self.stray = perceptron(STRAY, _WIDTH, 24)
-        self.strays = Rising(24, SETTING, 48, 24, 1)
-        self.likeness = Rising(LIKENESS, SETTING, 48, 24, 1)
-        self.bending = Rising(BENDING, SETTING, 48, 24, 1)
-        self.worth = perceptron(SETTING, 32, 2 + len(TERMS))
-        """A flawless match's, and how strict to be with the parts and with each other term."""
+        self.point = MonotonePerceptron(FAULTS, POINT - FAULTS, _WIDTH, _WIDTH)
+        self.part = MonotonePerceptron(2 * _WIDTH, PART + SETTING, 64, 32, 1)
+        self.stray = perceptron(STRAY, _WIDTH, 24, activation=ops.relu)
+        self.strays = MonotonePerceptron(24, SETTING, 48, 24, 1)
+        self.likeness = MonotonePerceptron(LIKENESS, SETTING, 48, 24, 1)
+        self.bending = MonotonePerceptron(BENDING, SETTING, 48, 24, 1)
+        self.prior = perceptron(SETTING, 32, 2 + len(TERMS), activation=ops.relu)
+        """The prior logit, and how strict to be with the parts and with each other term."""
 
-    def forward(self, searches: Sequence[Evidence]) -> Verdict:
+    def __call__(self, searches: Sequence[Evidence]) -> Verdict:
         """The candidates of several searches go through each network together."""
-        take = self.worth.take
+        take = self.prior.take
 
-        def joined(tables: Sequence[np.ndarray]) -> torch.Tensor:
-            return torch.cat([take(table).flatten(0, -2) for table in tables]).float()
+        def joined(tables: Sequence[np.ndarray]) -> Array:
+            rows = [table.reshape(-1, table.shape[-1]) for table in tables]
+            return take(np.concatenate(rows, dtype=np.float32))
 
         points, members, parts, strays, *others, _ = zip(*searches, strict=True)
         setting, likeness, bending = map(joined, others)
-        setting = setting.clamp(-2, 2)  # As far as generated sheets go.
-        seen = self.point(joined(points)).relu_().split([one[..., 0].size for one in points])
-        sums = torch.cat(
-            [
-                (take(part).float() @ some.view(*table.shape[:2], -1)).flatten(0, 1)
-                for part, some, table in zip(members, seen, points, strict=True)
-            ]
-        )
+        setting = setting.clip(-2, 2)  # As far as generated sheets go.
+        seen, by_part = ops.relu(self.point(joined(points))), []
+        starts = accumulate((table[..., 0].size for table in points), initial=0)
+        for member, table, start in zip(members, points, starts, strict=False):
+            some = seen[start : start + table[..., 0].size].reshape(*table.shape[:2], _WIDTH)
+            by_part.append((take(member.astype(np.float32)) @ some).reshape(-1, _WIDTH))
+        sums = ops.join(*by_part, axis=0)
         counts = [len(table) for table in points]
         about = joined([np.tile(one, (count, 1)) for one, count in zip(parts, counts, strict=True)])
         owner = take(np.arange(sum(counts)).repeat(np.repeat([*map(len, parts)], counts)))
         # The mean tells of a part's course, and the sum of a fault at one point of a long part.
-        pooled = [sums / about[:, :1], sums.log1p(), about[:, 1:], setting[owner]]
-        worth, strictness = self.worth(setting).split([1, 1 + len(TERMS)], 1)
-        worth, strictness = 6 + 2 * worth[:, 0], 4 * strictness.sigmoid()
-        costs = strictness[owner, 0] * softplus(self.part(torch.cat(pooled, 1))[:, 0] - 1.5)
-        ink = joined(strays).view(len(setting), -1, 1 + STRAY)
-        left = ((ink[..., :1].mT * 4) @ self.stray(ink[..., 1:]).relu_())[:, 0].log1p()
-        likeness = likeness.abs()
-        bending = torch.cat([bending[:, :6], 1 - bending[:, 6:]], 1)
-        heads = ((self.strays, left), (self.likeness, likeness), (self.bending, bending))
-        terms = softplus(torch.cat([head(torch.cat([x, setting], 1)) for head, x in heads], 1))
+        pooled = ops.join(sums / about[:, :1], ops.log1p(sums), about[:, 1:], setting[owner])
+        outputs = self.prior(setting)
+        prior, strictness = 6 + 2 * outputs[:, 0], 4 * ops.sigmoid(outputs[:, 1:])
+        costs = strictness[owner, 0] * ops.softplus(self.part(pooled)[:, 0] - 1.5)
+        ink = joined(strays).reshape(len(setting), -1, 1 + STRAY)
+        left = ops.log1p(((ink[..., :1].mT * 4) @ ops.relu(self.stray(ink[..., 1:])))[:, 0])
+        bending = ops.join(bending[:, :6], 1 - bending[:, 6:])
+        heads = ((self.strays, left), (self.likeness, abs(likeness)), (self.bending, bending))
+        terms = ops.softplus(ops.join(*(head(ops.join(x, setting)) for head, x in heads)))
         terms = terms * strictness[:, 1:]
-        return Verdict((terms.sum(1) - worth).index_add(0, owner, costs), worth, costs, terms)
+        return Verdict(ops.add_at(terms.sum(1) - prior, owner, costs), prior, costs, terms)

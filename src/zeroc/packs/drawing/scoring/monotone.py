@@ -3,37 +3,35 @@
 from itertools import pairwise
 from typing import final
 
-import torch
-from torch import Tensor, nn
-from torch.nn.functional import linear
+import numpy as np
+
+from zeroc.packs.networks import ops
+from zeroc.packs.networks.layers import Chain, Linear, Network
+from zeroc.packs.networks.ops import Array
 
 
 @final
-class Rising(nn.Module):
+class MonotonePerceptron(Network):
     """Real pages have faults that no generated one had, and a free network may take them for
     virtues. Here every weight on a path from a fault is positive. Half of the units are convex
     and half concave, so that a cost may start late and level off.
     """
 
     def __init__(self, faults: int, circumstances: int, *sizes: int) -> None:
-        super().__init__()
-        self._faults, first = faults, nn.Linear(faults + circumstances, sizes[0])
-        self.layers = nn.ModuleList([first, *(nn.Linear(*pair) for pair in pairwise(sizes))])
-        with torch.no_grad():
-            for layer, inputs in zip(self.layers, (faults, *sizes), strict=False):
-                layer.get_parameter("weight")[:, :inputs] *= 2 / inputs**0.5
+        first = Linear(faults + circumstances, sizes[0], damped=faults)
+        self.layers = Chain(first, *(Linear(a, b, damped=a) for a, b in pairwise(sizes)))
+        self._faults = faults
 
-    def forward(self, seen: Tensor) -> Tensor:
+    def __call__(self, seen: Array) -> Array:
         """The faults come first. A concave unit is a convex one with both its signs turned."""
-        before = None
-        for layer in self.layers:
-            weight: Tensor = layer.get_parameter("weight")
-            bias = layer.get_parameter("bias")
-            if before is None:
-                weight = torch.cat([weight[:, : self._faults].abs(), weight[:, self._faults :]], 1)
+        signs = None
+        for layer in self.layers.steps:
+            weight, bias = layer["weight"], layer["bias"]
+            if signs is None:
+                weight = ops.join(abs(weight[:, : self._faults]), weight[:, self._faults :])
             else:
-                seen, weight = seen.relu_(), weight.abs() * before
-            turned = layer is not self.layers[-1]
-            before = 1 - 2 * turned * (torch.arange(len(bias), device=bias.device) % 2)
-            seen = linear(seen, weight * before[:, None], bias * before)
+                seen, weight = ops.relu(seen), abs(weight) * signs
+            turned = layer is not self.layers.steps[-1]
+            signs = layer.take(1 - 2 * turned * (np.arange(len(bias), dtype=np.float32) % 2))
+            seen = ops.linear(seen, weight * signs[:, None], bias * signs)
         return seen
