@@ -42,7 +42,7 @@ def test_adding_keeps_the_old_text_and_its_line_ends(tmp_path):
     path, old = tmp_path / "my.toml", b'# note\r\n[first]\r\nparts = { a = "F" } # end'
     path.write_bytes(old)
     save_concepts([corner("土")], path)
-    assert path.read_bytes().startswith(old)
+    assert path.read_bytes().startswith(b"format = 2\r\n\r\n" + old)
     assert path.read_bytes().count(b"\n") == path.read_bytes().count(b"\r\n")
 
 
@@ -67,12 +67,14 @@ layout.a = { path = "0,-1.5 2,3", width = 2, weight = 0.3 }
 
 
 @pytest.mark.parametrize("head", ["", "format = 1  # old\n\n", "format = 2\n\n"])
-def test_the_format_rises_with_what_is_saved(head):
+def test_a_saved_file_states_the_current_format(head):
     plain = '[x]  # mine\ndescription = "a thing"\n# note\nparts = { a = "line" }\n'
     rest = '\n# about y\n[y]\nparts = { a = "rect" }\n'
     first, second = (parse_concepts(text, "")["x"] for text in (plain, SECOND))
     assert with_concept("", second, "") == "format = 2\n\n" + SECOND
-    assert with_concept(head + rest, first, "").startswith(head + rest)
+    assert with_concept(head + rest, first, "").startswith(
+        (head.replace("1", "2") or "format = 2\n\n") + rest
+    )
     raised = with_concept(head + plain + rest, second, "", force=True)
     assert raised.startswith("format = 2")
     back = with_concept(raised, first, "", force=True)

@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 from released.record import HERE, answers, surface, train
-from safetensors import safe_open
 
 from zeroc.concepts.syntax import parse_concepts
 from zeroc.concepts.write import format_concept
@@ -33,16 +32,13 @@ def test_its_concepts_and_its_pack_give_the_same_matches():
     assert cut_to(answers(), RECORDED["answers"]) == RECORDED["answers"]
 
 
-def test_its_files_are_written_back_in_format_1(tmp_path):
+def test_its_files_are_written_back_whole(tmp_path):
     text = (HERE / "concepts.toml").read_text()
     concepts = parse_concepts(text, "concepts.toml").values()
     assert "\n".join(["format = 1\n", *map(format_concept, concepts)]) == text
     save_pack(load_pack(HERE / "dashes.safetensors"), tmp_path / "again.safetensors")
-    old, new = (
-        json.loads(safe_open(path, "pt").metadata()["manifest"])
-        for path in (HERE / "dashes.safetensors", tmp_path / "again.safetensors")
-    )
-    assert new == old
+    old, new = map(load_pack, (HERE / "dashes.safetensors", tmp_path / "again.safetensors"))
+    assert new.manifest == old.manifest.model_copy(update={"format": 2})
 
 
 @pytest.mark.parametrize("architecture", RECORDED["losses"])

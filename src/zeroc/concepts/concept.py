@@ -84,11 +84,3 @@ class Concept:
         choice = Concept(self.name, {}, alternatives=self.alternatives)
         beside = [Count(choice, 1)] * bool(self.alternatives and not self.is_choice)
         return (*(Count(one, 0, 0) for one in self.absent), *self.counts, *beside)
-
-    @property
-    def format(self) -> int:
-        """The oldest format of concept file that can hold it."""
-        measured = any(edge.value is not None for edge in self.relations)
-        measured |= any(label.pattern for labels in self.parts.values() for label in labels)
-        newer = self.figure or self.alternatives or self.rivals or self.min_score is not None
-        return 2 if measured or newer or self.conditions else 1

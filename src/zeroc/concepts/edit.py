@@ -16,7 +16,7 @@ from tomlkit.items import InlineTable
 
 from zeroc import limits
 from zeroc.concepts.concept import Concept
-from zeroc.concepts.syntax import parse_concepts, read_text
+from zeroc.concepts.syntax import FORMAT, parse_concepts, read_text
 from zeroc.concepts.write import format_concept
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.files import write_bytes
@@ -65,19 +65,18 @@ def with_concept(text: str, concept: Concept, source: object, force: bool = Fals
     """A concept file's text with a definition added or replaced, and its comments kept."""
     known = parse_concepts(text, source)
     if concept.name not in known:
-        before = text if text.strip() else "format = 1\n"
+        before = text if text.strip() else f"format = {FORMAT}\n"
         changed = before + ("\n" if before.endswith("\n") else "\n\n") + format_concept(concept)
     elif force:
         if not concept.description:
             concept = replace(concept, description=known[concept.name].description)
-        plain = concept.format == known[concept.name].format == 1
+        plain = _is_plain(concept) and _is_plain(known[concept.name])
         plain &= concept.description == known[concept.name].description
         changed = _replaced(text, concept) if plain else _rewritten(text, concept)
     else:
         raise _taken(concept.name, source)
-    if concept.format > 1:
-        with suppress(tomllib.TOMLDecodeError):  # The check below refuses such a text.
-            changed = _raised(changed, concept.format)
+    with suppress(tomllib.TOMLDecodeError):  # The check below refuses such a text.
+        changed = _in_current_format(changed)
     if "\r\n" in text:
         changed = changed.replace("\r\n", "\n").replace("\n", "\r\n")
     if len(changed.encode()) > limits.CONCEPT_FILE_BYTES:
@@ -91,6 +90,12 @@ def with_concept(text: str, concept: Concept, source: object, force: bool = Fals
     if not safe:
         raise ZeroCError(f"{source}: cannot rewrite {concept.name!r} safely; delete it there first")
     return changed
+
+
+def _is_plain(concept: Concept) -> bool:
+    """Whether it has nothing but the keys that `_replaced` writes, and a description."""
+    keys = tomllib.loads(format_concept(concept))[concept.name].keys()
+    return bool(concept.parts) and keys <= {"parts", "relations", "whole", "description"}
 
 
 def _replaced(text: str, concept: Concept) -> str:
@@ -139,10 +144,8 @@ def _rewritten(text: str, concept: Concept) -> str:
     return "".join(lines)
 
 
-def _raised(text: str, version: int) -> str:
-    """The text with its format at least `version`."""
-    stated = tomllib.loads(text).get("format")
-    if stated is None:
-        return f"format = {version}\n\n{text}"
-    line = r"""(?m)^([ \t]*["']?format["']?[ \t]*=[ \t]*)["']?1(\.0)?["']?"""
-    return re.sub(line, rf"\g<1>{version}", text, count=1)
+def _in_current_format(text: str) -> str:
+    if "format" not in tomllib.loads(text):
+        return f"format = {FORMAT}\n\n{text}"
+    line = r"""(?m)^([ \t]*["']?format["']?[ \t]*=[ \t]*)["']?\d(\.0)?["']?"""
+    return re.sub(line, rf"\g<1>{FORMAT}", text, count=1)

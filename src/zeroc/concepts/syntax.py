@@ -14,7 +14,9 @@ from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.files import decode, read_bytes
 
-_FORMATS = (1, 2)
+FORMAT = 2
+"""Files are written in this format, and read in it and all earlier ones."""
+_FORMATS = range(1, FORMAT + 1)
 _OF_LAYOUT = ("layout", "frame", "oriented")
 _INNER = ("parts", "relations", "any", "none", "count", "whole", "description")
 _KEYS = (*_INNER, *_OF_LAYOUT, "unlike", "min_score")
@@ -52,7 +54,9 @@ def parse_concepts(text: str, source: object) -> dict[str, Concept]:
     if not isinstance(tables.get("format", {}), dict):
         version = tables.pop("format")
         if version not in (*_FORMATS, *map(str, _FORMATS)):
-            raise ZeroCError(f"{source}: format {version!r} is unknown; this ZeroC reads 1 and 2")
+            raise ZeroCError(
+                f"{source}: format {version!r} is unknown; this ZeroC reads 1 to {FORMAT}"
+            )
     file = Where(str(source), text)
     return {name: _concept(table, file / name, _KEYS) for name, table in tables.items()}
 
