@@ -4,7 +4,7 @@
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from PIL import Image
@@ -55,14 +55,10 @@ def glyphs(options: Options) -> Iterator[Row]:
         labels, spent = timed(lambda g: model.classify(g[2], names).label, unseen)  # noqa: B023
         nearest, taken = timed(lambda g: names[(templates @ _blurred(g[2])).argmax()], unseen)  # noqa: B023
         for method, said, took in zip(hits, (labels, nearest), (spent, taken), strict=True):
-            hits[method] += _right(said, unseen)
+            hits[method] += [label == glyph[1] for label, glyph in zip(said, unseen, strict=True)]
             seconds[method] += took
     for method in hits:
         yield accuracy("Characters across fonts", method, hits[method], seconds[method])
-
-
-def _right(said: Sequence[str], shown: Sequence[Glyph]) -> list[bool]:
-    return [label == glyph[1] for label, glyph in zip(said, shown, strict=True)]
 
 
 def _blurred(grid: np.ndarray) -> np.ndarray:

@@ -103,6 +103,10 @@ class Library:
         """The graph of a primitive or composed concept."""
         return self._named(name, _Scope(Where()))
 
+    def graph_of(self, concept: Concept) -> Graph:
+        """The graph that a definition would have if it were added."""
+        return self.extended({concept.name: concept}).graph(concept.name)
+
     def _named(self, name: str, scope: _Scope) -> Graph:
         found, graph = self._lookup(name, scope)
         if graph is None and (found, None) not in self._graphs:

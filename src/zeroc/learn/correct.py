@@ -78,8 +78,7 @@ class Corrector:
     def _at(
         self, concept: Concept, place: Example, least: float | None = None, loose: bool = True
     ) -> list[Match]:
-        graph = self.library.extended({concept.name: concept}).graph(concept.name)
-        found = Search().near(graph, place.scene, place.box, least)
+        found = Search().near(self.library.graph_of(concept), place.scene, place.box, least)
         return [match for match in found if match.region and lies_at(_box(match), place.box, loose)]
 
     def _meets(self, concept: Concept, verdict: Verdict) -> bool:
@@ -103,8 +102,8 @@ class Corrector:
     ) -> Iterator[Concept]:
         wrong = self._at(concept, place, loose=False)[0]
         if place.scene.pool.fits_layouts:
-            tracer = FigureLearner(concept.name, self.library, self.terms)
-            for rival in tracer.look_alikes(concept, rights, place.scene, wrong):
+            figures = FigureLearner(concept.name, self.library, self.terms)
+            for rival in figures.look_alikes(concept, rights, place.scene, wrong):
                 yield replace(concept, rivals=(*concept.rivals, rival))
         else:
             yield from self._with_facts(concept, place, rights)

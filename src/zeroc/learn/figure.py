@@ -10,7 +10,6 @@ import numpy as np
 from zeroc import limits
 from zeroc.concepts.concept import Concept, Edge, Label
 from zeroc.concepts.figure import Figure, Stroke
-from zeroc.concepts.graph import Graph
 from zeroc.concepts.library import Library
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.learn.parse import ends, groups, holding
@@ -68,7 +67,7 @@ class FigureLearner:
     def warnings(self, concept: Concept, examples: Sequence[Example]) -> Iterator[str]:
         advice = "take in more of the symbol, or give counter-examples"
         styles = [one for one in concept.alternatives or [concept] if isinstance(one, Concept)]
-        count = len(Search().matches(self._graph(concept), examples[0].scene, every=True))
+        count = len(Search().matches(self.library.graph_of(concept), examples[0].scene, every=True))
         if any(style.figure and _is_plain(style.figure) for style in styles):
             yield f"{examples[0]}: a line or a corner is too plain to be telling; {advice}"
         elif not self._found(concept, examples[0]):
@@ -88,12 +87,9 @@ class FigureLearner:
                 if self._differs(concept, rival, known, wrong, place, by_energy):
                     yield rival
 
-    def _graph(self, concept: Concept) -> Graph:
-        return self.library.extended({concept.name: concept}).graph(concept.name)
-
     def _found(self, concept: Concept, example: Example, least: float | None = None) -> list[Match]:
         """The matches that lie mostly in the example's box, the best first."""
-        matches = Search().near(self._graph(concept), example.scene, example.box, least)
+        matches = Search().near(self.library.graph_of(concept), example.scene, example.box, least)
         return [match for match in matches if _within(match, example.box)]
 
     def _shared(self, examples: Sequence[Example], text: bool, alone: bool) -> Concept:
@@ -173,14 +169,8 @@ class FigureLearner:
             side, (height, width) = max(bottom - top, right - left), counter.scene.picture.shape
             boxes *= max(height, width) <= 5 * side
             for by in (side // 4, side // 2, side):
-                boxes.append(
-                    (
-                        max(top - by, 0),
-                        max(left - by, 0),
-                        min(bottom + by, height),
-                        min(right + by, width),
-                    )
-                )
+                corner = max(top - by, 0), max(left - by, 0)
+                boxes.append((*corner, min(bottom + by, height), min(right + by, width)))
         for text, box in product((False, True)[: 1 + lettered], boxes):
             place = Example(counter.scene, box)
             try:

@@ -103,7 +103,7 @@ class Learner:
 
     def known_as(self, concept: Concept, example: Scene) -> list[str]:
         """The other concepts that have the same structure, or the same parts in this example."""
-        graph, symmetric = self._graph(concept), self.library.vocabulary.symmetric
+        graph, symmetric = self.library.graph_of(concept), self.library.vocabulary.symmetric
         masks = {frozenset(m.leaves().values()) for m in Search().matches(graph, example)}
         return [
             other.name
@@ -121,9 +121,6 @@ class Learner:
             )
         ]
 
-    def _graph(self, concept: Concept) -> Graph:
-        return self.library.extended({concept.name: concept}).graph(concept.name)
-
     def _is_oriented(self, graph: Graph) -> bool:
         return any(
             (one.role == "pose" or one.directed) and one.name in graph.primitives
@@ -138,7 +135,7 @@ class Learner:
     def _generalise(self, concept: Concept, examples: Sequence[Scene]) -> Concept:
         """Drop the terms and parts that some example lacks."""
         for scene in examples:
-            while not Search().matches(graph := self._graph(concept), scene):
+            while not Search().matches(graph := self.library.graph_of(concept), scene):
                 shared = _satisfied(concept, Search().nearest(graph, scene), scene)
                 if not shared.parts or shared == concept or self._says_nothing(shared):
                     if len(examples) == 1:
@@ -155,7 +152,7 @@ class Learner:
         scene, group = examples[0], groups(concept.parts, concept.relations)
         if len(set(group.values())) == 1:
             return concept
-        own = Search().matches(self._graph(concept), scene)[0]
+        own = Search().matches(self.library.graph_of(concept), scene)[0]
         masks = {name: scene.masks.number(part.region) for name, part in own.parts.items()}
         ties = [one for one in self.terms.allowed if one.local]
         ties += [one for one in self.terms.having(2, "pose") if self.oriented and one.directed]
@@ -175,8 +172,10 @@ class Learner:
     def _upright(self, concept: Concept, examples: Sequence[Scene]) -> tuple[Concept, list[str]]:
         """Exclude the example's turns and mirror images, or warn. Only a grid can be turned."""
         example, directed = examples[0], [one for one in self.terms.allowed if one.directed]
-        own = Search().matches(self._graph(concept), example)[0].region
-        failed = not example.picture.cells.size and not self._is_oriented(self._graph(concept))
+        own = Search().matches(self.library.graph_of(concept), example)[0].region
+        failed = not example.picture.cells.size and not self._is_oriented(
+            self.library.graph_of(concept)
+        )
         for picture in _turned(example.picture, own) if own and example.picture.cells.size else ():
             excluded = self._exclude(
                 concept, examples, Scene(example.pool, picture), directed, True
@@ -186,7 +185,7 @@ class Learner:
         return concept, [f"{example.picture.source}: {warning}"] * failed
 
     def _finds(self, concept: Concept, examples: Sequence[Scene]) -> bool:
-        graph = self._graph(concept)
+        graph = self.library.graph_of(concept)
         return all(Search().matches(graph, example) for example in examples)
 
     def _says_nothing(self, concept: Concept) -> bool:
@@ -206,19 +205,19 @@ class Learner:
 
         Of a `turned` example only whole matches count, and only what it clearly shows.
         """
-        while wrong := Search().matches(self._graph(concept), counter, True, turned):
-            own = Search().matches(self._graph(concept), examples[0])[0]
+        while wrong := Search().matches(self.library.graph_of(concept), counter, True, turned):
+            own = Search().matches(self.library.graph_of(concept), examples[0])[0]
             best: tuple[int, Concept] | None = None
             for extra in (False, True):
                 some = [one for one in primitives if (one.role == "extra") == extra]
                 facts = telling(some, own, examples[0], wrong[0], counter)
-                facts = [f for f in facts if not (turned and _narrow(f, own, examples[0]))][
-                    :_TRIALS
-                ]
+                facts = [f for f in facts if not (turned and _narrow(f, own, examples[0]))]
                 trials = [replace(concept, whole=True)] * any(not match.whole for match in wrong)
-                for trial in trials + [with_fact(concept, fact) for fact in facts]:
+                for trial in trials + [with_fact(concept, fact) for fact in facts[:_TRIALS]]:
                     if trial != concept and self._finds(trial, examples):
-                        left = len(Search().matches(self._graph(trial), counter, True, turned))
+                        left = len(
+                            Search().matches(self.library.graph_of(trial), counter, True, turned)
+                        )
                         best = (left, trial) if best is None or left < best[0] else best
                         if not left:
                             break

@@ -33,9 +33,9 @@ class Teacher:
     ) -> Learned:
         """A concept that finds every example and no counter-example. `tell` adds the remarks."""
         if examples[0].scene.pool.fits_layouts:
-            tracer = FigureLearner(name, self.library, self.terms, self.oriented)
-            concept = tracer.learn(examples, counters)
-            return Learned(concept, (), tuple(tracer.warnings(concept, examples) if tell else ()))
+            figures = FigureLearner(name, self.library, self.terms, self.oriented)
+            concept = figures.learn(examples, counters)
+            return Learned(concept, (), tuple(figures.warnings(concept, examples) if tell else ()))
         learner = Learner(self.library, self.terms, self.oriented)
         scenes, others = (list(map(_only, some)) for some in (examples, counters))
         concept, warnings = learner.learn(name, scenes, others, [one.box for one in examples])

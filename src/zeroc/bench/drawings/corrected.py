@@ -5,15 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from zeroc.bench.drawings.learned import CORRECTIONS, NAME
 from zeroc.bench.drawings.queries import Found, Query, Truth, judged, missed, mostly_shared
 from zeroc.counting.tally import NEAR, contest, least_score
 from zeroc.errors import ZeroCError
 from zeroc.learn.correct import lies_at
 from zeroc.model import ImageLike, Model
 from zeroc.pictures.region import Box
-
-_CORRECTIONS = 3
-_NAME = "sought"
 
 Sheet = dict[str, tuple[list[Found], list[Found]]]
 """By page: the matches, and the near misses."""
@@ -37,14 +35,14 @@ def review(query: Query, model: Model, pages: Mapping[str, ImageLike]) -> Review
     """Correct the most doubtful error, up to three times. A refused example finds nothing."""
     pupil, example = model.with_concepts(""), (pages[query.example], query.box)
     try:
-        pupil.learn(_NAME, example[0], box=query.box)
+        pupil.learn(NAME, example[0], box=query.box)
     except ZeroCError:
         true = sum(len(truth.boxes) for truth in query.pages.values())
         return Review(true, true, 0)
     first = sheet = _search(query, pupil, pages)
     verdicts: list[Verdict] = []
-    for _ in range(_CORRECTIONS):
-        errors = _errors(query, sheet, verdicts, least_score(pupil, _NAME))
+    for _ in range(CORRECTIONS):
+        errors = _errors(query, sheet, verdicts, least_score(pupil, NAME))
         if not errors:
             break
         verdicts.append(min(errors)[1])
@@ -52,10 +50,10 @@ def review(query: Query, model: Model, pages: Mapping[str, ImageLike]) -> Review
             [(pages[one.page], one.box) for one in verdicts if one.right == side]
             for side in (True, False)
         )
-        found = pupil.detect(_NAME, example[0], all=True)
+        found = pupil.detect(NAME, example[0], all=True)
         own = [example] * any(one.box and lies_at(one.box, query.box) for one in found)
         with suppress(ZeroCError):
-            pupil.correct(_NAME, own + right, wrong)
+            pupil.correct(NAME, own + right, wrong)
         sheet = _search(query, pupil, pages)
     before, after = (len(_errors(query, one, verdicts, 0)) for one in (first, sheet))
     return Review(before, after, len(verdicts))
@@ -66,7 +64,7 @@ def _search(query: Query, model: Model, pages: Mapping[str, ImageLike]) -> Sheet
         both = contest(
             lambda name, least: model.detect(name, page, all=True, min_score=least),
             None,
-            {_NAME: NEAR * least_score(model, _NAME)},
+            {NAME: NEAR * least_score(model, NAME)},
         )
         matches, misses = ([Found(m.score, m.box) for m in some if m.box] for some in both)
         return matches, misses

@@ -9,8 +9,8 @@ from zeroc.errors import ZeroCError
 from zeroc.model import ImageLike, Model
 from zeroc.pictures.region import Box
 
-_CORRECTIONS = 3
-_NAME = "sought"
+CORRECTIONS = 3
+NAME = "sought"
 
 
 def find_with_zeroc(queries: Sequence[Query], model: Model) -> Answers:
@@ -24,7 +24,7 @@ def find_with_zeroc(queries: Sequence[Query], model: Model) -> Answers:
         (page,) = model.batch([name])
         for query in asked:
             answers[query][name] = _found(
-                taught[query], page, _NAME if query.example else query.kind
+                taught[query], page, NAME if query.example else query.kind
             )
     return answers
 
@@ -41,7 +41,7 @@ def find_with_counter_examples(queries: Sequence[Query], model: Model) -> Answer
         pages = dict(zip(query.pages, read, strict=True))
         others: list[ImageLike] = []
         boxes: list[Box] = []
-        for _ in range(1 + _CORRECTIONS):
+        for _ in range(1 + CORRECTIONS):
             taught = _taught(
                 model, example, query.box, counter_examples=others, counter_boxes=boxes
             )
@@ -64,12 +64,12 @@ def _taught(model: Model, example: ImageLike, box: Box | None, **more: Any) -> M
     """A copy of the model that knows the example, unless it refuses to learn it."""
     pupil = model.with_concepts("")
     with suppress(ZeroCError):
-        pupil.learn(_NAME, example, box=box, **more)
+        pupil.learn(NAME, example, box=box, **more)
         return pupil
     return None
 
 
-def _found(taught: Model | None, page: ImageLike, name: str = _NAME) -> list[Found]:
+def _found(taught: Model | None, page: ImageLike, name: str = NAME) -> list[Found]:
     """A refusal finds nothing."""
     with suppress(ZeroCError):
         matches = taught.detect(name, page, all=True) if taught else []

@@ -3,10 +3,10 @@
 from itertools import product
 from typing import final
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from zeroc.errors import ZeroCError
 from zeroc.pictures.region import Region
 from zeroc.training.scenes.geometry import Grid
 from zeroc.training.scenes.hd import LETTERS, letter
@@ -24,13 +24,6 @@ class Templates:
     """The best normalised correlation in any one colour. It always answers."""
 
     def __init__(self) -> None:
-        try:
-            import cv2
-        except ImportError as error:
-            raise ZeroCError(
-                'template matching needs OpenCV: pip install ".[bench]" in a clone of ZeroC'
-            ) from error
-        self._cv2 = cv2
         self._templates = {label: _templates(label) for label in LETTERS}
 
     def detect(self, label: str, grid: Grid) -> Region | None:
@@ -50,7 +43,7 @@ class Templates:
     def _best(
         self, label: str, sheet: NDArray[np.float32]
     ) -> tuple[float, NDArray[np.float32], tuple[int, int]]:
-        cv2, scored = self._cv2, []
+        scored = []
         for template in self._templates[label]:
             scores = cv2.matchTemplate(sheet, template, cv2.TM_CCOEFF_NORMED)
             _, score, _, (left, top) = cv2.minMaxLoc(scores)

@@ -144,7 +144,7 @@ def _kinds(
     most = min(limits.RULE_THINGS, isqrt(limits.RULE_PAIRS // len(scenes)))
     needed = {*terms.named, *scenes[0].pool.anything}
     for label in labels + _shapes(scenes, terms, oriented):
-        graph = library.extended({" ": Concept(" ", {"it": (label,)})}).graph(" ")
+        graph = library.graph_of(Concept(" ", {"it": (label,)}))
         try:
             matches = [Search().matches(graph, scene, every=True) for scene in scenes]
         except LimitError:

@@ -138,7 +138,7 @@ class RuleLearner:
 
     def _holds(self, concept: Concept, cases: Sequence[int]) -> Bools:
         """What the matcher says. In a box, it must find the very thing."""
-        graph = self._teacher.library.extended({concept.name: concept}).graph(concept.name)
+        graph = self._teacher.library.graph_of(concept)
         found, verdicts = {}, []
         for index in cases:
             scene, box = self.cases[index]

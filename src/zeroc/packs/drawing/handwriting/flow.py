@@ -93,11 +93,8 @@ def _table(points: Points, sides: Ints, ends: Reals) -> Table:
         tangent = (points[sides[index, 1]] - points[sides[index, 0]]) ** 2
         tangent *= _DIRECTION / (abs(tangent) + 1e-9)
         table[0, index], table[1, index] = points[index].real, points[index].imag
-        table[2, index], table[3, index], table[4, index] = (
-            tangent.real,
-            tangent.imag,
-            ends[index] * _END,
-        )
+        table[2, index], table[3, index] = tangent.real, tangent.imag
+        table[4, index] = ends[index] * _END
     return table
 
 

@@ -16,6 +16,8 @@ NEAR = 320
 """The most points of the page that one pose is compared with."""
 _LETTER = 0.0012
 """The handicap of a point of text, as a squared distance."""
+_PIXEL_STEP = 1.1
+"""The mean distance between neighbouring pixels of a stroke, over all directions."""
 _FAR = 0.25
 """The gap of a free end that no end of the page is near."""
 _END_PULL = 0.15
@@ -97,7 +99,7 @@ def fit_closest_points(
         if found < 3:
             continue
         pixel, inverse, loose = 1 / abs(factor), 1 / factor, 0
-        spacing = out.spacing[pose] = 1.1 * stride * pixel
+        spacing = out.spacing[pose] = _PIXEL_STEP * stride * pixel
         for column in range(found):
             at = (strokes.points[near[column]] - centre) * inverse
             tangent = strokes.tangents[near[column]] * inverse / pixel
