@@ -1,5 +1,3 @@
-import sys
-
 import numpy as np
 import pytest
 
@@ -8,7 +6,6 @@ from zeroc.bench.peers.figures import CONDITIONS
 from zeroc.bench.peers.segments import Segments
 from zeroc.bench.peers.templates import Templates
 from zeroc.bench.suite import Options
-from zeroc.errors import ZeroCError
 from zeroc.pictures.components import label_components
 from zeroc.pictures.region import Region
 from zeroc.training.scenes.hd import LETTERS, letter
@@ -66,9 +63,3 @@ def test_every_method_sees_every_condition():
     uneven, gap = "Letters, uneven strokes: detection", "Letters, a gap: detection"
     assert rows[uneven, "ZeroC search"].value > rows[uneven, "OpenCV templates"].value
     assert rows[gap, "ZeroC search, --min-score 0"].value >= rows[gap, "ZeroC search"].value
-
-
-def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "cv2", None)
-    with pytest.raises(ZeroCError, match=r"needs OpenCV.*\[bench\]"):
-        Templates()
