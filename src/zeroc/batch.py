@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, final
 
 from zeroc.errors import ZeroCError
-from zeroc.model import ImageLike, Model
+from zeroc.finder import Finder, ImageLike
 from zeroc.pictures.folders import files_in
 from zeroc.pictures.names import PAGED_SUFFIXES, page_names, split_name
 from zeroc.pictures.picture import Picture
@@ -44,7 +44,7 @@ class Note:
 
 class _Read(NamedTuple):
     name: ImageLike
-    model: Model
+    model: Finder
     pictures: list[Picture] | Failure
 
 
@@ -94,14 +94,14 @@ class Job:
                 answered = not all(isinstance(answer, Failure) for answer in answers)
                 yield [Note(note), *answers] if note and answered else answers
 
-    def _answer(self, model: Model, image: ImageLike) -> Any:
+    def _answer(self, model: Finder, image: ImageLike) -> Any:
         try:
             return self.answer(model, image=image)
         except ZeroCError as error:
             return Failure(str(error))
 
 
-def json_line(answer: Callable[..., Any], model: Model, image: ImageLike) -> str:
+def json_line(answer: Callable[..., Any], model: Finder, image: ImageLike) -> str:
     """An answer as text, which is cheaper to hand back from a worker than its masks."""
     return json.dumps(answer(model, image=image).to_dict())
 

@@ -4,9 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, final
+from typing import Any, final
 
 from zeroc.concepts.compare import Comparison, compare
 from zeroc.concepts.concept import Concept
@@ -14,7 +15,11 @@ from zeroc.concepts.definition import Definition
 from zeroc.concepts.library import Library
 from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.concepts.where import Where
+from zeroc.counting.counts import Counts
+from zeroc.counting.documents import distinct_concepts, search
+from zeroc.counting.takeoff import Takeoff
 from zeroc.errors import LimitError, ZeroCError
+from zeroc.finder import ImageLike
 from zeroc.learn.figure import Example
 from zeroc.learn.parse import parse
 from zeroc.learn.rules.learner import RuleLearner, learn_concept
@@ -32,12 +37,7 @@ from zeroc.pictures.folders import files_in
 from zeroc.pictures.picture import Kind, Picture
 from zeroc.pictures.read import Reader
 from zeroc.pictures.region import Box
-
-if TYPE_CHECKING:
-    from zeroc.counting.counts import Counts
-
-ImageLike = Any
-"""A path, nested list, array, tensor, PIL image, or a picture from `Model.read`."""
+from zeroc.routing import Router
 
 PathLike = str | Path
 
@@ -55,10 +55,30 @@ def load(
     >>> load("objects").kind
     'rgb'
     """
-    pool = Pool.load(models or ["grid"], device)
+    paths = [concepts] if isinstance(concepts, str | os.PathLike) else concepts or ()
+    return _load(models or ["grid"], _texts(paths), device)
+
+
+def route(
+    models: Sequence[PathLike] | None, concepts: Sequence[Path] | None, device: str = "cpu"
+) -> "Router[Model]":
+    """The models that a user named. Without any: `grid`, and `drawing` for what that cannot do."""
+    texts = _texts(concepts or ())
+    first = _load(models or ["grid"], texts, device)
+    drawing = None if models else partial(_load, ["drawing"], texts, device)
+    packs = [file for one in models or () for file in pack_files(one)]
+    return Router(first, drawing, first._library.concepts, [*(concepts or ()), *packs])
+
+
+def _texts(paths: Iterable[PathLike]) -> list[tuple[str, str]]:
+    return [(read_text(Path(path)), str(path)) for path in paths]
+
+
+def _load(models: Sequence[PathLike], texts: Iterable[tuple[str, str]], device: str) -> "Model":
+    pool = Pool.load(models, device)
     model = Model(pool, Library(pool.vocabulary, {}))
-    for path in [concepts] if isinstance(concepts, str | os.PathLike) else concepts or ():
-        model = model.with_concepts(read_text(Path(path)), str(path))
+    for text, source in texts:
+        model = model.with_concepts(text, source)
     return model
 
 
@@ -175,7 +195,7 @@ class Model:
         background: int | str | None = None,
         jobs: int = 1,
         progress: Callable[[int, int], object] | None = None,
-    ) -> "Counts":
+    ) -> Counts:
         """Count concepts on every page. Each place goes to the concept that explains it best.
 
         An image may be a folder. `progress` is told the pages done and their number.
@@ -184,10 +204,12 @@ class Model:
         >>> load().count(["E", "F"], letter).totals
         {'E': 1, 'F': 0}
         """
-        from zeroc.counting.tally import count
-
-        names, least = _names(concepts), _checked(min_score)
-        return count(self, names, images, least, whole, background, jobs, progress)
+        least = _checked(min_score)
+        if not images or jobs < 1:
+            raise ZeroCError("give at least one picture to count in, and at least one job")
+        names = distinct_concepts(self, _names(concepts))
+        pages = search(self, names, images, least, whole, background, jobs, progress)
+        return Takeoff(names, list(pages)).counts()
 
     def classify(
         self,

@@ -1,6 +1,7 @@
 """Marks are checked by what PDFium draws of the copy, and what pypdf reads in it."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ from pypdf.annotations import Link
 
 from zeroc.counting.counts import Counts
 from zeroc.counting.marks import COLORS
-from zeroc.counting.places import Page, Place
+from zeroc.counting.page import Page
+from zeroc.counting.verdicts import by_hand
 from zeroc.errors import ZeroCError
 from zeroc.pictures.read import Reader
 
@@ -45,7 +47,7 @@ def counts_of(*sources, name="bar"):
     pages = []
     for source in map(str, sources):
         picture = Reader("drawing").read_one(source)
-        place = Place(name, 0.9, box_of(picture.gray < 128), None, None, None, ())
+        place = replace(by_hand(name, box_of(picture.gray < 128)), cost=-np.log(0.9))
         read, file = (lambda p=picture: p), Path(source.partition("#")[0])
         pages.append(Page(source, picture.shape, {name: 1}, (place,), (), read, file))
     return Counts((name,), tuple(pages))

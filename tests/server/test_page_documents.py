@@ -79,21 +79,11 @@ def test_box_review_reload_and_hand_on(bench, plan):
     assert all(min(abs(place - middle(boxes[n])) for place in places) < 10 for n in (0, 1, 3))
 
 
-def test_the_threshold_answers_at_once_and_the_command_agrees(bench, plan, concept_file):
-    def flawed(route):
-        answer = route.fetch(timeout=0).json()
-        route.fulfill(json=answer | {"places": [p | {"score": 0.6} for p in answer["places"]]})
-
+def test_the_command_agrees_with_the_threshold(bench, plan, concept_file):
     path, boxes = plan
-    bench.page.route("**/page/search", flawed)
     bench.open(path)
     bench.box("Box", boxes[0])
     bench.shows("5 matches")
-    bench.page.route("**/page/search", lambda route: None)  # No search is answered.
-    bench.control("Threshold").fill("0.7")
-    expect(bench["#summary"]).to_contain_text("No match")
-    expect(bench.button("CSV")).to_be_disabled()
-    bench.page.unroute_all()
     bench.control("Threshold").fill("0.3")
     bench.writes("min_score = 0.3")
     bench.press("Save to mine.toml")

@@ -16,8 +16,9 @@ from zeroc import limits
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.errors import ZeroCError
 from zeroc.files import decode, read_bytes
+from zeroc.finder import ImageLike
 from zeroc.match.energy import Solver
-from zeroc.model import ImageLike, Model, load
+from zeroc.model import Model, load
 from zeroc.pictures.region import Region
 from zeroc.pictures.text import number_grid
 from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case, concept_case, letter_case

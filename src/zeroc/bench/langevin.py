@@ -7,8 +7,9 @@ from functools import partial
 from zeroc.bench.hd import SETS, cases, graph_text, parsed, parsing_rows, score
 from zeroc.bench.suite import Options, Row
 from zeroc.bench.transfer import handed_over
+from zeroc.finder import ImageLike
 from zeroc.langevin.solver import Langevin
-from zeroc.model import ImageLike, Model, load
+from zeroc.model import Model, load
 
 
 def langevin(options: Options) -> Iterator[Row]:

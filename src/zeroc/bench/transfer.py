@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.errors import ZeroCError
+from zeroc.finder import ImageLike
 from zeroc.match.energy import Solver
-from zeroc.model import ImageLike, Model, load
+from zeroc.model import Model, load
 from zeroc.training.scenes.extruded import Stage, render
 from zeroc.training.scenes.hd import LETTERS, letter_case
 

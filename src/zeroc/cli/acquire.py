@@ -75,9 +75,9 @@ def learn(
 ) -> None:
     """Learn a concept from pictures and add it to a concept file."""
     from zeroc.concepts.edit import check_free, save_concepts
+    from zeroc.model import route
     from zeroc.outputs import check_outputs
     from zeroc.pictures.folders import files_in
-    from zeroc.routing import Router
 
     if solver is not o.SolverName.SEARCH:
         raise ZeroCError("learn compares many definitions exactly, so it needs --solver search")
@@ -91,7 +91,7 @@ def learn(
 
         figure.check_format(plot)
     *others, target = concepts
-    router = Router(model, concepts if target.exists() else others, device)
+    router = route(model, concepts if target.exists() else others, device)
     examples = list(files_in(folders.values() or images or ()))
     against = list(files_in(counter_examples or ()))
     read = [file for file in router.files if file != target]
@@ -202,9 +202,9 @@ def compare(
     json: o.Json = False,
 ) -> None:
     """Say whether two concepts have the same structure, and how far apart they are."""
-    from zeroc.routing import Router
+    from zeroc.model import route
 
-    router = Router(model, concepts).knowing([first, second])
+    router = route(model, concepts).knowing([first, second])
     result = router.model.compare(first, second)
     _tell(router.note(router.model))
     if json:
@@ -224,13 +224,13 @@ def concepts(
     json: o.Json = False,
 ) -> None:
     """List what a model knows, or describe some of it."""
+    from zeroc.cli.catalogue import catalogue, show_catalogue
     from zeroc.concepts.library import spelled
     from zeroc.concepts.syntax import parse_concepts, read_text
-    from zeroc.routing import Router
-    from zeroc.show.catalogue import catalogue, show_catalogue
+    from zeroc.model import route
 
     own = [name for file in files or () for name in parse_concepts(read_text(file), file)]
-    router = Router(model, files)
+    router = route(model, files)
     loaded = router.knowing(names or own).model
     _tell(router.knowing(names or own).note(loaded))
     entries = catalogue(loaded)

@@ -20,10 +20,9 @@ from zeroc.files import write_bytes
 from zeroc.match.answers import Classification, Matches, Parse
 from zeroc.match.energy import Solver
 from zeroc.match.search import Search
-from zeroc.model import Model
+from zeroc.model import Model, route
 from zeroc.outputs import check_outputs
 from zeroc.pictures.folders import files_in
-from zeroc.routing import Router
 from zeroc.show.terminal import show
 from zeroc.show.view import Result
 
@@ -36,7 +35,7 @@ def solver_of(name: SolverName, chains: int | None, steps: int | None, seed: int
     return Search()
 
 
-def print_json(result: Any, console: Console) -> None:
+def print_json(result: Any, console: Console | None = None) -> None:
     print(result if isinstance(result, str) else json.dumps(result.to_dict()))
 
 
@@ -54,7 +53,7 @@ class Pipeline:
         self.solver = solver or Search()
         self._sampling = not isinstance(self.solver, Search)
         models = models or (["paper"] if self._sampling else [])
-        self.router = Router(models, concepts, device).knowing(names)
+        self.router = route(models, concepts, device).knowing(names)
         self.failed = False
 
     @property
@@ -84,7 +83,7 @@ class Pipeline:
         )
         count = sum(1 for _ in batch.pages_in(images))
         pages = batch.pages_in(images)
-        results = self.stream(job, pages, count, jobs, print_json if as_json else show)
+        results = self.stream(job, pages, count, jobs, as_json, print_json if as_json else show)
         if plot:
             results = self._plotting(results, plot, answer)
         if coco:
@@ -103,11 +102,12 @@ class Pipeline:
         pages: Iterable[str],
         count: int,
         jobs: int,
-        tell: Callable[[Any, Console], None] | None,
+        as_json: bool,
+        tell: Callable[[Any, Console], None] | None = None,
     ) -> Iterator[Any]:
         """The answers, each told as it comes. A picture that fails does not stop the rest."""
         noted, last_failure = False, None
-        with progress_bar(count > 1 and not (tell is print_json and sys.stdout.isatty())) as bar:
+        with progress_bar(count > 1 and not (as_json and sys.stdout.isatty())) as bar:
             shared = sys.stdout.isatty() and not bar.disable
             console = bar.console if shared else Console(highlight=False)
             answers = batch.run(job, pages, count, jobs)

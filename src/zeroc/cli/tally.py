@@ -34,10 +34,11 @@ def count(
     """Count concepts on every page, and mark or list their matches."""
     with importing():
         from zeroc.cli.pipeline import Pipeline, print_json
-        from zeroc.counting.counts import Counts, marked_outputs
+        from zeroc.counting.counts import marked_outputs
+        from zeroc.counting.documents import distinct_concepts, distinct_pages, finding
         from zeroc.counting.marks import destinations
         from zeroc.counting.summary import show_counts
-        from zeroc.counting.tally import counting_job, distinct_concepts, distinct_pages
+        from zeroc.counting.takeoff import Takeoff
         from zeroc.show.figure import check_format
 
     pipeline = Pipeline(model, concepts, device, o.listed(names))
@@ -47,9 +48,11 @@ def count(
     if plot:
         check_format(plot)
     pipeline.check_outputs([csv, plot, *copies], pages)
-    job = counting_job(pipeline.router, sought, min_score, whole, background)
-    answers = pipeline.stream(job, pages, len(pages), jobs, print_json if json else None)
-    counts = Counts(sought, tuple(answers))
+    job, takeoff = finding(pipeline.router, sought, min_score, whole, background), Takeoff(sought)
+    for page in takeoff.take(pipeline.stream(job, pages, len(pages), jobs, json)):
+        if json:
+            print_json(page)
+    counts = takeoff.counts()
     if counts.pages:
         if not json:
             show_counts(counts, incomplete=pipeline.failed, plotted=bool(plot))

@@ -11,9 +11,10 @@ from pypdf.errors import PyPdfError
 from pypdfium2 import PdfPosConv, raw
 
 from zeroc import limits
-from zeroc.counting.places import Page, Place
+from zeroc.counting.page import Page, box_of
 from zeroc.errors import ZeroCError
 from zeroc.files import reading
+from zeroc.match.match import Match
 from zeroc.pictures import pdf
 from zeroc.pictures.luminance import DPI
 
@@ -38,14 +39,14 @@ def annotated(
         for index, page in pages.items():
             sheet = document[index]
             converter = PdfPosConv(sheet, (0, 0, *page.shape[::-1], 0))
-            frames[index] = [_frame(converter, place) for place in page.matches]
+            frames[index] = [_frame(converter, match) for match in page.matches]
             sheet.close()
     try:
         writer = PdfWriter(clone_from=PdfReader(plain))
         for index, page in pages.items():
             _drop_marks(writer.pages[index])
-            for number, (place, frame) in enumerate(zip(page.matches, frames[index], strict=True)):
-                mark = _annotation(writer, place, frame, colors[place.concept], number)
+            for number, (match, frame) in enumerate(zip(page.matches, frames[index], strict=True)):
+                mark = _annotation(writer, match, frame, colors[match.concept], number)
                 writer.add_annotation(index, mark)
     except (IndexError, KeyError, PyPdfError, RecursionError) as error:
         raise ZeroCError(f"{source}: too damaged to be marked: {error}") from error
@@ -65,9 +66,9 @@ def _opened(content: bytes | Path) -> Any:
     return reading(content, limits.DOCUMENT_BYTES)
 
 
-def _frame(converter: PdfPosConv, place: Place) -> list[float]:
+def _frame(converter: PdfPosConv, match: Match) -> list[float]:
     """Left, bottom, right and top, in the page's own space."""
-    top, left, bottom, right = place.box
+    top, left, bottom, right = box_of(match)
     xs, ys = zip(converter.to_page(left, top), converter.to_page(right, bottom), strict=True)
     return [min(xs), min(ys), max(xs), max(ys)]
 
@@ -84,7 +85,7 @@ def _drop_marks(page: PageObject) -> None:
 
 
 def _annotation(
-    writer: PdfWriter, place: Place, frame: list[float], color: Color, number: int
+    writer: PdfWriter, match: Match, frame: list[float], color: Color, number: int
 ) -> generic.DictionaryObject:
     """A tinted square round the frame. Many viewers show none without an appearance stream."""
     left, bottom, right, top = frame
@@ -101,8 +102,8 @@ def _annotation(
     texts = {
         "/NM": f"{pdf.MARK}{number + 1}",
         "/T": "ZeroC",
-        "/Subj": place.concept,
-        "/Contents": f"{place.concept}, score {place.score:.2f}",
+        "/Subj": match.concept,
+        "/Contents": f"{match.concept}, score {match.score:.2f}",
     }
     fields = {"/Type": "/Annot", "/Subtype": "/Square", "/Rect": rect, "/C": rgb, "/F": 4}
     fields |= {"/BS": {"/W": pen}, "/AP": {"/N": writer._add_object(look)}}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, final
 
-from zeroc.counting.places import Page
+from zeroc.counting.page import Page
 from zeroc.counting.table import as_csv
 from zeroc.files import write_bytes
 from zeroc.outputs import check_outputs

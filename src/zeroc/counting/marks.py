@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from pypdf import PdfReader, PdfWriter
 
 from zeroc.counting.annotations import Colors, annotated, as_pdf
-from zeroc.counting.places import Page
+from zeroc.counting.page import Page, box_of
 from zeroc.errors import ZeroCError, printable
 from zeroc.files import make_folder, replacing
 from zeroc.pictures.names import PAGED_SUFFIXES, split_name
@@ -108,12 +108,12 @@ def _marked_picture(page: Page, colors: Colors) -> Image.Image:
     zoom, pen = image.width // page.shape[1], ImageDraw.Draw(image, "RGBA")
     width = min(4, max(2, max(image.size) // 900))
     font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 6 * width)
-    for place in reversed(page.matches):
-        top, left, bottom, right = (side * zoom for side in place.box)
-        color, corner = colors[place.concept], (left - 2 * width, top - 2 * width)
+    for match in reversed(page.matches):
+        top, left, bottom, right = (side * zoom for side in box_of(match))
+        color, corner = colors[match.concept], (left - 2 * width, top - 2 * width)
         frame = *corner, right + 2 * width - 1, bottom + 2 * width - 1
         pen.rectangle(frame, (*color, 46), color, width)
         if len(colors) > 1:
             spot = max(0, corner[0]), max(7 * width, corner[1])
-            pen.text(spot, printable(place.concept), color, font, "ld")
+            pen.text(spot, printable(match.concept), color, font, "ld")
     return image

@@ -12,8 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from zeroc.counting.places import Page, Place
+from zeroc.counting.page import Page, box_of
 from zeroc.errors import printable
+from zeroc.match.match import Match
 from zeroc.pictures.region import Region
 from zeroc.show.figure import style
 from zeroc.show.patch import Patch, around
@@ -26,7 +27,7 @@ _SIDE = 128
 _GAP, _CAPTION, _HEADING = 0.06, 0.34, 0.42
 """In sides of a cell."""
 
-Shown = list[tuple[Page, Place]]
+Shown = list[tuple[Page, Match]]
 
 
 def contact_sheet(concepts: Sequence[str], pages: Sequence[Page]) -> Figure:
@@ -40,10 +41,10 @@ def contact_sheet(concepts: Sequence[str], pages: Sequence[Page]) -> Figure:
         for heading, shown in sections:
             top += _HEADING
             axes.text(0, top - 0.1, printable(heading), fontsize=12)
-            for number, (page, place) in enumerate(shown):
+            for number, (page, match) in enumerate(shown):
                 row, column = divmod(number, _COLUMNS)
                 corner = column * (1 + _GAP), top + row * (1 + _CAPTION)
-                _draw_cell(axes, corner, patches[id(place)], page, place)
+                _draw_cell(axes, corner, patches[id(match)], page, match)
             top += -(-len(shown) // _COLUMNS) * (1 + _CAPTION)
         width, height = _COLUMNS * (1 + _GAP) + 0.14, top + 0.1
         axes.set(xlim=(-0.1, width - 0.1), ylim=(height, 0))
@@ -54,14 +55,14 @@ def contact_sheet(concepts: Sequence[str], pages: Sequence[Page]) -> Figure:
 
 def _sections(concept: str, pages: Sequence[Page], rows: int) -> Iterator[tuple[str, Shown]]:
     """Of too many matches, the doubtful ones matter most."""
-    matches = _ranked(concept, [(page, place) for page in pages for place in page.matches])
+    matches = _ranked(concept, [(page, match) for page in pages for match in page.matches])
     heading = f"{concept}: {counted(len(matches), 'match', 'matches')}"
     if len(matches) > (most := _COLUMNS * min(rows, _MATCH_ROWS)):
         best = most // 4
         heading += f", of which the best {best} and the weakest {most - best}"
         matches = matches[:best] + matches[best - most :]
     yield heading, matches
-    misses = _ranked(concept, [(page, place) for page in pages for place in page.near_misses])
+    misses = _ranked(concept, [(page, match) for page in pages for match in page.near_misses])
     heading = f"{concept}: {counted(len(misses), 'near miss', 'near misses')}, not counted"
     if len(misses) > (most := _COLUMNS * min(rows, _MISS_ROWS)):
         heading += f", of which the best {most}"
@@ -74,18 +75,19 @@ def _ranked(concept: str, found: Shown) -> Shown:
 
 
 def _patches(shown: Shown) -> dict[int, Patch]:
-    """By the id of the place."""
+    """By the id of the match."""
     patches = {}
     for page in {id(page): page for page, _ in shown}.values():
         picture = page.read()
-        for place in (place for its, place in shown if its is page):
-            window = around(Region.union(filter(None, place.regions)).box, picture)
-            patches[id(place)] = Patch.of(picture, [place.regions], _SIDE, window)
+        for match in (match for its, match in shown if its is page):
+            regions = [part.region for part in match.parts.values()] or [match.region]
+            window = around(Region.union(filter(None, regions)).box, picture)
+            patches[id(match)] = Patch.of(picture, [regions], _SIDE, window)
     return patches
 
 
 def _draw_cell(
-    axes: Axes, corner: tuple[float, float], patch: Patch, page: Page, place: Place
+    axes: Axes, corner: tuple[float, float], patch: Patch, page: Page, match: Match
 ) -> None:
     height, width = (side / max(patch.ink.shape) for side in patch.ink.shape)
     x, y = corner[0] + 0.5, corner[1] + 0.5
@@ -93,6 +95,6 @@ def _draw_cell(
     axes.imshow(patch.painted(), extent=extent, interpolation=patch.smoothing)
     axes.add_patch(Rectangle(corner, 1, 1, fill=False, color="#b8bcc2", linewidth=0.6))
     name = printable(Path(page.source).name if page.source.count("#") == 0 else page.source)
-    caption = f"{place.score:.2f} at {place.box[0]}, {place.box[1]}"
+    caption = f"{match.score:.2f} at {box_of(match)[0]}, {box_of(match)[1]}"
     caption += f"\n{name if len(name) <= 20 else '…' + name[-19:]}"
     axes.text(x, y + 0.53, caption, ha="center", va="top", fontsize=7.5)

@@ -24,6 +24,7 @@ from zeroc.server.jobs import Setup
 from zeroc.threads import use_one_thread
 
 Body = TypeVar("Body")
+Answer = TypeVar("Answer")
 
 Lane = Literal["viewer", "reader"]
 """A worker that takes jobs in turn, and keeps pages from one to the next."""
@@ -54,11 +55,11 @@ class Workers:
 
     async def run(
         self,
-        job: Callable[[Setup, Body], bytes],
+        job: Callable[[Setup, Body], Answer],
         body: Body,
         abandoned: Callable[[], Awaitable[bool]],
         lane: Lane | None = None,
-    ) -> bytes:
+    ) -> Answer:
         """Run a job. It is ended at the time limit, or once nobody waits for it."""
         async with self._lane_turns[lane] if lane else self._turns:
             if await abandoned():
@@ -115,14 +116,14 @@ class _Worker:
         self._jobs = 0
         self._started = self.busy = False
 
-    def submit(self, job: Callable[[Setup, Body], bytes], body: Body) -> None:
+    def submit(self, job: Callable[[Setup, Body], Answer], body: Body) -> None:
         """Waits for the worker to start, so that starting does not count against the job."""
         self.busy, self._jobs = True, self._jobs + 1
         self._started = self._started or self.connection.recv()
         self.connection.send((job, body))
 
-    def result(self) -> bytes:
-        outcome: bytes | Exception = self.connection.recv()
+    def result(self) -> Any:
+        outcome = self.connection.recv()
         self.busy = False
         if isinstance(outcome, Exception):
             raise outcome
@@ -169,7 +170,7 @@ def _work(connection: Connection, stops: Connection, setup: Setup) -> None:
         connection.send(True)
         while True:
             job, body = connection.recv()
-            outcome: bytes | Exception
+            outcome: object
             try:
                 try:
                     running = number = number + 1

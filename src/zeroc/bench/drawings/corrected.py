@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from zeroc.bench.drawings.learned import CORRECTIONS, NAME
 from zeroc.bench.drawings.queries import Found, Query, Truth, judged, missed, mostly_shared
-from zeroc.counting.tally import NEAR, contest, least_score
+from zeroc.counting.finds import find, least_score
+from zeroc.counting.takeoff import Takeoff
 from zeroc.errors import ZeroCError
+from zeroc.finder import ImageLike
 from zeroc.learn.correct import lies_at
-from zeroc.model import ImageLike, Model
+from zeroc.model import Model
 from zeroc.pictures.region import Box
 
 Sheet = dict[str, tuple[list[Found], list[Found]]]
@@ -61,11 +63,8 @@ def review(query: Query, model: Model, pages: Mapping[str, ImageLike]) -> Review
 
 def _search(query: Query, model: Model, pages: Mapping[str, ImageLike]) -> Sheet:
     def search(page: ImageLike) -> tuple[list[Found], list[Found]]:
-        both = contest(
-            lambda name, least: model.detect(name, page, all=True, min_score=least),
-            None,
-            {NAME: NEAR * least_score(model, NAME)},
-        )
+        (counted,) = Takeoff((NAME,), [find(model, page, [NAME])]).counts().pages
+        both = counted.matches, counted.near_misses
         matches, misses = ([Found(m.score, m.box) for m in some if m.box] for some in both)
         return matches, misses
 

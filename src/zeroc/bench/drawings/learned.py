@@ -6,7 +6,8 @@ from typing import Any
 
 from zeroc.bench.drawings.queries import Answers, Found, Query, by_example, by_page, judged
 from zeroc.errors import ZeroCError
-from zeroc.model import ImageLike, Model
+from zeroc.finder import ImageLike
+from zeroc.model import Model
 from zeroc.pictures.region import Box
 
 CORRECTIONS = 3

@@ -1,27 +1,32 @@
 """Searching, learning and correcting on pages that are read once."""
 
 import base64
-from collections.abc import Callable, Iterator, Sequence
+import hashlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from heapq import nlargest
 from typing import Any, final
 
 from PIL import Image
 from pydantic_core import to_json
 
 import zeroc
-from zeroc.counting.tally import NEAR, contest, least_score
+from zeroc.counting.finds import gather, least_score
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.learn.correct import lies_at
 from zeroc.match.answers import Matches
 from zeroc.match.match import Match
+from zeroc.match.overlaps import resolve_overlaps
 from zeroc.match.scene import Scene
 from zeroc.pictures.picture import Picture
 from zeroc.server import limits
 from zeroc.server.concept_file import definitions
 from zeroc.server.jobs import Setup, settling
 from zeroc.server.page import schemas
-from zeroc.server.page.pages import Recent, logged
+from zeroc.server.page.pages import Recent, logged, picture_of
+from zeroc.server.page.takeoffs import Search, candidates
 from zeroc.server.page.tiles import png
 from zeroc.server.writing import with_comments
 from zeroc.show.patch import around
@@ -37,7 +42,7 @@ class _Sheet:
 
     def __init__(self, setup: Setup, page: schemas.Page, picture: Picture) -> None:
         self._setup, self._model = setup, page.model
-        self.picture = picture.as_worked()
+        self.picture, self.frame = picture.as_worked(), picture.frame
         self._read = cache(lambda pack: pack.read(self.picture))
         self.forget()
 
@@ -80,39 +85,41 @@ def _reading(setup: Setup) -> Iterator[Callable[[schemas.Page], _Sheet]]:
         raise
 
 
-def search(setup: Setup, body: schemas.Search) -> bytes:
+def search(setup: Setup, body: schemas.Search) -> Search:
     """What `zeroc count` finds on one page. A faulty symbol does not stop the others."""
+    page = body.page
     with _reading(setup) as sheet_of, logged() as notes:
-        sheet = sheet_of(body.page)
+        sheet = sheet_of(page)
         sheet.read()
         texts = {symbol.name: symbol.texts for symbol in body.symbols}
-        floors, errors, first = {}, {}, {}
+        thresholds, errors, frames = {}, {}, {}
         for name in texts:
             try:
-                first[name] = sheet.found(name, texts[name], None, body.solver)
-                floors[name] = NEAR * least_score(setup.model(body.page.model, texts[name]), name)
+                frames[name] = sheet.found(name, texts[name], None, body.solver)[1]
+                thresholds[name] = least_score(setup.model(page.model, texts[name]), name)
             except ZeroCError as error:
                 errors[name] = str(error)
 
-        def ask(name: str, least: float | None) -> Sequence[Match]:
-            sampled = least is not None and body.solver != "search"
-            return [] if sampled else sheet.found(name, texts[name], least, body.solver)[0]
+        def ask(name: str, floor: float | None) -> Matches:
+            if floor is not None and body.solver != "search":  # A sampler seeks no near misses.
+                return Matches((), sheet.picture, name, None)
+            return sheet.found(name, texts[name], floor, body.solver)[0]
 
-        matches, misses = contest(ask, None, floors)
-        if len(matches) > limits.PLACES:
-            raise LimitError(
-                f"{body.page.source}: {len(matches):,} matches; the workbench's limit is"
-                f" {limits.PLACES:,}, so raise the threshold or use zeroc count"
-            )
-        misses = sorted(misses, key=lambda one: -one.score)[: limits.PLACES]
-        places = [_place(one) | {"counted": True} for one in matches] + list(map(_place, misses))
-        for name, (found, _) in first.items():
-            shown = any(place["concept"] == name for place in places)
-            if not shown and found.nearest and sheet.picture.kind != "drawing":
-                places.append(_place(found.nearest) | {"nearest": True})
-    replays = {name: settling(frames) for name, (_, frames) in first.items() if frames}
-    answer = {"shape": sheet.picture.shape, "places": places, "settling": replays}
-    return to_json(answer | {"errors": errors, "notes": notes})
+        file = setup.storage.document(page.document) if page.document and not page.image else None
+        finds = gather(sheet.picture, ask, thresholds, partial(picture_of, setup, page), file)
+    if (count := len(resolve_overlaps(finds.matches))) > limits.PLACES:
+        raise LimitError(
+            f"{page.source}: {count:,} matches; the workbench's limit is"
+            f" {limits.PLACES:,}, so raise the threshold or use zeroc count"
+        )
+    best = set(map(id, nlargest(2 * limits.PLACES, finds.doubtful, lambda one: one.score)))
+    doubtful = tuple(one for one in finds.doubtful if id(one) in best)
+    finds = replace(finds, source=page.source, doubtful=doubtful)
+    places = [_place(one, sheet.picture) for one in candidates(finds)]
+    key = hashlib.sha256(to_json([body, thresholds, places])).hexdigest()
+    replays = {name: settling(some) for name, some in frames.items() if some}
+    answer = {"key": key, "places": places, "settling": replays, "errors": errors, "notes": notes}
+    return Search(key, to_json(answer | {"shape": finds.shape}), finds, sheet.frame)
 
 
 def learn(setup: Setup, body: schemas.Lesson) -> bytes:
@@ -123,7 +130,7 @@ def learn(setup: Setup, body: schemas.Lesson) -> bytes:
         other = setup.only(body.for_model) if body.for_model else None
         learned = model.learn(name, scene, box=box, oriented=body.oriented, for_model=other)
         own = model.detect(name, scene, all=True)
-    example = next((_place(one) for one in own if one.box and lies_at(one.box, box)), None)
+    example = next((_place(m, own.picture) for m in own if m.box and lies_at(m.box, box)), None)
     answer = {"definition": definitions(learned.to_toml())[0], "example": example}
     return to_json(answer | {"known_as": learned.known_as, "warnings": learned.warnings})
 
@@ -149,11 +156,10 @@ def correct(setup: Setup, body: schemas.Correction) -> bytes:
     return to_json({"definition": written, "warnings": amended.warnings})
 
 
-def _place(match: Match) -> dict[str, Any]:
+def _place(match: Match, picture: Picture) -> dict[str, Any]:
     """A match, with a small picture of its surroundings."""
     assert match.box
     fields = {key: one for key, one in match.to_dict().items() if key not in ("pixels", "paths")}
-    fields["concept"], picture = match.concept, match.picture
     for name, part in match.parts.items():
         if part.region and part.region.paths:
             fields["parts"][name] |= {

@@ -101,28 +101,53 @@ class Part(BaseModel):
 
 
 class Place(BaseModel):
+    """What the work folder stores of a match, with a verdict on it."""
+
     concept: str
-    score: float
+    score: float = Field(ge=0, le=1)
     box: Box
     energy: float = 0
     turn: float | None = None
     size: float | None = None
     mirrored: bool | None = None
     parts: dict[str, Part] = {}
+    added: bool = False
 
 
-class Shown(Schema):
-    page: Page
-    shape: tuple[int, int]
-    matches: list[Place]
-    near_misses: list[Place]
+class Verdict(Schema):
+    source: Name
+    right: bool
+    place: Place
+
+
+class Area(Schema):
+    source: Name
+    box: Box
+    keep: bool
+
+
+class Boxed(Schema):
+    source: Name
+    concept: str
+    box: Box
+
+
+class Desk(BaseModel):
+    symbols: list[str]
+    searches: list[Digest]
+    """The key of each page's last search."""
+    areas: list[Area] = []
+    verdicts: list[Verdict] = []
+    thresholds: dict[str, float] = {}
+    spot: Boxed | None = None
+    """Asks which place lies in a box."""
 
 
 class Export(Schema):
     format: Literal["csv", "pdf", "json", "coco"]
     colors: dict[str, tuple[int, int, int]]
     """Of each concept that is counted."""
-    pages: list[Shown] = Field(min_length=1)
+    desk: Desk
 
 
 class Work(Schema):

@@ -159,8 +159,7 @@ export function renameOnDesk(title, old, name) {
     symbol: symbol === old ? name : symbol,
     verdicts: verdicts.map((verdict) => ({ ...verdict, place: placed(verdict.place) })),
   }, title);
-  const results = [...state.results].map(([key, one]) => [key, { ...one, places: one.places.map(placed) }]);
-  set({ selected: placed(state.selected), results: new Map(results) });
+  set({ selected: placed(state.selected) });
 }
 
 export function forget(name) {

@@ -1,61 +1,65 @@
-// What is counted: the matches of a search, within the areas, under the user's verdicts.
+// The places as the server's takeoff has ruled on them, and the user's choice and verdicts.
 
+import { call } from "./api.js";
 import { threshold } from "./concepts.js";
-import { addTask, change, choose, desk, model, page, sought, turnTo } from "./desk.js";
-import { hasMoved, resultOf } from "./reader.js";
-import { checkpoint, set, state } from "./state.js";
+import { addTask, change, choose, desk, page, sought, turnTo } from "./desk.js";
+import { resultOf } from "./reader.js";
+import { checkpoint, notify, reporting, set, state, watch } from "./state.js";
 
-const area = ([top, left, bottom, right]) => Math.max(0, bottom - top) * Math.max(0, right - left);
 export const middle = ([top, left, bottom, right]) => [(top + bottom) / 2, (left + right) / 2];
 export const holds = ([top, left, bottom, right], [y, x]) => y >= top && y < bottom && x >= left && x < right;
 
-/** How well a match's box agrees with a given one, or 0. The rule is that of `lies_at` in Python. */
-function agreement(own, given, loose = false) {
-  const shared = area(own.map((side, at) => (at < 2 ? Math.max : Math.min)(side, given[at])));
-  const share = shared / (area(own) + area(given) - shared);
-  return share >= 0.4 || shared >= Math.max(0.9 * area(own), area(given) / (loose ? 16 : 4)) ? share : 0;
-}
-
-const nearest = (places, { concept, box }, loose) => places
-  .filter((one) => one.concept === concept && agreement(one.box, box, loose))
-  .toSorted((a, b) => agreement(b.box, box, loose) - agreement(a.box, box, loose))[0];
-
 export const areasOf = (one) => (one.areas ?? []).filter(({ model }) => model === one.model);
 
-function isSearched(areas, { box }) {
-  const within = (keep) => areas.some((one) => one.keep === keep && holds(one.box, middle(box)));
-  return !within(false) && (within(true) || !areas.some(({ keep }) => keep));
+/** The verdicts that were given on the pages as they are read now. */
+const verdictsInForce = () =>
+  desk().verdicts.filter(({ source, model }) => desk().pages.some((one) => one.source === source && one.model === model));
+
+/** The desk as the server takes it. */
+export const takeoff = () => ({
+  symbols: sought(),
+  searches: desk().pages.map((one) => resultOf(one)?.key).filter(Boolean),
+  areas: desk().pages.flatMap((one) => areasOf(one).map(({ box, keep }) => ({ source: one.source, box, keep }))),
+  verdicts: verdictsInForce().map(({ source, right, place }) => ({ source, right, place: { ...place, crop: undefined } })),
+  thresholds: Object.fromEntries(sought().map((name) => [name, threshold(name)]).filter(([, least]) => least)),
+});
+
+const inputs = () => [state.title, state.results, desk().pages, desk().verdicts, desk().symbols, state.concepts, state.saved, state.sliding];
+
+/** Whether the places that are shown follow from the desk as it is now. */
+export const isRuled = () => inputs().every((input, at) => input === state.ruled.inputs[at]);
+
+/** By page, its places. A search that the server no longer has is done again. */
+async function rule(spot) {
+  const [body, verdicts] = [takeoff(), verdictsInForce()];
+  const results = desk().pages.map((one) => [one.source, resultOf(one)]);
+  const rulings = await call("page/rulings", { ...body, spot });
+  const lost = body.searches.filter((key) => !rulings[key]);
+  if (lost.length) set({ results: new Map([...state.results].filter(([, { key }]) => !lost.includes(key))) });
+  return new Map(results.map(([source, result]) => [source, (rulings[result?.key] ?? []).map(({ place, standing, verdict, boxed }) => ({
+    ...(result.places[place] ?? verdicts[verdict].place),
+    source, counted: standing === "counted", nearest: standing === "nearest", verdict: verdicts[verdict], boxed,
+  }))]));
 }
 
-function judged(one) {
-  const [names, areas] = [sought(), areasOf(one)];
-  const moved = new Map(names.filter((name) => resultOf(one) && hasMoved(one, name)).map((name) => [name, threshold(name, model(one))]));
-  let places = (resultOf(one)?.places ?? []).filter(({ concept }) => names.includes(concept)).map((place) => {
-    const least = moved.get(place.concept);
-    return { ...place, source: one.source, counted: least ? place.score >= least : Boolean(place.counted) };
-  });
-  for (const verdict of desk().verdicts) {
-    const { source, right, place } = verdict;
-    if (source !== one.source || verdict.model !== one.model || !names.includes(place.concept)) continue;
-    const free = places.filter((other) => !other.verdict);
-    const found = nearest(free, place, right && place.added);
-    const ousted = (other) => other === found ||
-      (other.concept === place.concept ? !right && agreement(other.box, place.box) : right && agreement(other.box, place.box) >= 0.4);
-    places = places.filter((other) => other.verdict || !ousted(other));
-    places.push({ ...(found?.counted && right ? found : place), source, counted: right, nearest: false, verdict });
+let ruling = false;
+
+watch(async () => {
+  if (ruling) return;
+  ruling = true;
+  while (!isRuled() && !state.offline) {
+    const asked = inputs();
+    const places = await rule().catch((error) => {
+      if (!error.offline) notify(error.message, true);
+      return !error.offline && new Map();
+    });
+    if (places) set({ ruled: { inputs: asked, places } });
   }
-  return places.filter((place) => isSearched(areas, place)).sort((a, b) => b.score - a.score);
-}
-
-let known = {};
+  ruling = false;
+});
 
 /** The places on a page, from the best. Each has `counted`, and perhaps its `verdict`. */
-export function placesOn(one) {
-  const inputs = [state.results, desk().verdicts, desk().symbols, state.concepts, state.saved, state.sliding];
-  if (inputs.some((input, at) => input !== known.inputs?.[at])) known = { inputs, pages: new WeakMap() };
-  if (one && !known.pages.has(one)) known.pages.set(one, judged(one));
-  return known.pages.get(one) ?? [];
-}
+export const placesOn = (one) => (state.ruled.inputs[0] === state.title && state.ruled.places.get(one?.source)) || [];
 
 /** A symbol's places on all pages: those that count, and then the others, each from the best. */
 export const placesOf = (name) => desk().pages.flatMap(placesOn).filter(({ concept }) => concept === name)
@@ -67,7 +71,10 @@ export const countOf = (name, pages = desk().pages) =>
 /** The place that is explained and judged. */
 export function chosen() {
   const places = placesOn(page()).filter(({ concept }) => concept === desk().symbol);
-  const selected = state.selected && state.selected.source === desk().source && nearest(places, state.selected, state.selected.added);
+  const { source, box } = state.selected ?? {};
+  const apart = (place) => Math.hypot(...place.box.map((side, at) => side - box[at]));
+  const there = (place) => holds(place.box, middle(box)) && holds(box, middle(place.box));
+  const selected = source && source === desk().source && places.filter(there).sort((a, b) => apart(a) - apart(b))[0];
   return selected || places.find(({ counted }) => counted) || places[0];
 }
 
@@ -91,16 +98,20 @@ export function nextDoubtful() {
 export function judge(place, right) {
   if (!place || (place.verdict?.right ?? null) === right) return;
   checkpoint();
-  const { verdict, ...plain } = place;
-  const others = desk().verdicts.filter((one) => one !== verdict);
-  const mine = { source: place.source, model: page().model, right, place: verdict?.place ?? plain };
+  const { verdict, boxed, ...plain } = place;
+  const { model } = desk().pages.find(({ source }) => source === place.source);
+  const mine = { source: place.source, model, right, place: verdict?.place ?? plain };
+  // The place may not yet show a verdict that was given a moment ago.
+  const spot = ({ source, model, place }) => JSON.stringify([source, model, place.concept, place.box]);
+  const others = desk().verdicts.filter((one) => spot(one) !== spot(mine));
   change({ verdicts: right === null ? others : [...others, mine] });
   if (right !== null && right !== place.counted) addTask({ kind: "correct", name: place.concept });
   set({ selected: { ...place, visit: false } });
 }
 
 /** Count what lies in a box as the current symbol. */
-export function addMissed(box) {
-  const place = { concept: desk().symbol, source: desk().source, box, score: 1, parts: {}, added: true, counted: false };
-  judge(nearest(placesOn(page()), place) ?? place, true);
-}
+export const addMissed = reporting(async (box) => {
+  const [title, { symbol: concept, source }] = [state.title, desk()];
+  const boxed = (await rule({ source, concept, box })).get(source).find((one) => one.boxed);
+  if (title === state.title) judge(boxed ?? { concept, source, box, score: 1, parts: {}, added: true, counted: false }, true);
+});

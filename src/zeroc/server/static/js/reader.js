@@ -2,7 +2,7 @@
 // then the others. What is due follows from the state, so it goes on after a reload.
 
 import { call, inPageWords } from "./api.js";
-import { asked, definition, inOrder, ownName, put, renameOnDesk, threshold } from "./concepts.js";
+import { asked, definition, inOrder, ownName, put, renameOnDesk } from "./concepts.js";
 import { change, choose, desk, model, page, reference, seek, sought } from "./desk.js";
 import { counted } from "./dom.js";
 import { WORK_KEYS, checkpoint, notify, set, state, under, watch } from "./state.js";
@@ -63,13 +63,12 @@ watch(async () => {
   }
   running = null;
   set({ job: null });
-}, [...WORK_KEYS, "saved", "stopped", "offline"]);
+}, [...WORK_KEYS, "saved", "results", "stopped", "offline"]);
 
 const interrupted = (error) => error.offline || error.name === "AbortError";
 
 async function search(one, signal) {
   const [key, text] = [slot(one), question(one)];
-  const thresholds = Object.fromEntries(sought().map((name) => [name, definition(name).table.min_score ?? model(one).min_score]));
   let answer;
   try {
     answer = await call("page/search", JSON.parse(text), { signal });
@@ -77,11 +76,8 @@ async function search(one, signal) {
     if (interrupted(error)) return;
     answer = { places: [], error: error.message };
   }
-  set({ results: new Map(state.results).set(key, { ...answer, thresholds, question: text }) });
+  set({ results: new Map(state.results).set(key, { ...answer, question: text }) });
 }
-
-/** Whether the threshold has moved since a page was searched. */
-export const hasMoved = (one, name) => under(resultOf(one).thresholds, name) !== threshold(name, model(one));
 
 async function doTask(task, title, signal) {
   const wanted = () => desk(title).tasks.includes(task);

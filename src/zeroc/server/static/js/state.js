@@ -20,6 +20,7 @@ export const state = {
   file: null,
   saved: [], // The concept file's definitions.
   results: new Map(), // The last search of each page.
+  ruled: { inputs: [], places: new Map() }, // The server's last rulings, and what they followed from.
   loaded: 0, // Counts the pictures that have arrived.
   job: null, // What the reader is doing, in words.
   upload: null,

@@ -1,9 +1,9 @@
-// Handing on. The server is sent the very places that are shown, and only writes them.
+// Handing on. The server writes the takeoff that is shown.
 
 import { request } from "../api.js";
-import { colorOfSymbol, desk, page, reference, sought } from "../desk.js";
+import { colorOfSymbol, desk, page, sought } from "../desk.js";
 import { $, button, counted, download, quiet, render } from "../dom.js";
-import { placesOn } from "../places.js";
+import { takeoff } from "../places.js";
 import { due, isFresh, resultOf } from "../reader.js";
 import { notify, reporting, state, watch } from "../state.js";
 import { viewer } from "./page.js";
@@ -11,27 +11,14 @@ import { viewer } from "./page.js";
 const FORMATS = { csv: ["CSV", "counts.csv"], pdf: ["PDF", "marked.pdf"], json: ["JSON", "counts.json"], coco: ["COCO", "coco.json"] };
 
 const stem = (name) => name.replace(/\.\w+(?=#|$)/, "").replaceAll(/[#/]/g, "-");
-const searched = () => desk().pages.filter((one) => resultOf(one)?.shape);
-
-function shown(one) {
-  const part = ([name, { pixels, paths, width, filled }]) => [name, { pixels, paths, width, filled }];
-  const plain = ({ concept, score, box, energy, turn, size, mirrored, parts = {} }) =>
-    ({ concept, score, box, energy, turn, size, mirrored, parts: Object.fromEntries(Object.entries(parts).map(part)) });
-  const misses = placesOn(one).filter((place) => !place.counted && !place.verdict && !place.nearest);
-  return {
-    page: reference(one),
-    shape: resultOf(one).shape,
-    matches: placesOn(one).filter((place) => place.counted).map(plain),
-    near_misses: misses.map((place) => plain({ ...place, parts: {} })),
-  };
-}
+const searched = () => desk().pages.filter((one) => resultOf(one)?.key);
 
 async function hand(format) {
   const colors = Object.fromEntries(sought().map((name) => [name, colorOfSymbol(name)]));
   const names = new Set(desk().pages.map(({ name }) => name));
   const name = `${stem([...names][0])}${names.size > 1 ? `-and-${names.size - 1}-more` : ""}-${FORMATS[format][1]}`;
   const lacking = desk().pages.filter((one) => !isFresh(one) || resultOf(one).error || Object.keys(resultOf(one).errors).length);
-  download(name, await (await request("page/export", { format, colors, pages: searched().map(shown) })).blob());
+  download(name, await (await request("page/export", { format, colors, desk: takeoff() })).blob());
   if (lacking.length) notify(`${name} is incomplete: ${counted(lacking.length, "page")} could not be searched in full, such as ${lacking[0].source}.`, true);
 }
 

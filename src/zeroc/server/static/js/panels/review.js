@@ -5,7 +5,7 @@ import { amend, threshold } from "../concepts.js";
 import { colorOfSymbol, desk, model, page, seek, sought } from "../desk.js";
 import { $, button, counted, h, quiet, render } from "../dom.js";
 import { css, portrait } from "../parts.js";
-import { chosen, judge, nextDoubtful, placesOf, selectPlace } from "../places.js";
+import { chosen, isRuled, judge, nextDoubtful, placesOf, selectPlace } from "../places.js";
 import { due, resultOf } from "../reader.js";
 import { set, state, under, watch } from "../state.js";
 import { why } from "./why.js";
@@ -72,7 +72,7 @@ function draw() {
   const moved = followed !== `${name} ${index}`;
   if (moved || start >= places.length) start = AT_ONCE * Math.floor(Math.max(index, 0) / AT_ONCE);
   followed = `${name} ${index}`;
-  $("review").ariaBusy = Boolean(state.job || state.upload || state.sliding || desk().tasks.length || due().length) && !state.stopped;
+  $("review").ariaBusy = Boolean(state.job || state.upload || state.sliding || desk().tasks.length || due().length) && !state.stopped || !isRuled();
   $("review").style.setProperty("--symbol", css(colorOfSymbol(name)));
   render($("summary"), summary(name, places));
   render($("threshold"), name && slider(name));

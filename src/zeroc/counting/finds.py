@@ -1,0 +1,108 @@
+"""The costly step of a count: every symbol's candidates on one page."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import final
+
+from zeroc.errors import LimitError
+from zeroc.finder import Finder, ImageLike
+from zeroc.match.answers import Matches
+from zeroc.match.match import Match
+from zeroc.pictures.names import split_name
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.read import Reader
+
+NEAR = 0.4
+"""A near miss has this share of the score that a match needs."""
+
+
+@final
+@dataclass(frozen=True, eq=False)
+class Finds:
+    """The candidates on one page, before kinds compete. They depend on no other page.
+
+    They hold none of the page's pixels, so that they can be kept, and sent between processes.
+    """
+
+    source: str
+    shape: tuple[int, int]
+    """Height and width of the image as given."""
+    thresholds: Mapping[str, float]
+    """The symbols that were sought, each with the score that a match needed."""
+    matches: tuple[Match, ...]
+    """Each symbol's own. Those of two symbols may share a place."""
+    doubtful: tuple[Match, ...]
+    """Each symbol's, down to the score of a near miss. Many of the `matches` are here too."""
+    nearest: tuple[Match, ...]
+    """The closest failure of each symbol that has no match, unless it is traced in strokes."""
+    read: Callable[[], Picture]
+    """Reads the picture again."""
+    file: Path | None = None
+    """Where it lies, unless it is an image in memory."""
+
+    @property
+    def document(self) -> str:
+        return split_name(self.source)[0]
+
+
+def least_score(model: Finder, name: str, min_score: float | None = None) -> float:
+    """The score that a match needs. An exact match is taken to need even odds."""
+    own = model.concepts.get(name)
+    scores = min_score, own and own.min_score, model.min_score
+    return next((score for score in scores if score is not None), 0.5)
+
+
+def find(
+    model: Finder,
+    image: ImageLike,
+    symbols: Sequence[str],
+    min_score: float | None = None,
+    whole: bool = False,
+    background: int | str | None = None,
+) -> Finds:
+    """Search one of the stand-ins that `Model.batch` gives."""
+
+    def ask(name: str, floor: float | None) -> Matches:
+        least = min_score if floor is None else floor
+        return model.detect(name, image, all=True, whole=whole, min_score=least)
+
+    picture = image.picture
+    reader = Reader(picture.kind, max(picture.shape), background, tell=_told_already)
+    thresholds = {name: least_score(model, name, min_score) for name in symbols}
+    file = Path(split_name(picture.source)[0])
+    return gather(picture, ask, thresholds, partial(reader.read_one, picture.source), file)
+
+
+def gather(
+    picture: Picture,
+    ask: Callable[[str, float | None], Matches],
+    thresholds: Mapping[str, float],
+    read: Callable[[], Picture],
+    file: Path | None,
+) -> Finds:
+    """`ask` finds a symbol in the picture: down to a score, or else at its own threshold."""
+    answers = [ask(name, None) for name in thresholds]
+    try:
+        doubtful = [one for name, least in thresholds.items() for one in ask(name, NEAR * least)]
+    except LimitError as error:
+        logging.getLogger("zeroc").warning("near misses were not sought: %s", error)
+        doubtful = []
+    frame, known = picture.frame, dict[object, Match]()
+
+    def kept(matches: Iterable[Match]) -> tuple[Match, ...]:
+        """Without the picture. A match that two searches found is kept once."""
+        keyed = [((m.concept, m.region, m.cost, m.energy, m.fits), m) for m in matches if m.region]
+        known.update({key: match.framed(frame) for key, match in keyed if key not in known})
+        return tuple(known[key] for key, _ in keyed)
+
+    matches = (match for answer in answers for match in answer)
+    nearest = (answer.nearest for answer in answers if answer.nearest and not frame.traced)
+    found = kept(matches), kept(doubtful), kept(nearest)
+    return Finds(picture.source, frame.shape, thresholds, *found, read, file)
+
+
+def _told_already(source: str, assumed: str) -> None:
+    """The first reading said what it assumed."""

@@ -1,0 +1,84 @@
+"""What a person says about a page: verdicts on places, and the areas that count."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from zeroc.concepts.graph import Graph
+from zeroc.counting.decide import Ruling
+from zeroc.counting.page import box_of
+from zeroc.learn.correct import lies_at
+from zeroc.match.match import Match
+from zeroc.pictures.region import Box, Region
+
+_SAME_PLACE = 0.4
+"""An accepted box ousts another symbol's match that has this intersection over union with it."""
+
+
+class Area(NamedTuple):
+    source: str
+    """The page."""
+    box: Box
+    keep: bool
+    """Whether only such areas are counted. If not, it is left out."""
+
+
+class Verdict(NamedTuple):
+    source: str
+    """The page."""
+    match: Match
+    """As it was when the verdict was given. It stands in if no search finds it again."""
+    right: bool
+    added: bool = False
+    """Whether a person drew its box, which may then have much room to spare."""
+
+
+def by_hand(concept: str, box: Box) -> Match:
+    """A match that fills a box."""
+    top, left, bottom, right = box
+    region = Region(top, left, np.ones((bottom - top, right - left), bool))
+    return Match(region, Graph(concept, {}))
+
+
+def ruling_at(
+    rulings: Iterable[Ruling], concept: str, box: Box, loose: bool = False
+) -> Ruling | None:
+    """The one on a symbol's match that agrees best with a box, if any lies there."""
+    own = (one for one in rulings if one.match.concept == concept)
+    best = max(own, key=lambda one: _agreement(one.match, box, loose), default=None)
+    return best if best and _agreement(best.match, box, loose) else None
+
+
+def overruled(rulings: Sequence[Ruling], verdict: Verdict, index: int) -> list[Ruling]:
+    """A page's rulings after one more verdict. Those of earlier verdicts stay."""
+    concept, box, right = verdict.match.concept, box_of(verdict.match), verdict.right
+    free = (one for one in rulings if one.verdict is None)
+    found = ruling_at(free, concept, box, right and verdict.added)
+
+    def is_ousted(one: Ruling) -> bool:
+        if one.match.concept == concept:
+            return one is found or (not right and _agreement(one.match, box) > 0)
+        return right and _agreement(one.match, box) >= _SAME_PLACE
+
+    match = found.match if right and found and found.standing == "counted" else verdict.match
+    kept = [one for one in rulings if one.verdict is not None or not is_ousted(one)]
+    return [*kept, Ruling(match, "counted" if right else "rejected", index)]
+
+
+def is_within(areas: Sequence[Area], match: Match) -> bool:
+    """Whether a page's areas let a match count. It is judged by its middle."""
+    top, left, bottom, right = box_of(match)
+    y, x = (top + bottom) / 2, (left + right) / 2
+    around = [keep for _, box, keep in areas if box[0] <= y < box[2] and box[1] <= x < box[3]]
+    return all(around) and (bool(around) or not any(area.keep for area in areas))
+
+
+def _agreement(match: Match, box: Box, loose: bool = False) -> float:
+    """The intersection over union of two boxes, if the match lies at the given one, or else 0."""
+    own = box_of(match)
+    if not lies_at(own, box, loose):
+        return 0
+    common = max(own[0], box[0]), max(own[1], box[1]), min(own[2], box[2]), min(own[3], box[3])
+    mine, given, shared = ((b - t) * (r - a) for t, a, b, r in (own, box, common))
+    return shared / (mine + given - shared)
