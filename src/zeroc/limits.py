@@ -23,7 +23,11 @@ GRID_SIDE = 1024
 COLORS = 64
 """Colours in pixel art."""
 
-CONCEPT_FILE_BYTES = 2**20
+CONCEPT_FILE_BYTES = 16 * 2**20
+INK_SIDE = 256
+"""Pixels along the picture of a symbol's ink."""
+WORD = 200
+"""Letters in a word or a pattern that a concept asks for."""
 DEPTH = 16
 """Levels of concepts within concepts."""
 PARTS = 40

@@ -12,15 +12,16 @@ from typing import Any, final
 from zeroc.concepts.compare import Comparison, compare
 from zeroc.concepts.concept import Concept
 from zeroc.concepts.definition import Definition
+from zeroc.concepts.layouts import bounded
 from zeroc.concepts.library import Library
 from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.concepts.where import Where
 from zeroc.counting.counts import Counts
 from zeroc.counting.documents import distinct_concepts, search
 from zeroc.counting.takeoff import Takeoff
-from zeroc.errors import LimitError, ZeroCError
+from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.finder import ImageLike
-from zeroc.learn.figure import Example
+from zeroc.learn.example import Example
 from zeroc.learn.parse import parse
 from zeroc.learn.rules.learner import RuleLearner, learn_concept
 from zeroc.learn.teacher import Learned, Teacher
@@ -28,6 +29,7 @@ from zeroc.learn.terms import choose_terms
 from zeroc.match.answers import Classification, Matches, Parse
 from zeroc.match.classify import classify
 from zeroc.match.energy import Solver
+from zeroc.match.lettered import labelled, with_words
 from zeroc.match.scene import Scene, scenes_together
 from zeroc.match.search import Search
 from zeroc.packs.manifest import Primitive
@@ -182,6 +184,7 @@ class Model:
         graph = self._library.graph(concept)
         with self._scene(image, background) as scene:
             found, nearest = _solver(solver).find(graph, scene, all, whole, _checked(min_score))
+            found = labelled([with_words(match, scene) for match in found])
         picture, frame = scene.picture, scene.picture.frame
         closest = nearest.framed(frame, picture) if nearest and nearest.region else None
         return Matches((one.framed(frame, picture) for one in found), picture, graph.name, closest)
@@ -207,6 +210,7 @@ class Model:
         least = _checked(min_score)
         if not images or jobs < 1:
             raise ZeroCError("give at least one picture to count in, and at least one job")
+        images = tuple(one for image in images for one in _paths(image))
         names = distinct_concepts(self, _names(concepts))
         pages = search(self, names, images, least, whole, background, jobs, progress)
         return Takeoff(names, list(pages)).counts()
@@ -277,6 +281,11 @@ class Model:
         background: int | str | None = None,
         counter_boxes: Box | Sequence[Box | None] | None = None,
         rule: bool | None = None,
+        label: str | None = None,
+        words: bool | None = None,
+        sizes: tuple[float, float] | None = None,
+        angles: Sequence[float] = (),
+        add: bool = False,
     ) -> Definition:
         """Define a concept by what the images share and the counter-examples lack.
 
@@ -287,17 +296,34 @@ class Model:
         A `rule` is the shortest concept that explains most of the labels. It is the default for
         five or more pictures of each side without boxes. An image may be a folder.
 
+        In a drawing, `label` is the text of the first example's label, and every match then reports
+        its own. `words` says whether the words in the box are part of the symbol; by default its
+        copies decide. `sizes` and `angles` bound a match's `size` and `turn`. With `add`, the
+        example becomes a further style of the concept of that name.
+
         >>> load().learn("tee", [[1, 1, 1], [0, 1, 0], [0, 1, 0]]).relations
         ['line1 perp-mid line2']
         """
         teacher = self._teacher([name], oriented, using, for_model)
+        teacher = replace(teacher, label=label and " ".join(label.split()), words=words)
         if not images:
             raise ZeroCError("give at least one picture to learn from")
+        if not self._pool.fits_layouts and (label or words is not None or sizes or angles):
+            raise ZeroCError("labels, words, sizes and angles need a drawing and --model drawing")
+        known = self._library.definitions().get(name) if add else None
+        if add and not known:
+            raise ZeroCError(f"there is no concept {name!r} to add to{suggest(name, self.concepts)}")
         examples, counters = self._examples(
             images, box, counter_examples, counter_boxes, background, bool(rule)
         )
         with _naming(*(one.scene.picture.source for one in examples + counters)):
-            return self._keep(learn_concept(teacher, name, examples, counters, rule))
+            learned = learn_concept(teacher, name, examples, counters, rule)
+        concept = bounded(learned.concept, sizes, angles)
+        if known:
+            from zeroc.learn.figure import either
+
+            concept = either(known, concept)
+        return self._keep(learned._replace(concept=concept))
 
     def learn_classes(
         self,
@@ -501,6 +527,12 @@ def _solver(solver: str | Solver) -> Solver:
 
         return Langevin()
     raise ZeroCError(f"unknown solver {solver!r}; choose search or langevin")
+
+
+def _paths(image: ImageLike) -> Sequence[ImageLike]:
+    """A list of files stands for those files. Any other list is a grid."""
+    listed = isinstance(image, list | tuple) and all(isinstance(one, str | os.PathLike) for one in image)
+    return image if listed and any(Path(one).suffix or Path(one).is_dir() for one in image) else [image]
 
 
 def _names(names: Sequence[str]) -> list[str]:

@@ -1,10 +1,12 @@
 """Where a concept's parts lie, so that some parts say where to look for the rest."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import final
 
 import numpy as np
+
+from zeroc.concepts.ink import Caption, Ink
 
 Point = tuple[float, float]
 """Row and column, in the example's pixels. The middle of the first pixel is (0, 0)."""
@@ -14,6 +16,8 @@ UNFRAMED = (0.0, 0.0)
 
 _WRITTEN, _MARGIN = 90.0, 4.0
 """The pixels across such a figure and round it, when it is framed."""
+_ASKEW = 7.5
+"""The degrees by which a match may miss an angle that is asked for, as on a skewed scan."""
 
 
 @final
@@ -42,6 +46,23 @@ class Figure:
     """Height and width of the frame round the example, whose corner is (0, 0)."""
     oriented: bool = False
     """Whether a match must point the same way, unmirrored."""
+    ink: Ink | None = None
+    words: tuple[str, ...] = ()
+    """Words or patterns that must be read in or beside a match."""
+    label: Caption | None = None
+    """The example's own label, which shows where to look for those of its copies."""
+    sizes: tuple[float, float] | None = None
+    """The least and the greatest size of a match, relative to the example."""
+    angles: tuple[float, ...] = ()
+    """The turns that a match may have, in degrees. By default any will do."""
+
+    def __hash__(self) -> int:
+        return hash((tuple(self.strokes.values()), self.ink))
+
+    def allows(self, size: float, turn: float) -> bool:
+        offsets = (abs((turn - angle + 180) % 360 - 180) for angle in self.angles or [turn])
+        least, most = self.sizes or (0, np.inf)
+        return least <= round(size, 2) <= most and min(offsets) <= _ASKEW
 
     def drawn(self) -> "Figure":
         """The same figure in a frame, and made of polylines alone."""
@@ -57,7 +78,7 @@ class Figure:
             name: Stroke(tuple(map(tuple, path.tolist())), stroke.width * zoom, stroke.weight)
             for (name, stroke), path in zip(self.strokes.items(), paths, strict=True)
         }
-        return Figure(strokes, size, self.oriented)
+        return replace(self, strokes=strokes, size=size)
 
 
 def _polyline(stroke: Stroke) -> np.ndarray:

@@ -1,9 +1,12 @@
-"""Layouts that are put together from other layouts."""
+"""Layouts that are put together from other layouts, or bounded."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from zeroc.concepts.concept import Concept
 from zeroc.concepts.graph import Graph, Node
 from zeroc.concepts.where import Where
+from zeroc.errors import ZeroCError
 
 
 def assembled(graph: Graph, where: Where) -> Graph:
@@ -44,3 +47,15 @@ def assembled(graph: Graph, where: Where) -> Graph:
         ),
         figure=replace(graph.figure, strokes={name: strokes[name] for name in nodes}),
     )
+
+
+def bounded(concept: Concept, sizes: Sequence[float] | None, angles: Sequence[float]) -> Concept:
+    """The concept with limits on the size and the turn of each of its styles."""
+    if sizes and (len(sizes) != 2 or not 0.01 <= sizes[0] <= 1 <= sizes[1] <= 100):
+        raise ZeroCError("give the least and the greatest size, with 1 between them: 0.9,1.1")
+    if not all(abs(angle) <= 360 for angle in angles):
+        raise ZeroCError("give angles in degrees, such as 0,90,180,270")
+    styles = (s if isinstance(s, str) else bounded(s, sizes, angles) for s in concept.alternatives)
+    least, turns = (float(sizes[0]), float(sizes[1])) if sizes else None, tuple(map(float, angles))
+    figure = concept.figure and replace(concept.figure, sizes=least, angles=turns)
+    return replace(concept, figure=figure, alternatives=tuple(styles))

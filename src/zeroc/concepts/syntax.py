@@ -3,6 +3,7 @@
 import math
 import re
 import tomllib
+from base64 import b64decode
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,15 @@ from typing import Any
 from zeroc import limits
 from zeroc.concepts.concept import Concept, Count, Edge, Label
 from zeroc.concepts.figure import UNFRAMED, Figure, Stroke
+from zeroc.concepts.ink import Caption, Ink
 from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.files import decode, read_bytes
 
-FORMAT = 2
+FORMAT = 3
 """Files are written in this format, and read in it and all earlier ones."""
 _FORMATS = range(1, FORMAT + 1)
-_OF_LAYOUT = ("layout", "frame", "oriented")
+_OF_LAYOUT = ("layout", "frame", "oriented", "ink", "words", "label", "sizes", "angles")
 _INNER = ("parts", "relations", "any", "none", "count", "whole", "description")
 _KEYS = (*_INNER, *_OF_LAYOUT, "unlike", "min_score")
 _CAUSES = {
@@ -194,7 +196,65 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
     sides = [_number(side, "a side of the frame", where / "frame", 1) for side in frame or ()]
     height, width = sides or UNFRAMED
     strokes = {part: _stroke(part, layout[part], within / part) for part in parts if part in layout}
-    return Figure(strokes, (height, width), _flag(fields, "oriented", where))
+    if frame is None and "ink" in fields:
+        raise (where / "ink").error("ink needs the frame that it was learned with")
+    if "label" in fields and "ink" not in fields:
+        raise (where / "label").error("a label needs ink; learn the symbol with --label")
+    sizes = [_number(one, "a size", at, 0.01, 100) for one, at in _listed("sizes", fields, where)]
+    if sizes and (len(sizes) != 2 or sizes[0] > sizes[1]):
+        raise (where / "sizes").error("sizes reads sizes = [LEAST, MOST], such as [0.9, 1.1]")
+    words = tuple(_word(*entry) for entry in _listed("words", fields, where))
+    if words and "ink" not in fields:
+        raise (where / "words").error('words needs ink; without it, add a part "word = ..."')
+    return Figure(
+        strokes,
+        (height, width),
+        _flag(fields, "oriented", where),
+        _ink(fields["ink"], where / "ink") if "ink" in fields else None,
+        words,
+        _caption(fields["label"], where / "label") if "label" in fields else None,
+        (sizes[0], sizes[1]) if sizes else None,
+        tuple(_number(one, "an angle", at) for one, at in _listed("angles", fields, where)),
+    )
+
+
+def _ink(table: Any, where: Where) -> Ink:
+    fields = _fields(table, ("png", "box", "color", "captions"), where) if isinstance(table, dict) else {}
+    top, left, bottom, right = _numbers(fields, "box", 4, where)
+    color = str(fields.get("color", "#000000"))
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", color):
+        raise (where / "color").error(f"the colour must read #rrggbb, not {color!r}")
+    red, green, blue = bytes.fromhex(color[1:])
+    captions = tuple(_caption(*entry) for entry in _listed("captions", fields, where))
+    try:
+        ink = Ink(b64decode(fields["png"]), (top, left, bottom, right), (red, green, blue), captions)
+        ink.check()
+    except (KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
+        raise where.error("the ink is damaged; delete its lines, or learn the symbol again") from error
+    return ink
+
+
+def _caption(table: Any, where: Where) -> Caption:
+    fields = _fields(table, Caption._fields, where) if isinstance(table, dict) else {}
+    (row, column), (height, length) = _numbers(fields, "at", 2, where), _numbers(fields, "size", 2, where, 1)
+    turn = _number(fields.get("turn", 0), "turn", where / "turn")
+    return Caption(_word(fields.get("text"), where / "text"), (row, column), (height, length), turn)
+
+
+def _numbers(fields: dict[str, Any], key: str, count: int, where: Where, low: float = -1e5) -> list[float]:
+    numbers = [_number(one, key, at, low, 1e5) for one, at in _listed(key, fields, where)]
+    if len(numbers) != count:
+        raise (where / key).error(f"{key} needs {count} numbers")
+    return numbers
+
+
+def _word(value: Any, where: Where) -> str:
+    word = " ".join(str(value).split()) if isinstance(value, str | int) else ""
+    if not 0 < len(word) <= limits.WORD:
+        raise where.error(f"a word has 1 to {limits.WORD} letters, in quotes")
+    if re.search(r"\[(?!!?.[^]]*\])", word):
+        raise where.error(f"the pattern {word!r} lacks a closing ]; write [[] for the sign itself")
+    return word
 
 
 def _stroke(part: str, table: Any, where: Where) -> Stroke:

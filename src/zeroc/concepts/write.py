@@ -1,11 +1,13 @@
 """Concepts as the text of a concept file."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 
 import tomlkit
 
 from zeroc.concepts.concept import Concept, Count
-from zeroc.concepts.figure import UNFRAMED
+from zeroc.concepts.figure import UNFRAMED, Figure
+from zeroc.concepts.ink import Caption
 
 _Other = str | Concept | Count
 
@@ -74,10 +76,38 @@ def _entries(concept: Concept, bounds: Sequence[str], inline: bool) -> Iterator[
             pen += f", weight = {stroke.weight:.15g}" * (stroke.weight != 1)
             table = f'{{ {"arcs" if stroke.arcs else "path"} = "{path}"{pen} }}'
             yield f"layout.{_key(name)} = {table if pen or stroke.arcs else _text(path)}"
+        yield from _learned(figure)
     yield from bounds
     for word, others in _lists(concept):
         if others and (inline or not _as_tables(word, others)):
             yield f"{word} = {_list(others)}"
+
+
+def _learned(figure: Figure) -> Iterator[str]:
+    """The long line of the ink comes last."""
+    for key, numbers in (("sizes", figure.sizes), ("angles", figure.angles)):
+        if numbers:
+            yield f"{key} = {_numbers(numbers)}"
+    if figure.words:
+        yield f"words = {_list(figure.words)}"
+    if figure.label:
+        yield f"label = {_caption(figure.label)}"
+    if ink := figure.ink:
+        if ink.captions:
+            yield f"ink.captions = [{', '.join(map(_caption, ink.captions))}]"
+        if any(ink.color):
+            yield f'ink.color = "#{bytes(ink.color).hex()}"'
+        yield f"ink.box = {_numbers(ink.box)}"
+        yield f'ink.png = "{b64encode(ink.png).decode()}"'
+
+
+def _caption(one: Caption) -> str:
+    turn = f", turn = {one.turn:.15g}" * bool(one.turn)
+    return f"{{ text = {_text(one.text)}, at = {_numbers(one.at)}, size = {_numbers(one.size)}{turn} }}"
+
+
+def _numbers(numbers: Sequence[float]) -> str:
+    return f"[{', '.join(f'{number:.15g}' for number in numbers)}]"
 
 
 def _key(name: str) -> str:

@@ -4,9 +4,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby, islice
+from typing import Any
 
 from zeroc import batch
+from zeroc.concepts.figure import Figure
 from zeroc.concepts.library import spelled
+from zeroc.counting.decide import sightings_in
 from zeroc.counting.finds import Finds, find
 from zeroc.errors import ZeroCError
 from zeroc.finder import Finder, ImageLike
@@ -37,16 +41,59 @@ def distinct_pages(paths: Iterable[str]) -> list[str]:
     return [page for _, pages in files.values() for page in pages]
 
 
-def finding(
+def finds_on(
+    pages: Sequence[str | Picture],
     router: Router,
     symbols: Sequence[str],
-    min_score: float | None,
-    whole: bool,
-    background: int | str | None,
-) -> batch.Job:
-    """A job that answers with a page's `Finds`."""
-    answer = partial(find, symbols=symbols, min_score=min_score, whole=whole, background=background)
-    return batch.Job(router, answer, background)
+    min_score: float | None = None,
+    whole: bool = False,
+    background: int | str | None = None,
+    jobs: int = 1,
+) -> Iterator[list[Any]]:
+    """For each page, its `Finds`, after any `batch.Note`; or a `batch.Failure`.
+
+    A symbol's ink is first sought on all pages of a document. The costly tolerant search is then
+    made only for the symbols of which the document has no close copy.
+    """
+
+    def run(pages: Sequence[Any], symbols: Sequence[str], settled: Any) -> Iterator[list[Any]]:
+        answer = partial(find, symbols=symbols, min_score=min_score, whole=whole, background=background, settled=settled)
+        return batch.run(batch.Job(router, answer, background), pages, len(pages), jobs)
+
+    def document_of(page: str | Picture) -> object:
+        return split_name(page)[0] if isinstance(page, str) else id(page)
+
+    documents = [list(some) for _, some in groupby(pages, document_of)]
+    for several, some in groupby(documents, lambda document: len(document) > 1):
+        listed = list(some)
+        answers = run([page for document in listed for page in document], symbols, None if several else ())
+        for document in listed if several else ():
+            yield from _completed(document, list(islice(answers, len(document))), run)
+        yield from answers
+
+
+def _completed(
+    pages: Sequence[Any], answers: list[list[Any]], run: Callable[..., Iterator[list[Any]]]
+) -> list[list[Any]]:
+    """One document's answers, with the tolerant search where it is needed."""
+    read = [index for index, answer in enumerate(answers) if isinstance(answer[-1], Finds)]
+    document = [answers[index][-1] for index in read]
+    settled, wanting = unsettled(document)
+    if wanting:
+        for index, (*_, again) in zip(read, run([pages[i] for i in read], wanting, settled), strict=True):
+            answers[index][-1] = answers[index][-1].joined(again) if isinstance(again, Finds) else again
+    return answers
+
+
+def unsettled(document: Sequence[Finds]) -> tuple[frozenset[Figure], list[str]]:
+    """The layouts that have close copies in a document, and the symbols that hold another one."""
+    if not any(page.hurried for page in document):
+        return frozenset(), []
+    from zeroc.ink.weighing import is_settled  # A grid is counted without OpenCV.
+
+    settled = frozenset(figure for figure, found in sightings_in(document).items() if is_settled(found))
+    wanting = (name for page in document for name, own in page.hurried.items() if own - settled)
+    return settled, list(dict.fromkeys(wanting))
 
 
 def search(
@@ -61,8 +108,7 @@ def search(
 ) -> Iterator[Finds]:
     """The finds on every page. The first failure ends it."""
     listed = list(_listed(model, images, background))
-    job = finding(Router(model), symbols, min_score, whole, background)
-    answers = batch.run(job, listed, len(listed), jobs)
+    answers = finds_on(listed, Router(model), symbols, min_score, whole, background, jobs)
     for done, (image, found) in enumerate(zip(listed, answers, strict=True), 1):
         for page in found:
             if isinstance(page, batch.Failure):

@@ -1,12 +1,13 @@
 """The costly step of a count: every symbol's candidates on one page."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import final
+from typing import TYPE_CHECKING, final
 
+from zeroc.concepts.figure import Figure
 from zeroc.errors import LimitError
 from zeroc.finder import Finder, ImageLike
 from zeroc.match.answers import Matches
@@ -15,8 +16,13 @@ from zeroc.pictures.names import split_name
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.read import Reader
 
+if TYPE_CHECKING:
+    from zeroc.ink.sighting import Sighting
+
 NEAR = 0.4
 """A near miss has this share of the score that a match needs."""
+_REMOTE = 0.02
+"""The score of the poorest sighting of a symbol's ink. The document's other pages may raise it."""
 
 
 @final
@@ -42,6 +48,24 @@ class Finds:
     """Reads the picture again."""
     file: Path | None = None
     """Where it lies, unless it is an image in memory."""
+    sightings: "Mapping[Figure, Sequence[Sighting]]" = field(default_factory=dict)
+    """Of the ink of each learned symbol, those that are parts of others included."""
+    hurried: Mapping[str, frozenset[Figure]] = field(default_factory=dict)
+    """The layouts in each symbol whose tolerant search was left until the document is known."""
+
+    def joined(self, other: "Finds") -> "Finds":
+        """With those of a later search for some of the symbols, in place of their own."""
+        lists = (
+            tuple(one for one in own if one.concept not in other.thresholds) + theirs
+            for own, theirs in zip(self._lists, other._lists, strict=True)
+        )
+        matches, doubtful, nearest = lists
+        sightings = {**self.sightings, **other.sightings}
+        return replace(self, matches=matches, doubtful=doubtful, nearest=nearest, sightings=sightings)
+
+    @property
+    def _lists(self) -> tuple[tuple[Match, ...], ...]:
+        return self.matches, self.doubtful, self.nearest
 
     @property
     def document(self) -> str:
@@ -62,18 +86,29 @@ def find(
     min_score: float | None = None,
     whole: bool = False,
     background: int | str | None = None,
+    settled: Container[Figure] | None = (),
 ) -> Finds:
-    """Search one of the stand-ins that `Model.batch` gives."""
+    """Search one of the stand-ins that `Model.batch` gives.
+
+    Layouts that are `settled` have close copies in the document. None puts that question off.
+    """
+    hurried: dict[str, frozenset[Figure]] = {}
 
     def ask(name: str, floor: float | None) -> Matches:
-        least = min_score if floor is None else floor
+        def is_settled(figure: Figure) -> bool:
+            hurried[name] = hurried.get(name, frozenset()) | {figure}
+            return settled is None or figure in settled
+
+        image.is_settled = is_settled
+        least = min_score if floor is None else min(floor, _REMOTE) if name in hurried else floor
         return model.detect(name, image, all=True, whole=whole, min_score=least)
 
     picture = image.picture
     reader = Reader(picture.kind, max(picture.shape), background, tell=_told_already)
     thresholds = {name: least_score(model, name, min_score) for name in symbols}
     file = Path(split_name(picture.source)[0])
-    return gather(picture, ask, thresholds, partial(reader.read_one, picture.source), file)
+    finds = gather(picture, ask, thresholds, partial(reader.read_one, picture.source), file)
+    return replace(finds, sightings=dict(image.sightings), hurried=hurried)
 
 
 def gather(

@@ -26,6 +26,8 @@ class Page:
     """Reads the picture again."""
     file: Path | None = field(default=None, repr=False)
     """Where it lies, unless it is an image in memory."""
+    variants: tuple[Match, ...] = field(default=(), repr=False)
+    """Places that differ from an example in a way that recurs. They are not counted."""
 
     def to_dict(self) -> dict[str, Any]:
         return {

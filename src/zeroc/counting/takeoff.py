@@ -72,12 +72,12 @@ class Takeoff:
         return ruling._replace(standing="near miss") if ruling.standing == "counted" else ruling
 
     def _counted(self, page: Finds, rulings: Sequence[Ruling]) -> Page:
-        matches, misses = (
+        matches, misses, variants = (
             tuple(one.match for one in rulings if one.standing == standing)
-            for standing in ("counted", "near miss")
+            for standing in ("counted", "near miss", "variant")
         )
         counts = {name: sum(match.concept == name for match in matches) for name in self.symbols}
-        return Page(page.source, page.shape, counts, matches, misses, page.read, page.file)
+        return Page(page.source, page.shape, counts, matches, misses, page.read, page.file, variants)
 
 
 def _documents(pages: Iterable[Finds]) -> Iterator[list[Finds]]:

@@ -15,7 +15,8 @@ from typing import NamedTuple, final
 from zeroc.concepts.concept import Concept
 from zeroc.concepts.library import Library
 from zeroc.errors import ZeroCError
-from zeroc.learn.figure import Example, FigureLearner
+from zeroc.learn.example import Example
+from zeroc.learn.figure import FigureLearner, either
 from zeroc.learn.learn import telling, with_fact
 from zeroc.learn.terms import Terms
 from zeroc.match.match import Match
@@ -92,8 +93,8 @@ class Corrector:
             yield pardoned
         with suppress(ZeroCError):
             style = self.learn(place)
-            yield _either(concept, style)
-            yield _either(pardoned, style)
+            yield either(concept, style)
+            yield either(pardoned, style)
         for match in self._at(concept, place, _LOWEST)[:1]:
             yield replace(concept, min_score=floor(100 * match.score) / 100)
 
@@ -141,20 +142,6 @@ class Corrector:
             if not step:
                 return
             concept = step
-
-
-def _either(concept: Concept, style: Concept) -> Concept:
-    if concept.is_choice:
-        return replace(concept, alternatives=(*concept.alternatives, style))
-    first = replace(concept, rivals=(), min_score=None, description="")
-    return Concept(
-        concept.name,
-        {},
-        alternatives=(first, style),
-        rivals=concept.rivals,
-        min_score=concept.min_score,
-        description=concept.description,
-    )
 
 
 def _box(match: Match) -> Box:

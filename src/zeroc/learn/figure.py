@@ -1,9 +1,9 @@
 """Learning a symbol from boxes in drawings: its layout, its other styles and its look-alikes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import NamedTuple, final
+from typing import final
 
 import numpy as np
 
@@ -12,35 +12,30 @@ from zeroc.concepts.concept import Concept, Edge, Label
 from zeroc.concepts.figure import Figure, Stroke
 from zeroc.concepts.library import Library
 from zeroc.errors import LimitError, ZeroCError
-from zeroc.learn.parse import ends, groups, holding
+from zeroc.ink.sighting import CLOSE
+from zeroc.learn.example import Example
+from zeroc.learn.inking import Inker, like_labelled
+from zeroc.learn.parse import groups, holding
+from zeroc.learn.twins import twins
+from zeroc.match.falsehoods import FILLED
+from zeroc.packs.pack import Kinds
 from zeroc.learn.terms import Terms
-from zeroc.match.match import Match
-from zeroc.match.overlaps import explains_more
+from zeroc.match.match import RIVALLED, Match
+from zeroc.match.overlaps import explains_more, ink_lead
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
-from zeroc.pictures.region import Box
+from zeroc.pictures.region import Box, Region
 
 _CLEARLY = -0.9
 """The energy below which a relation is written down."""
-_WELL = 0.8
-"""The score at which a further example counts as one of a known style."""
-_KEPT = 0.7
-"""The share of a style's strokes, by length, that a further example of it must show."""
+_SURE = 0.95
+"""The score at which a further example is a copy of a known style."""
+_REMOTE = 0.1
+"""The score from which a place may match on another page."""
 _MARGIN = 3.0
 """The energy by which each of two figures of the same ink must win on its own example."""
 _MARK = 0.03
 """The share of its ink that makes a small mark, such as a digit, count in place of that energy."""
-_CROWD = 200
-"""Matches on its own page that make an example too plain."""
-
-
-class Example(NamedTuple):
-    scene: Scene
-    box: Box | None
-
-    def __str__(self) -> str:
-        box = f", box {','.join(map(str, self.box))}" if self.box else ""
-        return self.scene.picture.source + box
 
 
 @final
@@ -50,30 +45,36 @@ class FigureLearner:
     library: Library
     terms: Terms
     oriented: bool = False
+    label: str | None = None
+    """The text of the first example's label."""
+    words: bool | None = None
+    """Whether the words in a box are the symbol's. By default its copies say."""
+    remarks: list[str] = field(default_factory=list)
 
     def learn(self, examples: Sequence[Example], counters: Sequence[Example]) -> Concept:
-        """Text counts only if a counter-example cannot be told apart without it."""
-        refusal = None
-        for by_energy, text in product((False, True), repeat=2):
-            try:
-                concept = self._shared(examples, text, len(examples) + len(counters) == 1)
-                for counter in counters:
-                    concept = self._exclude(concept, examples, counter, by_energy)
-                return concept
-            except _Alike as error:
-                refusal = error
-        raise ZeroCError(str(refusal))
+        """One layout for each style among the examples, and a rival for each look-alike."""
+        first, *others = examples
+        concept = self._traced(first, label=self.label)
+        for example in others:
+            if not any(_is_copy(match) for match in self._found(concept, example)):
+                concept = either(concept, self._traced(example))
+        for counter in counters:
+            concept = self._exclude(concept, examples, counter)
+        return concept
 
     def warnings(self, concept: Concept, examples: Sequence[Example]) -> Iterator[str]:
-        advice = "take in more of the symbol, or give counter-examples"
+        yield from self.remarks
         styles = [one for one in concept.alternatives or [concept] if isinstance(one, Concept)]
-        count = len(Search().matches(self.library.graph_of(concept), examples[0].scene, every=True))
-        if any(style.figure and _is_plain(style.figure) for style in styles):
+        figures = [style.figure for style in styles if style.figure]
+        if any(map(_is_plain, figures)):
+            advice = "take in more of the symbol, or give counter-examples"
             yield f"{examples[0]}: a line or a corner is too plain to be telling; {advice}"
-        elif not self._found(concept, examples[0]):
-            yield f"{examples[0]}: it matches other places, but not this one; box a cleaner copy"
-        elif count >= _CROWD:
-            yield f"{examples[0]}: it matches {count:,} places on its page; if wrongly, {advice}"
+        known = {name: one for name, one in self.library.concepts.items() if name != self.name}
+        for name in twins(figures[0], examples[0].scene, examples[0].box, known):
+            yield (
+                f"{examples[0]}: it cannot be told from {name!r}, so a count of both gives each place"
+                " to one of them by chance; box what sets it apart, such as a word"
+            )
 
     def look_alikes(
         self, concept: Concept, examples: Sequence[Example], scene: Scene, wrong: Match
@@ -92,68 +93,29 @@ class FigureLearner:
         matches = Search().near(self.library.graph_of(concept), example.scene, example.box, least)
         return [match for match in matches if _within(match, example.box)]
 
-    def _shared(self, examples: Sequence[Example], text: bool, alone: bool) -> Concept:
-        """One layout for each style among the examples.
+    def _exclude(self, concept: Concept, examples: Sequence[Example], counter: Example) -> Concept:
+        """Add rivals until nothing in a counter-example matches.
 
-        An example that is `alone` may be too cluttered to match, if its copies on the page do.
+        One in a box is kept even if its own page leaves it out, as another page may not.
         """
-        styles: list[Concept] = []
-        for example in examples:
-            traced = self._traced(example, text)
-            for index, style in enumerate(styles):
-                if widened := self._widened(style, traced, example):
-                    styles[index] = widened
-                    break
-            else:
-                if not self._found(traced, example) and not (
-                    alone and self._found(traced, Example(example.scene, None))
-                ):
-                    raise ZeroCError(
-                        f"{example}: the symbol as it was traced does not find its own example;"
-                        " draw the box more tightly round one whole symbol"
-                    )
-                styles.append(traced)
-        return styles[0] if len(styles) == 1 else Concept(self.name, {}, alternatives=tuple(styles))
-
-    def _widened(self, style: Concept, traced: Concept, example: Example) -> Concept | None:
-        """A style without what this example lacks, if the example is of that style."""
-        assert style.figure and traced.figure
-        for match in self._found(style, example, 0.02)[:1]:
-            assert match.fit
-            shown = [p for p in style.parts if match.parts[p].region and match.fit.costs[p] <= 0]
-            figure = replace(style.figure, strokes={p: style.figure.strokes[p] for p in shown})
-            drawn = _length(figure)
-            if drawn < _KEPT * max(_length(style.figure), _length(traced.figure) / match.fit.size):
-                return None
-            held = [edge for edge, energy in match.edges if energy <= 0]
-            widened = replace(
-                style,
-                parts={part: style.parts[part] for part in shown},
-                relations=tuple(edge for edge in held if ends(edge) <= set(shown)),
-                figure=figure,
-            )
-            if self._found(widened, example, _WELL):
-                return widened
-        return None
-
-    def _exclude(
-        self, concept: Concept, examples: Sequence[Example], counter: Example, by_energy: bool
-    ) -> Concept:
-        """Add rivals until nothing in a counter-example matches."""
         if counter.box:
-            self._traced(counter, text=True)  # A box on blank paper is a mistake.
-        while wrong := self._found(concept, counter):
-            for rival, place in self._rivals(counter, wrong[0]):
+            self._traced(counter)  # A box on blank paper is a mistake.
+        least = _REMOTE if counter.box else None
+        while wrong := [m for m in self._found(concept, counter, least) if RIVALLED not in m.charges]:
+            for by_energy, (rival, place) in product((False, True), self._rivals(counter, wrong[0])):
                 trial = replace(concept, rivals=(*concept.rivals, rival))
                 if (
                     self._differs(concept, rival, examples, wrong[0], place, by_energy)
-                    and len(self._found(trial, counter)) < len(wrong)
+                    and len(self._found(trial, counter, least)) < len(wrong) + (least is not None)
+                    and not any(m.fits and m.box == wrong[0].box for m in self._found(trial, counter))
                     and all(self._found(trial, example) for example in examples)
                 ):
-                    concept = trial
+                    concept, least = trial, None
                     break
             else:
-                raise _Alike(f"{counter}: nothing tells this counter-example from the examples")
+                if wrong[0].fits:
+                    raise ZeroCError(f"{counter}: nothing tells this counter-example from the examples")
+                break
         return concept
 
     def _rivals(
@@ -191,6 +153,8 @@ class FigureLearner:
         there = self._found(rival, place)[:1]
         if not there:
             return False
+        if (ink_lead(there[0], wrong) or 0) > 0:
+            return True
         pairs = [(self._found(concept, one)[0], self._found(rival, one)[:1]) for one in examples]
         if explains_more(there[0], wrong) or all(
             not theirs or explains_more(own, theirs[0]) for own, theirs in pairs
@@ -201,10 +165,12 @@ class FigureLearner:
             margins.append(wrong.energy - there[0].energy)
         return by_energy and min(margins) > _MARGIN
 
-    def _traced(self, example: Example, text: bool) -> Concept:
-        figure, kinds = example.scene.tracing.trace(example.box, text)
-        if not figure.strokes and not text:  # A symbol may be nothing but letters.
-            figure, kinds = example.scene.tracing.trace(example.box, True)
+    def _traced(self, example: Example, text: bool = False, label: str | None = None) -> Concept:
+        """With `text`, all lettering in the box is part of the layout."""
+        trace = example.scene.tracing.trace(example.box, text)
+        if not trace.figure.strokes and not text:  # A symbol may be nothing but letters.
+            trace = example.scene.tracing.trace(example.box, True)
+        figure, kinds, _ = trace
         if not figure.strokes:
             raise ZeroCError(f"{example}: the paper is blank there, so there is nothing to learn")
         if len(figure.strokes) > limits.FIGURE_PARTS:
@@ -219,19 +185,18 @@ class FigureLearner:
             )
         strokes = {name: _rounded(stroke) for name, stroke in figure.strokes.items()}
         height, width = (max(1.0, round(float(side), 1)) for side in figure.size)
-        concept = Concept(
-            self.name,
-            {name: tuple(map(Label, kinds[name])) for name in strokes},
-            figure=Figure(strokes, (height, width), self.oriented),
-        )
-        own = self._found(concept, example, 0.02)
-        return (
-            replace(concept, relations=self._junctions(own[0], example.scene)) if own else concept
-        )
+        inker = Inker(example.scene, example.box, trace, str(example))
+        figure = inker.inked(Figure(strokes, (height, width), self.oriented), label, self.words)
+        self.remarks.extend(inker.warnings)
+        parts = {name: tuple(map(Label, kinds[name])) for name in figure.strokes}
+        return Concept(self.name, parts, self._junctions(figure, kinds, example.scene), figure=figure)
 
-    def _junctions(self, own: Match, scene: Scene) -> tuple[Edge, ...]:
+    def _junctions(self, figure: Figure, kinds: Kinds, scene: Scene) -> tuple[Edge, ...]:
         """The fewest clear relations that tie the parts together, junctions before mere contact."""
-        masks = {n: scene.masks.number(part.region) for n, part in own.parts.items() if part.region}
+        masks = {
+            name: scene.masks.number(Region.from_paths([np.add(one.path, 9)], max(1, one.width), FILLED in kinds[name]))
+            for name, one in figure.strokes.items()
+        }
         local = [r for r in self.terms.having(2, "structure") if r.local and r.symmetric]
         held = holding(scene, masks, local)
         clear = [edge for edge, energy in held.items() if energy < _CLEARLY]
@@ -246,21 +211,27 @@ class FigureLearner:
         return tuple(sorted(kept, key=lambda e: (order.index(e.first), order.index(e.second))))
 
 
-class _Alike(Exception):
-    """A counter-example that this attempt cannot tell from the examples."""
+def either(concept: Concept, style: Concept) -> Concept:
+    """The concept with a further style, whose label stands as in the first."""
+    styles = [one for one in concept.alternatives or [concept] if isinstance(one, Concept)]
+    if style.figure and style.figure.ink and not style.figure.label:
+        labelled = next((one.figure for one in styles if one.figure and one.figure.label), None)
+        style = replace(style, figure=like_labelled(style.figure, labelled)) if labelled else style
+    if concept.is_choice:
+        return replace(concept, alternatives=(*concept.alternatives, style))
+    first = replace(concept, rivals=(), min_score=None, description="")
+    shared = Concept(concept.name, {}, alternatives=(first, style), rivals=concept.rivals)
+    return replace(shared, min_score=concept.min_score, description=concept.description)
+
+
+def _is_copy(match: Match) -> bool:
+    return bool(match.sighting and match.sighting.likeness > CLOSE and match.score > _SURE)
 
 
 def _rounded(stroke: Stroke) -> Stroke:
     """To tenths of a pixel, which keeps the file readable."""
     path = tuple((round(float(r), 1) + 0.0, round(float(c), 1) + 0.0) for r, c in stroke.path)
     return Stroke(path, max(0.1, round(float(stroke.width), 1)), round(float(stroke.weight), 2))
-
-
-def _length(figure: Figure) -> float:
-    return sum(
-        stroke.weight * (float(np.hypot(*np.diff(stroke.path, axis=0).T).sum()) + stroke.width)
-        for stroke in figure.strokes.values()
-    )
 
 
 def _is_plain(figure: Figure) -> bool:

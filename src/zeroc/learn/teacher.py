@@ -6,7 +6,7 @@ from typing import NamedTuple, final
 
 from zeroc.concepts.concept import Concept
 from zeroc.concepts.library import Library
-from zeroc.learn.figure import Example, FigureLearner
+from zeroc.learn.example import Example
 from zeroc.learn.learn import Learner
 from zeroc.learn.terms import Terms
 from zeroc.match.scene import Scene
@@ -27,13 +27,17 @@ class Teacher:
     library: Library
     terms: Terms
     oriented: bool = False
+    label: str | None = None
+    words: bool | None = None
 
     def learn(
         self, name: str, examples: Sequence[Example], counters: Sequence[Example], tell: bool = True
     ) -> Learned:
         """A concept that finds every example and no counter-example. `tell` adds the remarks."""
         if examples[0].scene.pool.fits_layouts:
-            figures = FigureLearner(name, self.library, self.terms, self.oriented)
+            from zeroc.learn.figure import FigureLearner  # A grid is learned without OpenCV.
+
+            figures = FigureLearner(name, self.library, self.terms, self.oriented, self.label, self.words)
             concept = figures.learn(examples, counters)
             return Learned(concept, (), tuple(figures.warnings(concept, examples) if tell else ()))
         learner = Learner(self.library, self.terms, self.oriented)

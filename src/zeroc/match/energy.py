@@ -43,7 +43,8 @@ def place(graph: Graph, scene: Scene, leaves: Mapping[str, Region | None]) -> Ma
 def charged(placement: Match, term: str, energy: float, cost: float) -> Match:
     """A placement that fails by one further term, and then has this cost."""
     terms, total = {**placement.charges, term: energy}, round(placement.energy + energy, 2)
-    return replace(placement, energy=total, fits=False, cost=cost, charges=terms)
+    denied = placement.denied + cost - placement.cost
+    return replace(placement, energy=total, fits=False, cost=cost, charges=terms, denied=denied)
 
 
 def place_all(graph: Graph, scene: Scene, masks: Ints) -> list[Match]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import exp
 from operator import attrgetter
-from typing import Annotated, Any, NamedTuple, final
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,10 @@ from zeroc.packs.pack import Fit
 from zeroc.pictures.frame import Frame
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box, Region
+
+if TYPE_CHECKING:
+    from zeroc.ink.sighting import Sighting
+    from zeroc.words.labels import Offer
 
 OVERLAP = "two parts take the same cells"
 RIVALLED = "a look-alike explains it better"
@@ -194,6 +198,20 @@ class Match(Piece, Drawn):
     """Where the graph's layout was fitted."""
     tallies: Sequence[Tally] = ()
     """Of each of the graph's clauses."""
+    denied: float = 0.0
+    """The cost of its written terms that are plainly false, which no likeness makes up for."""
+    sighting: "Sighting | None" = None
+    """Its ink, as it was compared with the example's."""
+    differs: str = ""
+    """How it differs from the example's close copies, if it does."""
+    variant: int = 0
+    """In a count, the number of the group of places that differ in the same way."""
+    offers: "tuple[Offer, ...]" = ()
+    """The lines of text that may be its label."""
+    label: Annotated[str | None, Reported("Its tag, if its example had one.", True)] = None
+    words: Annotated[list[str], Reported("The words inside it.", True)] = field(default_factory=list)
+    unsure: Annotated[bool, Reported("Whether those may be misread.", True)] = False
+    area: Annotated[str | None, Reported("The named area that it lies in.", True)] = None
 
     @property
     def concept(self) -> Annotated[str, Reported("Its name.", counted=True)]:
@@ -302,7 +320,9 @@ def _faults(match: Match, prefix: str = "") -> list[str]:
         if tally.energy > 0 and not tally.orphaned:
             within = f"in {prefix[:-1]}, " * bool(prefix)
             faults.append(within + failure(clause.count, len(tally.found), tally.or_more))
-    if match.fit and RIVALLED not in faults:
+    if match.differs:
+        faults.append(f"it differs from the example's copies: {match.differs}")
+    elif match.fit and RIVALLED not in faults:
         dearest = sorted(match.fit.terms.items(), key=lambda term: -term[1])[:2]
         faults += [f"{prefix}{name} costs {cost:.1f}" for name, cost in dearest if cost > _NOTABLE]
     if faults or match.whole:

@@ -13,6 +13,8 @@ _MORE = 0.08
 """The share of its ink that a match must explain beyond another, to explain more."""
 _BORROWED, _CLEARLY = 0.85, 2.0
 """A match is an accident if others hold this share of its ink, with energies this much lower."""
+_COMPARABLE = 0.85
+"""The likeness to its example from which a match is compared pixel by pixel."""
 
 
 class Claim(Protocol):
@@ -55,7 +57,7 @@ def resolve_overlaps(claims: Sequence[C], by_ink: bool = True) -> list[C]:
         displaced, near = [], (gaps(boxes[: len(kept)], box) < 0).nonzero()[0].tolist()
         for index in near:
             if (holder := kept[index]) and share_place(claim, holder):
-                if not (by_ink and _holds(claim) and explains_more(claim, holder)):
+                if not (by_ink and _holds(claim) and _takes(claim, holder)):
                     break
                 displaced.append(index)
         else:
@@ -92,6 +94,21 @@ def share_place(first: Claim, second: Claim) -> bool:
 def explains_more(first: Claim, second: Claim, share: float = _MORE) -> bool:
     a, b = first.ink, second.ink
     return bool(a and b and _beyond(a, b) - _beyond(b, a) > share * a.area)
+
+
+def ink_lead(first: Claim, second: Claim) -> float | None:
+    """By how much the place is rather the first's, if both are copies of an example's ink."""
+    mine, theirs = (getattr(one, "sighting", None) for one in (first, second))
+    if not (mine and theirs) or min(mine.likeness, theirs.likeness) < _COMPARABLE:
+        return None
+    from zeroc.ink.contest import lead  # A grid is answered without OpenCV.
+
+    return lead(mine, theirs)
+
+
+def _takes(claim: Claim, holder: Claim) -> bool:
+    lead = ink_lead(claim, holder)
+    return explains_more(claim, holder) if lead is None else lead > 0
 
 
 def _holds(claim: Claim) -> bool:

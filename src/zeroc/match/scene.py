@@ -3,8 +3,9 @@
 from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from functools import cached_property, partial
-from typing import final
+from typing import TYPE_CHECKING, Any, final
 
+from zeroc.concepts.figure import Figure
 from zeroc.concepts.graph import Clause, Graph, Node
 from zeroc.match.boxes import Ints
 from zeroc.match.budget import Budget, Options
@@ -12,10 +13,17 @@ from zeroc.match.masks import Masks
 from zeroc.match.match import Match, Tally
 from zeroc.match.scores import Scorer
 from zeroc.match.wholes import Wholes
-from zeroc.packs.pack import Fit, Pack, Reading, Tracing
+from zeroc.packs.pack import Pack, Reading, Tracing
 from zeroc.packs.pool import Pool
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box, Region
+
+if TYPE_CHECKING:  # A grid is answered without OpenCV.
+    from zeroc.ink.sheet import Sheet
+    from zeroc.ink.sighting import Sighting
+    from zeroc.words.labels import Offer
+    from zeroc.words.lettering import Lettering
+    from zeroc.words.lines import Line
 
 
 @final
@@ -29,9 +37,16 @@ class Scene:
         self.scorer = Scorer(pool, self.masks, read or (lambda pack: pack.read(picture)))
         self.options: dict[tuple[Node | Graph, frozenset[str], Budget], Options] = {}
         """Of each part and sub-concept, by the paths within it that relations refer to."""
-        self.fits: dict[Hashable, list[Fit]] = {}
-        """Of each layout."""
-        self.matches: dict[tuple[Graph, bool, float | None], list[Match]] = {}
+        self.fits: dict[Hashable, list[Any]] = {}
+        """The copies of each layout."""
+        self.placed: dict[tuple[Graph, int], Match] = {}
+        """The match at each of those."""
+        self.sightings: dict[Figure, list[Sighting]] = {}
+        self.readings: dict[Sighting, tuple[list[Line], tuple[Offer, ...]]] = {}
+        """The lines inside a sighting, and those that may be its label."""
+        self.is_settled: Callable[[Figure], bool] = lambda _: False
+        """Whether a symbol has close copies elsewhere in the document, and needs no tolerance."""
+        self.matches: dict[Hashable, list[Match]] = {}
         """All those of a concept that is not plain, by wholeness and least score."""
         self.sealed: dict[tuple[Graph, int], Match] = {}
         """The match that a sealed part's mask stands for."""
@@ -46,6 +61,8 @@ class Scene:
         """A view that shares the fits, and leaves out those that cannot contest a box."""
         view, side = copy(self), max(box[2] - box[0], box[3] - box[1])
         view.matches, view.wholes = {}, self.wholes
+        if self.pool.fits_layouts:
+            view.sheet, view.lettering = self.sheet, self.lettering
         view.window = box[0] - side, box[1] - side, box[2] + side, box[3] + side
         return view
 
@@ -58,6 +75,18 @@ class Scene:
     @cached_property
     def wholes(self) -> Wholes:
         return Wholes(self.picture, self.scorer)
+
+    @cached_property
+    def sheet(self) -> "Sheet":
+        from zeroc.ink.sheet import Sheet
+
+        return Sheet(self.picture.gray)
+
+    @cached_property
+    def lettering(self) -> "Lettering":
+        from zeroc.words.lettering import Lettering
+
+        return Lettering(self.picture, self.sheet)
 
     @property
     def tracing(self) -> Tracing:

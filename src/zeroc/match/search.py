@@ -59,7 +59,8 @@ class Search:
         alone = whole and not scene.pool.has_objects
         if not (graph.alternatives or graph.rivals or alone):
             return _own(graph, scene, every, whole, min_score)
-        if (graph, whole, min_score) not in scene.matches:
+        key = graph, whole, min_score, scene.is_settled
+        if key not in scene.matches:
             if graph.alternatives:
                 found = self._alternatives(graph, scene, whole, min_score)
             else:
@@ -69,8 +70,8 @@ class Search:
             if graph.rivals and found:
                 found = self._rivalled(graph, scene, found)
                 found = [m for m in found if m.fits or (least is not None and m.score >= least)]
-            scene.matches[graph, whole, min_score] = found
-        return scene.matches[graph, whole, min_score][: None if every else 1]
+            scene.matches[key] = found
+        return scene.matches[key][: None if every else 1]
 
     def near(
         self, graph: Graph, scene: Scene, box: Box | None, min_score: float | None = None

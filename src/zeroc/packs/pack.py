@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import final
+from dataclasses import dataclass, field
+from typing import NamedTuple, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,13 @@ from zeroc.pictures.region import Box, Region
 
 Kinds = Mapping[str, Sequence[str]]
 """The primitive concepts of each part of a figure."""
+
+
+class Trace(NamedTuple):
+    figure: Figure
+    kinds: Kinds
+    corner: complex = 0
+    """Where the layout's (0, 0) lies in the picture, as column + row·i."""
 
 
 @final
@@ -39,6 +46,8 @@ class Fit:
     size: float
     """Relative to the example."""
     mirrored: bool
+    pose: NDArray[np.float64] = field(default_factory=lambda: np.eye(3))
+    """(3, 3): from (x, y, 1) in the layout to the picture, as far as it is not bent."""
 
     @property
     def energy(self) -> float:
@@ -90,15 +99,26 @@ class Tracing(Reading):
     """A reading that also completes parts from the top down."""
 
     @abstractmethod
-    def trace(self, box: Box | None, text: bool = False) -> tuple[Figure, Kinds]:
+    def trace(self, box: Box | None, text: bool = False) -> Trace:
         """The symbol in a box or the whole picture, without neighbours and, unless asked, `text`.
 
         It has no strokes if the paper is blank there.
         """
 
     @abstractmethod
-    def fit(self, figure: Figure, kinds: Kinds) -> list[Fit]:
-        """The places that may hold a figure, the likeliest first, each place once."""
+    def text_at(self, points: NDArray[np.complex128], near: Box) -> NDArray[np.float64]:
+        """The chance that the ink is text, at some points in and around a box."""
+
+    @abstractmethod
+    def may_be(self, concept: str, part: Region) -> bool:
+        """Whether `trace` might call a part so, though the concept does not hold of it exactly."""
+
+    @abstractmethod
+    def fit(self, figure: Figure, kinds: Kinds, near: Box | None = None) -> list[Fit]:
+        """The places that may hold a figure, the likeliest first, each place once.
+
+        With `near`, only that box and its surroundings need be read and searched.
+        """
 
     @abstractmethod
     def bend(self, figures: Sequence[Figure]) -> list[Fit]:

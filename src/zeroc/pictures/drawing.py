@@ -1,5 +1,6 @@
 """One page of a drawing: how it looks, its ink, and its vectors if it has any."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, final
@@ -18,12 +19,16 @@ if TYPE_CHECKING:
 class Drawing:
     shown: Shown
     gray: Gray
-    objects: "Objects | None" = None
+    objects: "Callable[[], Objects] | None" = None
+    """Lists what a PDF's page holds. Most counts never ask."""
+    is_plotted: bool = False
+    """Whether it is vectors alone, with no picture of pixels that could hold a symbol."""
 
     @classmethod
-    def of(cls, shown: Shown, objects: "Objects | None" = None) -> "Drawing":
-        clean = True if objects is not None and not len(objects.pictures) else None
-        return cls(shown, ink_of(shown, clean), objects)
+    def of(
+        cls, shown: Shown, objects: "Callable[[], Objects] | None" = None, plotted: bool = False
+    ) -> "Drawing":
+        return cls(shown, ink_of(shown, plotted or None), objects, plotted)
 
     @cached_property
     def vectors(self) -> Vectors | None:
@@ -31,4 +36,4 @@ class Drawing:
             return None
         from zeroc.pictures.visible import visible
 
-        return visible(self.objects, self.shown.luma, self.gray)
+        return visible(self.objects(), self.shown.luma, self.gray)

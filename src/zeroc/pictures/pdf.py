@@ -1,11 +1,13 @@
 """The pages of a PDF, vector or scanned, as a viewer shows them at 300 dpi."""
 
 import ctypes
+import io
 import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from functools import partial
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -14,13 +16,17 @@ from pypdfium2 import raw
 from zeroc.errors import ZeroCError
 from zeroc.pictures.drawing import Drawing
 from zeroc.pictures.luminance import DPI, check_page
-from zeroc.pictures.pdf_objects import Frame, objects_of
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.shown import Shown
+
+if TYPE_CHECKING:
+    from zeroc.pictures.pdf_objects import Frame, Objects
 
 MARK = "zeroc-"
 """An annotation whose name (/NM) starts so is a mark of ours, and no part of the drawing."""
 
+_LOGOS = 0.05
+"""Pictures that cover less of a page are logos and stamps on a vector drawing."""
 _LOCK = threading.Lock()  # PDFium is not thread-safe, even across documents.
 _SCALE = DPI / 72 * (1 - 1e-9)  # Sizes are rounded up, and 612 points must give 2550 pixels.
 
@@ -37,12 +43,41 @@ def read_page(file: BinaryIO, index: int, source: str) -> Picture:
         width, height = (math.ceil(side * _SCALE) for side in page.get_size())
         check_page(height, width, source)
         _hide_marks(page)
-        shown, frame = _rendered(page, height, width), _frame(page, height, width)
+        shown, pictures = _rendered(page, height, width), list(_pictures(page))
+        alone = pdfium.PdfDocument.new()
+        alone.import_pages(document, [index])
+        alone.save(content := io.BytesIO())
+        alone.close()
+    covered = sum(abs(one.a * one.d - one.b * one.c) for one, _ in pictures) * _SCALE**2
+    objects = partial(_objects, content.getvalue(), height, width)
+    plotted = covered < _LOGOS * height * width
+    return Picture.from_drawing(Drawing.of(shown, objects, plotted), source)
+
+
+def _objects(content: bytes, height: int, width: int) -> "Objects":
+    from zeroc.pictures.pdf_objects import objects_of
+
+    with opened(io.BytesIO(content), "a page") as document:
         # Flattened annotations are objects of the page, once it is loaded again.
-        if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
-            page = document[index]
-        objects = objects_of(page, frame)
-    return Picture.from_drawing(Drawing.of(shown, objects), source)
+        raw.FPDFPage_Flatten(page := document[0], raw.FLAT_NORMALDISPLAY)
+        page = document[0]
+        return objects_of(page, _frame(page, height, width))
+
+
+def _pictures(page: pdfium.PdfPage) -> Iterator[tuple[pdfium.PdfMatrix, Any]]:
+    """Each picture of pixels, through all forms, with the matrix that places it."""
+    count, get = raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject
+    waiting: list[tuple[Any, ...]] = [(page.raw, count, get, pdfium.PdfMatrix())]
+    for holder, count, get, outer in waiting:
+        for thing in (get(holder, index) for index in range(count(holder))):
+            kind = raw.FPDFPageObj_GetType(thing)
+            if kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
+                raw.FPDFPageObj_GetMatrix(thing, own := raw.FS_MATRIX())
+                matrix = pdfium.PdfMatrix.from_raw(own).multiply(outer)
+                if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                    yield matrix, thing
+                else:
+                    waiting.append((thing, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, matrix))
 
 
 def _rendered(page: pdfium.PdfPage, height: int, width: int) -> Shown:
@@ -57,7 +92,7 @@ def _rendered(page: pdfium.PdfPage, height: int, width: int) -> Shown:
     return Shown.of_bands(height, width, band)
 
 
-def _frame(page: pdfium.PdfPage, height: int, width: int) -> Frame:
+def _frame(page: pdfium.PdfPage, height: int, width: int) -> "Frame":
     """From the page's own space to pixels."""
     converter = pdfium.PdfPosConv(page, (0, 0, width, height, 0))
     corners = [(0, 0), (width, 0), (0, height)]

@@ -127,6 +127,15 @@ class Picture:
         return self.rgb[top:bottom, left:right]
 
     @property
+    def has_colors(self) -> bool:
+        return not self._page or self._page.shown.rgb is not None
+
+    @property
+    def is_plotted(self) -> bool:
+        """Whether it is a drawing in vectors, which has no noise."""
+        return bool(self._page and self._page.is_plotted)
+
+    @property
     def vectors(self) -> Vectors | None:
         """The paths and words that a vector page shows. A picture of pixels has none."""
         return self._page.vectors if self._page else None

@@ -6,6 +6,7 @@ and `pages` (`file`, `page`, true `boxes`, `neutral` boxes).
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, final
 
@@ -46,12 +47,15 @@ Answers = dict[Query, dict[str, list[Found]]]
 """What a method found, by query and page."""
 
 
+def page_name(folder: Path, page: dict[str, Any]) -> str:
+    path = folder / page["file"]
+    return f"{path}#{page['page']}" if path.suffix.lower() in _PAGED else str(path)
+
+
 def read_queries(folder: Path) -> list[Query]:
     """Those of its `queries.jsonl`."""
 
-    def name(page: dict[str, Any]) -> str:
-        path = folder / page["file"]
-        return f"{path}#{page['page']}" if path.suffix.lower() in _PAGED else str(path)
+    name = partial(page_name, folder)
 
     def boxes(listed: Iterable[Sequence[int]]) -> tuple[Box, ...]:
         return tuple((top, left, bottom, right) for top, left, bottom, right in listed)
@@ -112,11 +116,17 @@ def mostly_shared(first: Box, second: Box) -> bool:
     return 2 * _shared(first, second) >= min(_area(first), _area(second))
 
 
-def _take(box: Box, free: list[Box]) -> bool:
+def taken_boxes(boxes: Iterable[Box], free: list[Box]) -> list[Box | None]:
+    """The true box that each match takes in turn."""
+    return [_take(box, free) for box in boxes]
+
+
+def _take(box: Box, free: list[Box]) -> Box | None:
     """Remove the true box that a match takes, if there is one."""
-    if taken := [true for true in free if _takes(box, true)]:
-        free.remove(max(taken, key=lambda true: _iou(box, true)))
-    return bool(taken)
+    taken = max((true for true in free if _takes(box, true)), key=partial(_iou, box), default=None)
+    if taken:
+        free.remove(taken)
+    return taken
 
 
 def _takes(box: Box, true: Box) -> bool:

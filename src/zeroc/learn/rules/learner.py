@@ -11,7 +11,7 @@ import numpy as np
 from zeroc import limits
 from zeroc.concepts.concept import Concept, Count
 from zeroc.errors import LimitError, ZeroCError
-from zeroc.learn.figure import Example
+from zeroc.learn.example import Example
 from zeroc.learn.rules.claims import Claim, ClaimSearch, Labels, Rule, best_rules
 from zeroc.learn.rules.facts import Bools, Facts
 from zeroc.learn.rules.patterns import Refiner, with_counts

@@ -10,7 +10,7 @@ import numpy as np
 
 from zeroc.concepts.concept import Concept
 from zeroc.errors import ZeroCError
-from zeroc.learn.figure import Example
+from zeroc.learn.example import Example
 from zeroc.learn.rules.claims import Claim, Labels
 from zeroc.learn.rules.facts import Bools
 from zeroc.learn.teacher import Teacher

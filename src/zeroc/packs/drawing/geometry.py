@@ -12,7 +12,7 @@ Ints = NDArray[np.int64]
 Plane = NDArray[np.uint8]
 """(height, width), from 0 for "no" to 255 for "yes"."""
 
-_SHIFT = 4
+SHIFT = 4
 """Bits after the binary point in the coordinates that OpenCV draws with."""
 
 
@@ -77,18 +77,18 @@ def arc(centre: complex, radius: float, start: float = 0, sweep: float = 2 * np.
 
 
 def fixed(path: Points) -> NDArray[np.int32]:
-    return np.rint(as_xy(path) * 2**_SHIFT).astype(np.int32)
+    return np.rint(as_xy(path) * 2**SHIFT).astype(np.int32)
 
 
 def stroke(canvas: Plane, paths: list[Points], width: float, value: int = 255) -> None:
     """Draw with a round pen. OpenCV's lines of two pixels and more are one wider than asked."""
     thickness = max(1, round(width - 1))
-    cv2.polylines(canvas, list(map(fixed, paths)), False, (value,), thickness, cv2.LINE_8, _SHIFT)
+    cv2.polylines(canvas, list(map(fixed, paths)), False, (value,), thickness, cv2.LINE_8, SHIFT)
 
 
 def flood(canvas: Plane, outlines: list[Points], value: int = 255) -> None:
     """Fill what lies within an odd number of outlines."""
-    cv2.fillPoly(canvas, list(map(fixed, outlines)), (value,), cv2.LINE_8, _SHIFT)
+    cv2.fillPoly(canvas, list(map(fixed, outlines)), (value,), cv2.LINE_8, SHIFT)
 
 
 def sample(plane: Plane, points: Points) -> Reals:

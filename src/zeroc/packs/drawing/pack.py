@@ -2,9 +2,8 @@
 
 from typing import ClassVar, final
 
-from zeroc.packs.drawing.reading.layers import read_layers
 from zeroc.packs.drawing.reading.network import Reader
-from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.reading.windows import Windows
 from zeroc.packs.drawing.scoring.context import ContextRescorer
 from zeroc.packs.drawing.scoring.judge import Judge
 from zeroc.packs.drawing.view import DrawingReading
@@ -24,5 +23,4 @@ class DrawingPack(Pack):
         self.reader, self.judge, self.rescorer = Reader(), Judge(), ContextRescorer()
 
     def read(self, picture: Picture) -> DrawingReading:
-        page = Page(read_layers(self.reader, picture.gray))
-        return DrawingReading(page, self.manifest, self.judge, self.rescorer)
+        return DrawingReading(Windows(self.reader, picture), self.manifest, self.judge, self.rescorer)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from zeroc.packs.drawing.geometry import Ints, Reals
+from zeroc.packs.drawing.geometry import Ints, Reals, bounds
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.scoring.columns import OF_LIKENESS, OF_PART, OF_POINT
 from zeroc.packs.drawing.scoring.context import ContextRescorer, peers_of
@@ -17,6 +17,7 @@ _HOPELESS = 7.0
 """Places of a higher energy are left out, but for the best few."""
 _PALE, _FOUND = 0.7, 0.25
 """A point paler than the first has no ink. A part is found if the second's share has ink."""
+_OUTWARDS = np.array([-0.5, -0.5, 0.5, 0.5])
 
 
 def spot(page: Page, template: Template, judge: Judge, rescorer: ContextRescorer) -> list[Fit]:
@@ -76,10 +77,11 @@ def _fit(
     amplitudes, shifts = candidates.fitted.amplitudes[row], candidates.fitted.shifts[row]
     inked = evidence.members @ (evidence.points[row, :, OF_POINT.pale] < _PALE)
     found = inked > _FOUND * evidence.parts[:, OF_PART.points]
-    paths = {}
+    paths, drawn = {}, []
     for number, name in enumerate(template.names):
         bent = template.paths[number] + template.path_modes[number] @ amplitudes + shifts[number]
         path = page.as_given(pose.place(bent)[0])
+        drawn.append(path)
         paths[name] = (
             np.column_stack([path.imag, path.real]).astype(np.float32) if found[number] else None
         )
@@ -88,7 +90,13 @@ def _fit(
     widths = template.widths * abs(pose.factors[0]) / page.zoom
     widths *= np.exp(evidence.likeness[row, OF_LIKENESS.log_pen])
     widths = np.where(template.filled, 1, widths).clip(1)
-    top, left, bottom, right = np.rint(candidates.boxes[row]).astype(int).tolist()
+    low, high = bounds(np.concatenate(drawn))
+    sides = np.array([low.imag, low.real, high.imag, high.real]) + np.median(widths) * _OUTWARDS
+    top, left, bottom, right = np.rint(sides + 0.5).astype(int).tolist()
+    y, x = candidates.boxes[row].reshape(2, 2).mean(axis=0) - 0.5
+    across, down = factor * (-1 if mirrored else 1), factor * 1j
+    middle = (np.array(template.size[::-1]) - 1) / 2
+    steps = np.array([across, down, complex(x, y) - middle[0] * across - middle[1] * down])
     return Fit(
         paths,
         dict(zip(template.names, widths.tolist(), strict=True)),
@@ -98,4 +106,5 @@ def _fit(
         round(float(np.degrees(-np.angle(factor))), 1) % 360,
         round(float(abs(factor)), 3),
         mirrored,
+        np.array([steps.real, steps.imag, [0, 0, 1]]),
     )

@@ -8,36 +8,55 @@ from numpy.typing import NDArray
 
 from zeroc.concepts.figure import Figure
 from zeroc.packs.drawing.example import trace_example
-from zeroc.packs.drawing.geometry import Points, along, sample
+from zeroc.packs.drawing.geometry import Points, along, length, sample
 from zeroc.packs.drawing.handwriting.bending import fit_handwriting
 from zeroc.packs.drawing.primitives.outline import SURE, Outline
 from zeroc.packs.drawing.primitives.relations import Pairs
 from zeroc.packs.drawing.primitives.shapes import find_shapes
 from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.reading.parts import Part, idealised
+from zeroc.packs.drawing.reading.windows import Windows
 from zeroc.packs.drawing.scoring.context import ContextRescorer
 from zeroc.packs.drawing.scoring.judge import Judge
 from zeroc.packs.drawing.search.template import Template
 from zeroc.packs.drawing.spotting import spot
 from zeroc.packs.manifest import Manifest
-from zeroc.packs.pack import Fit, Kinds, Tracing
+from zeroc.packs.pack import Fit, Kinds, Trace, Tracing
 from zeroc.pictures.region import Box, Region
 
 
 @final
 class DrawingReading(Tracing):
     def __init__(
-        self, page: Page, manifest: Manifest, judge: Judge, rescorer: ContextRescorer
+        self, windows: Windows, manifest: Manifest, judge: Judge, rescorer: ContextRescorer
     ) -> None:
-        self._page, self._manifest, self._judge, self._rescorer = page, manifest, judge, rescorer
+        self._windows, self._manifest = windows, manifest
+        self._judge, self._rescorer = judge, rescorer
         self._outlines: dict[Region, Outline] = {}
         self._chances: dict[Region, float] = {}
         """Of proposals that may not be a shape of their own, such as a stretch of a line."""
 
-    def trace(self, box: Box | None, text: bool = False) -> tuple[Figure, Kinds]:
-        return trace_example(self._page, box, text)
+    @property
+    def _page(self) -> Page:
+        return self._windows.page()
 
-    def fit(self, figure: Figure, kinds: Kinds) -> list[Fit]:
-        return spot(self._page, Template(figure, kinds), self._judge, self._rescorer)
+    def trace(self, box: Box | None, text: bool = False) -> Trace:
+        return trace_example(self._windows.page(box), box, text)
+
+    def text_at(self, points: Points, near: Box) -> NDArray[np.float64]:
+        page = self._windows.page(near)
+        return sample(page.text, page.from_given(points))
+
+    def may_be(self, concept: str, part: Region) -> bool:
+        path = self._outline(part).paths[0]
+        closed = len(path) > 3 and path[0] == path[-1]
+        if concept in ("curve", "text") or (concept == "arc" and len(path) > 2 and not closed):
+            return True
+        points = along(path, np.linspace(0, 1, 2 + int(length(path))))
+        return idealised(Part(points, part.width, filled=part.filled))[0] == concept
+
+    def fit(self, figure: Figure, kinds: Kinds, near: Box | None = None) -> list[Fit]:
+        return spot(self._windows.page(near), Template(figure, kinds), self._judge, self._rescorer)
 
     def bend(self, figures: Sequence[Figure]) -> list[Fit]:
         return fit_handwriting(self._page, figures)

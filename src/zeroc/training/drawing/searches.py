@@ -16,6 +16,7 @@ from zeroc.packs.drawing.geometry import Ints, Points, as_xy, bounds
 from zeroc.packs.drawing.reading.layers import read_layers
 from zeroc.packs.drawing.reading.network import Reader
 from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.reading.paper import Paper
 from zeroc.packs.drawing.scoring.evidence import Evidence, gather_evidence
 from zeroc.packs.drawing.search.candidates import find_candidates
 from zeroc.packs.drawing.search.template import CORE, Template
@@ -99,7 +100,7 @@ def draw_searches(rng: Rng, reader: Reader, lesson: Lesson) -> Iterator[Search]:
         try:
             if whole and rng.random() < boxed:
                 own = int(rng.choice(whole))
-                figure, kinds = trace_example(
+                figure, kinds, _ = trace_example(
                     home.page, _box(rng, home.sheet.instances[own]), False
                 )
             else:
@@ -123,7 +124,7 @@ def _read(
         [mark.moved(size) for mark in symbol] for symbol, size in zip(symbols, sizes, strict=True)
     ]
     sheet = random_sheet(rng, side, style, sized, turn)
-    return _Read(sheet, Page(read_layers(reader, printed(rng, sheet)[0])))
+    return _Read(sheet, Page(read_layers(reader, Paper.of(printed(rng, sheet)[0]))))
 
 
 def _alone(
@@ -141,8 +142,8 @@ def _alone(
     if source < 0.35:
         return _written(marks, size / 25, side)
     sheet = Sheet(side, style, [shaky(rng, m, style) for m in marks] if style.wobble else marks)
-    page = Page(read_layers(reader, printed(rng, sheet, clean=True)[0]))
-    return trace_example(page, None, False)
+    page = Page(read_layers(reader, Paper.of(printed(rng, sheet, clean=True)[0])))
+    return trace_example(page, None, False)[:2]
 
 
 def _written(marks: Symbol, pen: float, side: int) -> tuple[Figure, Kinds]:

@@ -12,14 +12,14 @@ from zeroc.packs.drawing.example.wires import weigh_wires
 from zeroc.packs.drawing.geometry import bounds, length
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.reading.parts import joined
-from zeroc.packs.pack import Kinds
+from zeroc.packs.pack import Trace
 from zeroc.pictures.region import Box
 
 _MARGIN = 0.2
 """The most blank paper round a boxed symbol, as a share of its side, that stays in its frame."""
 
 
-def trace_example(page: Page, box: Box | None, text: bool) -> tuple[Figure, Kinds]:
+def trace_example(page: Page, box: Box | None, text: bool) -> Trace:
     height, width = page.ink.shape
     low, high = complex(-0.5, -0.5), complex(width - 0.5, height - 0.5)
     if box:
@@ -36,7 +36,7 @@ def trace_example(page: Page, box: Box | None, text: bool) -> tuple[Figure, Kind
     if box:
         parts = weigh_wires(parts, low - slack, high + slack, page)
     if not parts:
-        return Figure({}, (0, 0)), {}
+        return Trace(Figure({}, (0, 0)), {})
     if not lettered:
         parts = [replace(p, weight=p.weight * min(1, 1.35 - 1.4 * p.text)) for p in parts]
     first, last = bounds(np.concatenate([part.path for part in parts]))
@@ -44,4 +44,5 @@ def trace_example(page: Page, box: Box | None, text: bool) -> tuple[Figure, Kind
     margin = slack + (_MARGIN * side * (1 + 1j) if box else 0)
     low = complex(max(low.real, (first - margin).real), max(low.imag, (first - margin).imag))
     high = complex(min(high.real, (last + margin).real), min(high.imag, (last + margin).imag))
-    return named_figure(parts, low, high, page.zoom, lettered)
+    corner = complex(page.as_given(np.array(low))) + (0.5 + 0.5j)
+    return Trace(*named_figure(parts, low, high, page.zoom, lettered), corner)

@@ -1,4 +1,4 @@
-"""A page that has been read, with the indexes that every search of it shares."""
+"""A page or a window on it that has been read, with the indexes that every search of it shares."""
 
 from functools import cached_property
 from typing import NamedTuple, final
@@ -51,13 +51,14 @@ class Page:
         self.strokes = trace_strokes(layers)
         self.ink, self.fill, self.text = layers.ink, layers.fill, layers.text
         self.zoom, self.shape, self.pen = layers.zoom, layers.shape, self.strokes.pen
+        self._origin = layers.origin
         self._indexes: dict[bool, Index] = {}
 
     def as_given(self, points: Points) -> Points:
-        return (points + 0.5 + 0.5j) / self.zoom - 0.5 - 0.5j
+        return (points + self._origin + 0.5 + 0.5j) / self.zoom - 0.5 - 0.5j
 
     def from_given(self, points: Points) -> Points:
-        return (points + 0.5 + 0.5j) * self.zoom - 0.5 - 0.5j
+        return (points + 0.5 + 0.5j) * self.zoom - self._origin - 0.5 - 0.5j
 
     @cached_property
     def axis(self) -> complex:

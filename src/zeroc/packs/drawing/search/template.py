@@ -97,7 +97,7 @@ class Template:
         self.paths = [(path - centre) / self.unit for path in paths]
         self.widths = np.array([one.width for one in strokes]) / size
         self.lengths = np.array([length(path) for path in self.paths])
-        height, width = figure.size
+        height, width = self.size = figure.size
         frame = np.array([0, width, complex(width, height), 1j * height]) - (0.5 + 0.5j)
         self.frame = (frame - centre) / self.unit
         self.samples = self._sampled(core, *_FINE)

@@ -1,0 +1,75 @@
+"""What a learned symbol keeps of its example beside its layout: the ink, and the words on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+from typing import NamedTuple, final
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from zeroc import limits
+
+FOREIGN, FAINT, LEAD, WORD, DETAIL, OWN = range(6)
+"""The role of a pixel's ink. It passes through the box or belongs to a neighbour; is much paler
+than the rest; leaves the box, as a wire does; spells a word; is the symbol's, but no part of its
+layout, as a dot may be; or is one of those parts."""
+
+SHADES = 16
+"""Levels of darkness that are kept."""
+
+Color = tuple[int, int, int]
+
+
+class Caption(NamedTuple):
+    """A line of text in or beside the example."""
+
+    text: str
+    at: tuple[float, float]
+    """The row and column of its middle, in the frame of the layout."""
+    size: tuple[float, float]
+    """Its height, and its length along the way that it reads."""
+    turn: float = 0
+    """In degrees anticlockwise."""
+
+
+@final
+@dataclass(frozen=True)
+class Ink:
+    png: bytes
+    """A grey picture of the box. A pixel's value is its darkness, plus `SHADES` times its role."""
+    box: tuple[float, float, float, float]
+    """Where the picture lies in the frame of the layout: top, left, bottom and right."""
+    color: Color = (0, 0, 0)
+    captions: tuple[Caption, ...] = ()
+    """The words in the box. Between kinds with the same ink, they decide."""
+
+    @staticmethod
+    def packed(darkness: NDArray[np.float32], roles: NDArray[np.uint8]) -> bytes:
+        shades = np.rint(darkness.clip(0, 1) * (SHADES - 1)).astype(np.uint8)
+        pixels = (shades + SHADES * roles) * (shades > 0)
+        Image.fromarray(pixels.astype(np.uint8)).save(file := BytesIO(), "PNG", optimize=True)
+        return file.getvalue()
+
+    def check(self) -> None:
+        """Raise a `ValueError` or an `OSError` unless it can be searched for."""
+        image = Image.open(BytesIO(self.png), formats=["PNG"])
+        height = self.box[2] - self.box[0]
+        if image.mode != "L" or max(image.size) > limits.INK_SIDE or not 1 <= height <= limits.PAGE_SIDE:
+            raise ValueError("it is not as it was written")
+        if not (self.darkness[self.roles != WORD] > 0.3).any():
+            raise ValueError("it is blank")
+
+    @cached_property
+    def pixels(self) -> NDArray[np.uint8]:
+        return np.asarray(Image.open(BytesIO(self.png), formats=["PNG"]))
+
+    @property
+    def darkness(self) -> NDArray[np.float32]:
+        """From 0 on paper to 1 on the symbol's strong ink."""
+        return (self.pixels % SHADES).astype(np.float32) / (SHADES - 1)
+
+    @property
+    def roles(self) -> NDArray[np.uint8]:
+        return np.minimum(self.pixels // SHADES, OWN)

@@ -1,0 +1,65 @@
+"""What the copies share is the symbol: they outvote the doubtful ink in the example's box."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
+from zeroc.ink.comparison import Standard
+from zeroc.ink.pattern import Pattern
+from zeroc.ink.planes import Mask, components, dilated, hull
+from zeroc.ink.sighting import Sighting
+
+_VOTERS = 3, 24
+"""The fewest and the most. The example itself may be one."""
+_DECLINE, _ALIKE = 0.07, 0.76
+"""A voter is at most this much less alike than the third best, and at least this alike."""
+_FEW, _MOST = 0.3, 0.8
+"""A lead that this share of the copies lack is a wire; what this share has is the symbol's."""
+_CLUTTERED = 0.1
+"""If this share of the ink on a symbol is doubtful, as on hatching, so is all the rest."""
+_STRAY = 0.25
+"""A piece beside the symbol that no other copy has is dropped, up to this share of the ink."""
+
+
+def consensus(sightings: Sequence[Sighting]) -> Standard:
+    """The standard of some sightings of one pattern."""
+    ranked = sorted(sightings, key=lambda one: -one.likeness)[: _VOTERS[1]]
+    least = max(_ALIKE, ranked[: _VOTERS[0]][-1].likeness - _DECLINE)
+    voters = tuple(one for one in ranked if one.likeness > least)
+    pattern = sightings[0].pattern
+    return _standard(pattern, voters) if len(voters) >= _VOTERS[0] else pattern.standard
+
+
+@lru_cache(64)
+def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
+    own = pattern.standard
+    roles, inked = own.roles.copy(), own.darkness > 0
+    lacks = np.array([own.lacking(own.normalised(one.patch)) for one in voters])
+    sure = own.ridge & (roles == OWN)
+    whole = (lacks & sure).sum(axis=(1, 2)) < 0.04 * sure.sum()
+    doubtful = own.ridge & own.hull & np.isin(roles, (FOREIGN, FAINT))
+    cluttered = doubtful.sum() > _CLUTTERED * (own.ridge & own.hull).sum()
+    lacks = lacks[whole] if whole.sum() >= _VOTERS[0] and not cluttered else lacks
+    absent = lacks.mean(axis=0)
+    gone = (absent > _FEW) & np.isin(roles, (LEAD, FAINT)) | (absent > 0.5) & cluttered
+    gone |= _strays(sure, lacks.sum(axis=0) >= len(lacks) - 1)
+    roles[dilated(gone & own.ridge, own.pen / 2) & ~dilated(own.ridge & ~gone, own.pen / 2 - 1)] = FOREIGN
+    roles[gone & own.ridge] = FOREIGN
+    if len(lacks) > _VOTERS[0]:
+        shared = own.ridge & (own.roles == FOREIGN) & (absent <= 1 - _MOST)
+        roles[dilated(shared, own.pen / 2) & (roles == FOREIGN) & inked] = LEAD
+    if np.array_equal(roles[own.ridge], own.roles[own.ridge]) or not (roles == OWN).any():
+        return own
+    return Standard(own.darkness, roles, own.inside, own.free)
+
+
+def _strays(ink: Mask, absent: Mask) -> Mask:
+    """The ink that other copies lack, where it lies outside the rest and is little."""
+    labels = components(dilated(ink & absent, 1))[1] * (ink & absent)
+    within = np.unique(labels[dilated(hull(ink & ~absent), 1)])
+    outer = np.bincount(labels[~hull(ink & ~absent)], minlength=labels.max() + 1)
+    areas = np.bincount(labels.ravel())
+    strays = (labels > 0) & (~np.isin(labels, within) | (outer > 0.8 * areas)[labels])
+    return strays & (strays.sum() < _STRAY * ink.sum())

@@ -1,0 +1,210 @@
+"""An example's ink, prepared for finding and aligning its copies."""
+
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, final
+
+import cv2
+import numpy as np
+
+from zeroc.concepts.figure import Figure
+from zeroc.concepts.ink import DETAIL, FOREIGN, LEAD, OWN, WORD, Caption
+from zeroc.ink.alignment import Aligner
+from zeroc.ink.comparison import TRUST, Standard
+from zeroc.ink.planes import (
+    INKED,
+    Mask,
+    Patch,
+    Points,
+    Pose,
+    Reals,
+    blurred,
+    dilated,
+    hull,
+    mapped,
+    reached,
+    rim,
+    scaling,
+    similarity,
+    slopes,
+    warped,
+)
+
+_MARGIN = 0.22
+"""The surroundings that are cut out with each place, as a share of the box's longer side."""
+_FEATURES = 56
+_SYMMETRIC = 0.96
+"""The correlation with its own turned image at which a pattern needs no search in that pose."""
+_TRACED = 2.5
+"""A part's path lies within this many of the example's pixels of its ink, beyond half its pen."""
+
+
+class Features(NamedTuple):
+    """Points on the edges of the ink, each far from those before it, from the pattern's middle."""
+
+    points: Points
+    slopes: Points
+    """The direction in which darkness grows."""
+    weights: Reals
+
+
+@lru_cache(256)
+def pattern_of(figure: Figure) -> "Pattern":
+    return Pattern(figure)
+
+
+@final
+class Pattern:
+    """It follows the layout: a part that was deleted loses its ink, and a new one gains some."""
+
+    def __init__(self, figure: Figure) -> None:
+        ink = figure.ink
+        assert ink
+        self.figure, self.ink, self.side = figure, ink, max(ink.pixels.shape)
+        margin = round(_MARGIN * self.side)
+        self.darkness: Patch = np.pad(ink.darkness, margin)
+        self.roles = np.pad(ink.roles, margin)
+        self.shape = self.darkness.shape
+        self.inside = np.pad(np.ones(ink.pixels.shape, bool), margin)
+        self.middle = complex(self.shape[1] - 1, self.shape[0] - 1) / 2
+        top, left, bottom, _ = ink.box
+        self.pixel = (bottom - top) / len(ink.pixels)
+        """The side of one of its pixels, in those of the example."""
+        self.home: Pose = (
+            similarity(1, complex(left, top))
+            @ scaling(self.pixel)
+            @ similarity(1, -margin * (1 + 1j))
+        )
+        """Where it lies in the frame of its layout."""
+        self.paths = {
+            name: mapped(np.linalg.inv(self.home), np.array(stroke.path) @ np.array([1j, 1]))
+            for name, stroke in figure.drawn().strokes.items()
+        }
+        self._follow_layout()
+        self.trust = dilated(TRUST[self.roles] * (self.darkness > 0.5 * INKED), 1) * self.inside
+        self._features: dict[int, Features] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pattern_of, (self.figure,)
+
+    def traced(self, names: list[str] | None = None, wider: float = _TRACED) -> Mask:
+        """Where some of the layout's parts lie, or all, with the fills that they go round."""
+        canvas = np.zeros(self.shape, np.uint8)
+        for name in self.paths if names is None else names:
+            path = self.paths[name]
+            points = np.rint(16 * np.column_stack([path.real, path.imag])).astype(np.int32)
+            pen = (self.figure.strokes[name].width + 2 * wider) / self.pixel + wider
+            cv2.polylines(canvas, [points], False, (1,), int(np.clip(pen, 1, 99)), cv2.LINE_8, 4)
+        return canvas.view(bool)
+
+    def _follow_layout(self) -> None:
+        self.roles[(self.roles == OWN) & ~self.traced()] = FOREIGN
+        self.roles[self.roles == DETAIL] = OWN
+        near = dilated(self.darkness > 0.5 * INKED, 1 + _TRACED / self.pixel)
+        for name, stroke in self.figure.strokes.items():
+            if stroke.weight >= 1 and (self.traced([name], -stroke.width) & ~near).sum() > 3:
+                drawn = self.traced([name], 0)
+                self.roles[drawn], self.darkness[drawn] = OWN, 1
+
+    def area_of(self, caption: Caption, wider: complex = 0) -> Mask:
+        """A caption's place, `wider` by so many times its height along and across."""
+        height, length = caption.size
+        rows, columns = np.indices(self.shape)
+        at = mapped(self.home, columns + 1j * rows) - complex(*caption.at[::-1])
+        at *= np.exp(1j * np.radians(caption.turn))
+        along, across = length / 2 + wider.real * height + 1, (0.5 + wider.imag) * height + 1
+        return np.asarray((np.abs(at.real) < along) & (np.abs(at.imag) < across))
+
+    @cached_property
+    def body(self) -> Mask:
+        """The symbol's ink, without what spells its words."""
+        body = (self.darkness > 0.5 * INKED) & (self.roles != WORD) & (self.roles != FOREIGN)
+        for caption in self.ink.captions if self.is_word else ():
+            body &= ~self.area_of(caption, 0.1 + 0.1j)
+        return body
+
+    @cached_property
+    def outline(self) -> Points:
+        """The corners of the hull of its ink, with its leads and the words that it must have."""
+        roles = self.roles * (self.roles != WORD) if not self.figure.words else self.roles
+        ink = (self.darkness > INKED) & (roles != FOREIGN) | self.standard.hull
+        corners = cv2.convexHull(cv2.findNonZero(ink.view(np.uint8)))
+        return np.asarray(corners.reshape(-1, 2) @ np.array([1, 1j]))
+
+    @cached_property
+    def is_word(self) -> bool:
+        """Whether it is a bare tag, whose ink is nothing but its words."""
+        return bool(self.ink.captions) and not (self.roles == WORD).any()
+
+    @cached_property
+    def standard(self) -> Standard:
+        """As the example alone sets it. Other words may stand where its own do."""
+        walls = (self.roles == OWN) & (self.darkness > INKED)
+        rooms = ~walls & ~reached(~dilated(walls, 1), rim(self.shape)) & hull(walls)
+        free = np.zeros(self.shape, bool)
+        captions = () if self.is_word else self.ink.captions
+        for caption in (*captions, *filter(None, [self.figure.label])):
+            area = self.area_of(caption)
+            free |= self.area_of(caption, 1 + 0.3j)
+            free |= reached(rooms, area) & dilated(area, 0.6 * max(caption.size) / self.pixel)
+        darkness = self.darkness * (self.roles != WORD)
+        return Standard(darkness, self.roles * (self.roles != WORD), self.inside, free)
+
+    @cached_property
+    def aligner(self) -> Aligner:
+        return Aligner(self.darkness, self.trust, self.inside, self.side)
+
+    def features(self, zoom: float) -> Features:
+        """As a picture shows them that is `zoom` times as large. They are in its pixels."""
+        step = round(4 * np.log2(zoom))
+        if step not in self._features:
+            self._features[step] = self._sampled(2 ** (step / 4))
+        points, slope, weights = self._features[step]
+        return Features(points * zoom, slope, weights)
+
+    def _sampled(self, zoom: float) -> Features:
+        slope = slopes(blurred(self.standard.darkness, max(0.7, 0.7 / zoom)))
+        steep = np.abs(slope)
+        core = cv2.erode(self.inside.view(np.uint8), np.ones((3, 3), np.uint8))
+        trust = dilated(self.trust, max(0, 0.7 / zoom - 1)) * core
+        crest = (steep > 0.8 * dilated(steep, 1)) & (steep > 0.22 * steep.max()) & (trust > 0)
+        rows, columns = np.nonzero(crest)
+        points, normals = columns + 1j * rows - self.middle, slope[crest] / steep[crest]
+        weights = trust[crest] * np.sqrt(steep[crest] / steep.max())
+        gaps, chosen = np.full(len(points), float(self.side)), []
+        for _ in range(min(_FEATURES, len(points))):
+            chosen.append(best := int((gaps * weights).argmax()))
+            turned = np.abs(normals - normals[best]) * 0.12 * self.side
+            gaps = np.minimum(gaps, np.abs(points - points[best]) + turned)
+        return Features(points[chosen], normals[chosen], weights[chosen] / weights[chosen].sum())
+
+    @cached_property
+    def turns(self) -> list[tuple[complex, bool]]:
+        """The quarter turns, each after a mirroring or not, in which it looks different."""
+        if self.figure.oriented:
+            return [(1, False)]
+        weighted, distinct, seen = self.darkness * self.trust, [], []
+        for turn, mirrored, _, view in self._views(weighted):
+            if all(view @ other < _SYMMETRIC for other in seen):
+                seen.append(view)
+                distinct.append((turn, mirrored))
+        return distinct
+
+    @cached_property
+    def symmetries(self) -> list[Pose]:
+        """The quarter turns and mirrorings that lay its own ink, leads aside, on itself."""
+        views = self._views(self.darkness * ~np.isin(self.roles, (FOREIGN, LEAD, WORD)))
+        return [pose for *_, pose, view in views if view @ views[0][3] > _SYMMETRIC - 0.06]
+
+    def _views(self, plane: Patch) -> list[tuple[complex, bool, Pose, Patch]]:
+        """A plane in each quarter turn about its centre of mass, as a vector of length 1."""
+        plane = blurred(plane, max(0.8, 0.012 * self.side))
+        rows, columns = np.indices(self.shape)
+        centre = complex(((columns + 1j * rows) * plane).sum() / max(float(plane.sum()), 1e-6))
+        side, views = max(self.shape), []
+        for mirrored in (False, True):
+            for turn in (1 + 0j, 1j, -1 + 0j, -1j):
+                pose = similarity(turn, centre, mirrored) @ similarity(1, -centre)
+                square = np.linalg.inv(pose) @ similarity(1, centre - side / 2 * (1 + 1j))
+                view = warped(plane, square, (side, side)).ravel()
+                views.append((turn, mirrored, pose, view / (np.linalg.norm(view) + 1e-6)))
+        return views

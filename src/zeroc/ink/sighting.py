@@ -1,0 +1,226 @@
+"""The places on a page at which a pattern may lie, each cut out in the pattern's own frame."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, final
+
+import numpy as np
+
+from zeroc.ink.anchors import anchored
+from zeroc.ink.comparison import Difference, Standard
+from zeroc.ink.pattern import Pattern
+from zeroc.ink.planes import Mask, Patch, Pose, mapped, scale_of, similarity
+from zeroc.ink.proposals import Proposal, propose
+from zeroc.ink.sheet import Sheet
+
+_WORTH, _RIVAL, _POSES = 0.66, 0.08, 3
+"""The least merit that is aligned; and how much less than the best of its place, for how many."""
+_FEW, _DECLINE = 30, 0.13
+"""Beyond so many places, only those within this much of the best few are aligned."""
+_ALIKE, CLOSE = 0.72, 0.93
+"""The likeness of a place that is kept, and that of a copy."""
+_FACTORS = 5
+"""The further sizes and angles at which a whole page is searched, once a copy has shown them."""
+
+
+@final
+@dataclass(eq=False)
+class Sighting:
+    """It holds so few pixels that a whole document's can be kept."""
+
+    pattern: Pattern
+    pose: Pose
+    """From the pattern's pixels to the page's."""
+    likeness: float
+    packed: bytes
+    off_page: Mask | None
+    fitted: float | None = None
+    """The energy of the layout's fit, if the tolerant search was made and found this place."""
+    hue: complex = 0
+    """Its ink's colour, with the saturation as its length."""
+    plotted: bool = False
+    """Whether the page is drawn in vectors, and so has no noise."""
+    words: tuple[str, ...] | None = None
+    """What stands where the example's words do. None if that was not read, or not surely."""
+    worded: bool = True
+    """Whether it has the words that its concept asks for."""
+    _differences: dict[bytes, Difference] = field(default_factory=dict)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_differences": {}}
+
+    @property
+    def patch(self) -> Patch:
+        levels = np.frombuffer(zlib.decompress(self.packed), np.uint8)
+        return levels.reshape(self.pattern.shape) / np.float32(255)
+
+    @property
+    def centre(self) -> complex:
+        return complex(mapped(self.pose, self.pattern.standard.centre))
+
+    @property
+    def size(self) -> float:
+        return scale_of(self.pose) / self.pattern.pixel
+
+    @property
+    def is_misspelled(self) -> bool:
+        """Whether other words stand where the example's do, or none."""
+        return self.words not in (None, tuple(one.text for one in self.pattern.ink.captions))
+
+    def difference(self, standard: Standard) -> Difference:
+        if standard.key not in self._differences:
+            self._differences[standard.key] = standard.difference(self.patch, self.off_page)
+        return self._differences[standard.key]
+
+
+@final
+class Survey:
+    """The sightings of one pattern on one page. Of two at one place, the more alike is kept."""
+
+    def __init__(self, sheet: Sheet, pattern: Pattern) -> None:
+        self._sheet, self._pattern, self._standard = sheet, pattern, pattern.standard
+        self._factors: list[complex] = []
+        self._found: list[Sighting] = []
+        self._places = _Places(self._standard.reach)
+
+    def search(self) -> "Survey":
+        """At the example's size and quarter turns, and then wherever its outline fits."""
+        self._sweep(self._pattern.pixel)
+        self._align(anchored(self._sheet, self._pattern), sure=0.86)
+        self._follow()
+        return self
+
+    def follow(self, hints: Iterable[tuple[Pose, float]]) -> list[Sighting]:
+        """Look at the rough poses of a layout's fits, which come with their energies."""
+        hinted = []
+        for rough, energy in hints:
+            centre, standard = self._standard.centre, self._standard
+            poses = [
+                rough @ similarity(turn, centre, mirrored) @ similarity(1, -centre)
+                for turn, mirrored in self._pattern.turns
+            ]
+            alike = [standard.likeness(standard.normalised(self._cut(pose)[0])) for pose in poses]
+            best = {0, int(np.argmax(alike))}
+            kept = self._keep(max((self._sighted(poses[i]) for i in best), key=_likeness))
+            kept.fitted = energy if kept.fitted is None else min(energy, kept.fitted)
+            hinted.append(kept)
+        self._follow()
+        return hinted
+
+    @property
+    def sightings(self) -> list[Sighting]:
+        return sorted(self._found, key=_likeness, reverse=True)
+
+    def _sweep(self, factor: complex) -> None:
+        self._factors.append(factor)
+        self._align(propose(self._sheet, self._pattern, factor), CLOSE)
+
+    def _follow(self) -> None:
+        """A sheet has few sizes and angles, so two copies show where to look for the rest."""
+        while len(self._factors) <= _FACTORS:
+            factors = np.array([factor_of(one.pose) for one in self._found if one.likeness > CLOSE])
+            new = [one for one in factors if not _is_near(one, np.array(self._factors)).any()]
+            votes = Counter({one: int(_is_near(one, factors).sum()) for one in new})
+            if not votes or max(votes.values()) < min(2, len(factors) - len(new) + 1):
+                return
+            best = votes.most_common(1)[0][0]
+            self._sweep(complex(np.abs(factors[_is_near(best, factors)]).mean() * best / abs(best)))
+
+    def _align(self, proposals: Sequence[Proposal], sure: float) -> None:
+        """Align the best few poses of each place, but for one that is `sure` already."""
+        body = self._standard.centre - self._pattern.middle
+        places, groups = _Places(self._standard.reach), list[list[Proposal]]()
+        for one in (one for one in proposals if one.merit > _WORTH):
+            at = one.centre + one.factor * (body.conjugate() if one.mirrored else body)
+            known = self._places.find(at, abs(one.factor))
+            if known is not None and self._found[known].likeness > sure:
+                continue
+            if (index := places.find(at, abs(one.factor))) is not None:
+                group = groups[index]
+                rival = len(group) < _POSES and one.merit > group[0].merit - _RIVAL
+                group += [one] * bool(rival and not any(one.repeats(other) for other in group))
+            elif len(groups) < _FEW or one.merit > groups[2][0].merit - _DECLINE:
+                places.add(at, abs(one.factor))
+                groups.append([one])
+        failures = 0
+        for group in groups:
+            each = (self._sighted(one.pose(self._pattern)) for one in group)
+            best = max(_until(each, lambda one: one.likeness > 0.985), key=_likeness)
+            if best.likeness > _ALIKE:
+                self._keep(best)
+            failures = 0 if best.likeness > 0.85 else failures + 1
+            if failures > _FEW // 2:
+                return
+
+    def _keep(self, new: Sighting) -> Sighting:
+        index = self._places.find(new.centre, scale_of(new.pose))
+        if index is None:
+            self._places.add(new.centre, scale_of(new.pose))
+            self._found.append(new)
+            return new
+        kept = self._found[index]
+        if new.likeness > kept.likeness:
+            vars(kept).update(vars(new), fitted=kept.fitted)
+        return kept
+
+    def _cut(self, pose: Pose) -> tuple[Patch, Mask | None]:
+        return self._sheet.patch(pose, self._pattern.shape)
+
+    def _sighted(self, pose: Pose) -> Sighting:
+        pose = pose @ self._pattern.aligner.correction(self._cut(pose)[0])
+        patch, off_page = self._cut(pose)
+        likeness = self._standard.likeness(self._standard.normalised(patch))
+        packed = zlib.compress(((patch * 255 + 2).clip(max=255).astype(np.uint8) & 252).tobytes(), 1)
+        return Sighting(self._pattern, pose, likeness, packed, off_page)
+
+
+@final
+class _Places:
+    """Numbered points, each with a scale, and a grid that finds one near another point."""
+
+    def __init__(self, reach: float) -> None:
+        self._reach, self._cell = reach, 4 * reach
+        self._grid: dict[tuple[int, int], list[tuple[int, complex, float]]] = {}
+        self._count = 0
+
+    def add(self, at: complex, scale: float) -> None:
+        reach = self._reach * scale
+        rows, columns = (
+            range(int((side - reach) // self._cell), int((side + reach) // self._cell) + 1)
+            for side in (at.imag, at.real)
+        )
+        for cell in ((row, column) for row in rows for column in columns):
+            self._grid.setdefault(cell, []).append((self._count, at, scale))
+        self._count += 1
+
+    def find(self, at: complex, scale: float) -> int | None:
+        near = self._grid.get((int(at.imag // self._cell), int(at.real // self._cell)), ())
+        for index, other, its in near:
+            if abs(at - other) < self._reach * its and 0.7 < scale / its < 1.43:
+                return index
+        return None
+
+
+def _likeness(one: Sighting) -> float:
+    return one.likeness
+
+
+def _until(sightings: Iterable[Sighting], enough: Callable[[Sighting], bool]) -> Iterable[Sighting]:
+    for one in sightings:
+        yield one
+        if enough(one):
+            return
+
+
+def factor_of(pose: Pose) -> complex:
+    """The size and the turn of a pose, as `similarity` takes them."""
+    across, down = pose[0, :2] + 1j * pose[1, :2]
+    return complex(max((across - 1j * down) / 2, (across + 1j * down) / 2, key=abs))
+
+
+def _is_near(factor: complex, others: np.ndarray) -> np.ndarray:
+    """Whether a search at one would find the other, in one of its quarter turns."""
+    ratios = np.log((others / factor) ** 4) / 4
+    return np.asarray(np.abs(ratios) < 0.05)

@@ -1,0 +1,156 @@
+"""Which sightings are copies of the example, which are variants of it, and which are neither.
+
+Clutter differs at each place, and a variant recurs. So all of a document's sightings are weighed
+together: its close copies set the standard, and the others are grouped by what is left of each
+when the example is taken away. Where there is no close copy, the layout's tolerant fit decides.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from zeroc.ink.comparison import Difference, Standard
+from zeroc.ink.consensus import consensus
+from zeroc.ink.remainders import recurring
+from zeroc.ink.sighting import CLOSE, Sighting
+
+HOPELESS = 3.8
+"""The energy of a place that is no copy. It keeps a score of 0.02, for a larger vote to raise."""
+_SURE, _VARIANT = -4.6, 1.0
+_LACK, _EXCESS = 0.1, 0.1
+"""What a close copy may lack and have besides, as lengths over the symbol's size."""
+_LONE_LACK, _LONE_EXCESS = 0.2, 0.45
+"""The same for a place whose flaw no other shares, which may be an accident."""
+_LIKE = 0.86
+"""The least likeness of a copy that lacks nothing."""
+_STRETCHED, _RESIZED = 0.12, 0.17
+"""The logarithms of a proportion, and of a size, that are another."""
+_HUED = 0.3
+"""The distance between two hues that are not the same."""
+
+
+class Weight(NamedTuple):
+    energy: float
+    variant: int = 0
+    """The number of its group, from 1 for the largest, if it is a variant."""
+    differs: str = ""
+    """How, in a few words."""
+
+
+def is_settled(sightings: Sequence[Sighting]) -> bool:
+    """Whether close copies set the standard. In a scan, one may be the example itself."""
+    if not sightings:
+        return False
+    standard = consensus(sightings)
+    close = (one for one in sightings if one.likeness > 0.8 and is_close(one, standard))
+    first = next(close, None)
+    return bool(first and (first.plotted or next(close, None)))
+
+
+def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
+    """All are of one pattern, and come from one page or one document."""
+    if not sightings:
+        return []
+    standard, strict = consensus(sightings), is_settled(sightings)
+    found = [one.difference(standard) for one in sightings]
+    close = np.array([is_close(one, standard) for one in sightings])
+    traits = _traits(sightings, found, close, standard)
+    energies = np.array([_energy(one, its, strict) for one, its in zip(sightings, found, strict=True)])
+    weights = [
+        Weight(max(energy, _VARIANT) if trait else energy, 0, trait)
+        for energy, trait in zip(energies.tolist(), traits, strict=True)
+    ]
+    if close.any():
+        flawed = [one.lack > _LACK or one.excess > _EXCESS for one in found]
+        groups = recurring(sightings, found, np.array(flawed) & ~close, standard)
+        for trait in sorted(set(traits) - {""}):
+            grouped = {index for group in groups for index in group}
+            same = [i for i, one in enumerate(traits) if one == trait and energies[i] < 0]
+            groups.append([index for index in same if index not in grouped])
+        groups = sorted(filter(None, groups), key=len, reverse=True)
+        for number, group in enumerate(groups, 1):
+            differs = traits[group[0]] or _flaw(found[group[0]])
+            for index in group:
+                weights[index] = Weight(_VARIANT, number, differs)
+    return weights
+
+
+def is_close(sighting: Sighting, standard: Standard) -> bool:
+    found = sighting.difference(standard)
+    flawless = found.likeness > CLOSE and found.lack < _LACK and found.excess < _EXCESS
+    return flawless and sighting.worded and abs(_stretch(sighting)) < _STRETCHED / 2
+
+
+def _energy(sighting: Sighting, found: Difference, strict: bool) -> float:
+    """By its worst flaw. It is 0 where that reaches what a lone place may have."""
+    flaws = (
+        (1 - found.likeness) / (1 - _LIKE),
+        found.lack / _LONE_LACK,
+        found.excess / _LONE_EXCESS,
+        abs(_stretch(sighting)) / (2 * _STRETCHED),
+    )
+    energy = float(np.interp(max(flaws), [0, 0.5, 1, 1.6, 3], [_SURE, -3, 0, 1.3, HOPELESS]))
+    if strict:
+        return energy
+    if sighting.fitted is None:
+        return energy if max(flaws) < 0.6 else max(energy, 0.2)
+    return min(sighting.fitted, energy) if max(flaws) < 0.6 else sighting.fitted
+
+
+def _traits(
+    sightings: Sequence[Sighting],
+    found: Sequence[Difference],
+    close: np.ndarray,
+    standard: Standard,
+) -> list[str]:
+    """For each, what besides its ink sets it apart from the example's close copies."""
+    pattern, traits = sightings[0].pattern, np.full(len(sightings), "", object)
+    sizes = np.log([one.size for one in sightings])
+    if standard.is_plain and close.sum() > 1:
+        usual = _usual(sizes[close])
+        if usual is not None:
+            traits[sizes > usual + _RESIZED], traits[sizes < usual - _RESIZED] = "larger", "smaller"
+    stretches = np.array([_stretch(one) for one in sightings])
+    if close.sum() > 1:
+        for sign, trait in ((1, "wider"), (-1, "narrower")):
+            some = (sign * stretches > _STRETCHED) & [one.likeness > CLOSE for one in found]
+            traits[some & (some.sum() > 1)] = trait
+    hues = np.array([one.hue for one in sightings])
+    same = np.abs(hues - hue_of(pattern.ink.color)) < _HUED
+    if (same & close).sum() > 1:
+        sectors = np.where(np.abs(hues) < _HUED, 6, np.rint(np.angle(hues) * 3 / np.pi) % 6)
+        for sector, name in enumerate(("red", "yellow", "green", "cyan", "blue", "magenta", "black")):
+            some = ~same & (sectors == sector)
+            traits[some & ((some & close).sum() > 1)] = name
+    for index, one in enumerate(sightings):
+        if not one.worded:
+            traits[index] = f"says {' '.join(one.words)}" if one.words else "without its words"
+    return list(traits)
+
+
+def _usual(sizes: np.ndarray) -> float | None:
+    """The size of a plain symbol on this sheet, unless it is drawn at many."""
+    near = np.abs(sizes[:, None] - sizes) < _RESIZED / 3
+    own = np.abs(sizes) < _RESIZED / 3
+    if own.sum() > 1 and own.mean() > 0.25:
+        return 0.0
+    return float(sizes[near.sum(axis=1).argmax()]) if near.mean(axis=1).max() > 0.6 else None
+
+
+def _stretch(sighting: Sighting) -> float:
+    """The logarithm of its width over its height, over the example's."""
+    across, down = sighting.pose[0, :2] + 1j * sighting.pose[1, :2]
+    plain, mirrored = abs(across - 1j * down), abs(across + 1j * down)
+    return float(np.sign(abs(across) - abs(down)) * np.log((plain + mirrored) / abs(plain - mirrored)))
+
+
+def _flaw(found: Difference) -> str:
+    both = min(found.lack, found.excess) > _LACK
+    return "other ink" if both else "less ink" if found.lack > found.excess else "more ink"
+
+
+def hue_of(color: Sequence[float] | np.ndarray) -> complex:
+    """Red is 1, and grey 0. Only the light that ink takes away counts, so a thin line's is the same."""
+    taken = 255 - np.asarray(color, float)
+    return complex(-(taken @ np.exp(2j * np.pi * np.arange(3) / 3)) / max(taken.max(), 1))

@@ -1,0 +1,223 @@
+"""Keeping an example's ink and words with its layout."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from typing import final
+
+import numpy as np
+
+from zeroc.concepts.figure import Figure
+from zeroc.concepts.ink import DETAIL, FOREIGN, LEAD, OWN, WORD, Caption, Ink
+from zeroc.errors import ZeroCError
+from zeroc.ink.capture import Capture
+from zeroc.ink.pattern import Pattern, pattern_of
+from zeroc.ink.planes import Mask, Pose, components, dilated, hull, mapped, reached, warped
+from zeroc.ink.sighting import CLOSE, Sighting, Survey
+from zeroc.match.copies import color_at
+from zeroc.match.scene import Scene
+from zeroc.packs.pack import Trace
+from zeroc.pictures.region import Box
+from zeroc.words.captions import Surroundings
+from zeroc.words.lines import Line, folded
+
+_LARGE = 0.45
+"""A piece of ink that spans this share of the box, and has no text in it, is no letter."""
+_TEXT = 0.35
+"""The share of a line's ink that the reader must take for text, unless its reading is beyond doubt."""
+_BARS_AND_RINGS = set("1Il|iOo0-_=.,'()[]+xXDV<>/\\ ")
+"""What OCR makes of the strokes of a symbol."""
+_WORDS_ALONE = 0.25
+"""If less than this share of the ink is no word, the words are the symbol."""
+_INCIDENTAL = 0.3
+"""A word beside a symbol that is lower than this share of its size is a pin's number or the like."""
+_VOTERS, _VALUES = 24, 5
+"""The copies whose words are read, and how many different words there show a value, not a kind."""
+_LETTERS, _NEAREST = (36, 18, 72), 12
+"""The heights of the tallest letter at which a label is sought, and the lines that are read."""
+
+
+@final
+class Inker:
+    """`warnings` says afterwards what was in doubt."""
+
+    def __init__(self, scene: Scene, box: Box | None, trace: Trace, name: str) -> None:
+        self._scene, self._trace, self._name = scene, trace, name
+        corner, (height, width) = trace.corner + 0.5 + 0.5j, trace.figure.size
+        frame = corner.imag - 2, corner.real - 2, corner.imag + height + 2, corner.real + width + 2
+        top, left, bottom, right = box or map(round, frame)
+        self._capture = capture = Capture(scene.sheet, (top, left, bottom, right))
+        rows, columns = np.indices(capture.ink.shape)
+        self._points = mapped(capture.pose, columns + 1j * rows)
+        self._text = scene.tracing.text_at(self._points, (top, left, bottom, right)) > 0.55
+        self._middle, self._half = complex(left + right - 1, top + bottom - 1) / 2, complex(right - left, bottom - top) / 2
+        self.warnings: list[str] = []
+
+    def inked(self, figure: Figure, label: str | None, words: bool | None) -> Figure:
+        """`words` says whether the words in the box are the symbol's. By default its copies say."""
+        lines = [one for one in self._lines(0, 1.5 * min(self._half.real, self._half.imag)) if self._is_word(one)]
+        own_label = self._label(label, lines) if label else None
+        if own_label:
+            lines = [one for one in lines if abs(own_label.offset(one.middle)) > 0]
+        figure = replace(figure, label=own_label and self._caption(own_label))
+        inked = self._with_ink(figure, lines, own_label, words)
+        if not inked.ink or not inked.ink.captions or words is not None or pattern_of(inked).is_word:
+            return inked
+        kept, drawn = self._vote(inked)
+        if drawn:
+            lines = [one for one in lines if one.text not in drawn]
+            inked = self._with_ink(figure, lines, own_label, words)
+        return replace(inked, words=tuple(kept))
+
+    def _with_ink(self, figure: Figure, lines: Sequence[Line], label: Line | None, words: bool | None) -> Figure:
+        capture, corner = self._capture, self._trace.corner
+        spelled, labelled = self._ink_of(lines), self._ink_of([label] if label else [])
+        roles = capture.roles(spelled | labelled, self._text)
+        own, within = (roles == OWN) & capture.ink, capture.inside & capture.ink
+        bare = bool(lines) and own.sum() < _WORDS_ALONE * (own | spelled & within).sum()
+        if bare:
+            roles = np.where(spelled, OWN, FOREIGN).astype(np.uint8)
+        elif not own.any():
+            return figure
+        else:
+            body, size = hull(own), max(np.ptp(np.nonzero(own), axis=1)) / capture.zoom
+            small = [one for one in lines if not (words or one.height > _INCIDENTAL * size)]
+            aside = [one for one in small if (self._ink_of([one]) & body).sum() < 0.8 * self._ink_of([one]).sum()]
+            lines = [one for one in lines if one not in aside]
+            labelled |= self._ink_of(aside)
+            roles[spelled] = WORD
+        darkness = capture.darkness * ~labelled
+        top, left, bottom, right = np.subtract(capture.box, [corner.imag, corner.real] * 2).round(1).tolist()
+        captions = tuple(map(self._caption, lines))
+
+        def ink() -> Ink:
+            png = Ink.packed(darkness[capture.window], roles[capture.window])
+            return Ink(png, (top, left, bottom, right), captions=captions)
+
+        figure = replace(figure, ink=ink())
+        figure = replace(figure, strokes={name: figure.strokes[name] for name in self._traced(figure, roles)})
+        pattern = Pattern(replace(figure, ink=ink()))
+        margin = (pattern.shape[0] - pattern.ink.pixels.shape[0]) // 2
+        kept = roles[capture.window]
+        kept[(kept == OWN) & ~pattern.traced(wider=1.5)[margin:-margin, margin:-margin]] = DETAIL
+        pattern = Pattern(replace(figure, ink=ink()))
+        pose = np.array([[1, 0, corner.real], [0, 1, corner.imag], [0, 0, 1]]) @ pattern.home
+        red, green, blue = color_at(self._scene.picture, Sighting(pattern, pose, 1, b"", None)).round().astype(int).tolist()
+        required = tuple(one.text for one in captions) if bare or words else ()
+        return replace(figure, ink=replace(ink(), color=(red, green, blue)), words=required)
+
+    def _traced(self, figure: Figure, roles: np.ndarray) -> list[str]:
+        """The parts that lie on the symbol's ink, and not on a word, a wall or hatching."""
+        own = dilated(np.isin(roles, (OWN, LEAD, 1)) & self._capture.ink, 1.5 * self._capture.zoom + 1)
+        back, shares = np.linalg.inv(self._capture.pose), {}
+        for name, stroke in figure.strokes.items():
+            path = np.array(stroke.path) @ np.array([1j, 1]) + self._trace.corner
+            at = mapped(back, np.interp(np.linspace(0, len(path) - 1, 40), np.arange(len(path)), path))
+            rows, columns = np.clip(np.rint([at.imag, at.real]), 0, np.c_[own.shape].T - 1).astype(int)
+            shares[name] = own[rows, columns].mean()
+        return [name for name in shares if shares[name] > 0.5] or list(shares)
+
+    def _vote(self, figure: Figure) -> tuple[list[str], list[str]]:
+        """The words that are the symbol's, and those that are better compared as ink."""
+        pattern = pattern_of(figure)
+        sightings = Survey(self._scene.sheet, pattern).search().sightings
+        close = [one for one in sightings if one.likeness > CLOSE and one.difference(pattern.standard).lack < 0.1]
+        around = [Surroundings(self._scene.lettering, one) for one in close[:: max(1, len(close) // _VOTERS)]]
+        kept, drawn = [], []
+        for caption in pattern.ink.captions:
+            read = [one.read_as(caption) for one in around]
+            others = [one for one in read if one and one != caption.text]
+            same, within = read.count(caption.text), (pattern.area_of(caption) & pattern.standard.hull).any()
+            if within and read.count(None) > 0.25 * len(read) and len(others) < len(read) / 2:
+                drawn.append(caption.text)
+            elif same >= len(others) and len(set(others)) < _VALUES and (within or same > max(2, len(read) / 2 - 1)):
+                kept.append(caption.text)
+        return kept, drawn
+
+    def _lines(self, further: float, tallest: float) -> Iterator[Line]:
+        """Those in the box or within some pixels of it, the nearest first."""
+        reach = self._half + (further + 2 * tallest) * (1 + 1j)
+        unread = self._scene.lettering.around(self._middle, reach, tallest, 1, self._drawn)
+
+        def gap(line: Line) -> float:
+            steps = line.corners - self._middle
+            beyond = np.hypot((abs(steps.real) - self._half.real).clip(0), (abs(steps.imag) - self._half.imag).clip(0))
+            return float(beyond.min() if further else beyond.max() - 0.15 * line.height)
+
+        near = sorted((one for one in unread if gap(one.place) <= further), key=lambda one: gap(one.place))
+        return (one.read() for one in near[: 3 * _NEAREST if not further else _NEAREST])
+
+    def _drawn(self, pose: Pose, shape: tuple[int, int]) -> Mask:
+        capture = self._capture
+        count, labels = components(capture.ink)
+        rows, columns = np.nonzero(capture.ink & capture.inside)
+        spans, owner = np.zeros(count), labels[rows, columns]
+        for along, side in ((rows, self._half.imag), (columns, self._half.real)):
+            low, high = np.full(count, np.inf), np.zeros(count)
+            np.minimum.at(low, owner, along)
+            np.maximum.at(high, owner, along)
+            spans = np.maximum(spans, (high - low) / (2 * capture.zoom * max(side, abs(self._half) / 2)))
+        lettered = np.bincount(owner, self._text[rows, columns], count) > 0.5 * np.bincount(owner, minlength=count)
+        drawn = ((spans > _LARGE) & ~lettered)[labels] & capture.ink & capture.inside & ~self._text
+        known = dilated(drawn, 1).view(np.uint8) * np.uint8(255)
+        return np.asarray(warped(known, np.linalg.inv(capture.pose) @ pose, shape) > 100)
+
+    def _is_word(self, line: Line) -> bool:
+        ink = self._ink_of([line]) & self._capture.ink
+        if not line.scanned or not ink.any():
+            return bool(ink.any())
+        legible = line.is_sure and any(one.isascii() and one.isalnum() for one in line.text)
+        plain = len(line.text) < 2 or set(line.text) <= _BARS_AND_RINGS
+        return legible and (self._text[ink].mean() > _TEXT * (1 + plain) or not plain)
+
+    def _ink_of(self, lines: Sequence[Line]) -> Mask:
+        """The pieces of ink that lie within some lines, or else all the ink there."""
+        capture, found = self._capture, np.zeros(self._points.shape, bool)
+        for line in lines:
+            local = (self._points - line.middle) / line.direction
+            area = (abs(local.real) < line.length / 2 + 1.5) & (abs(local.imag) < line.height / 2 + 1.5)
+            found |= area & ~dilated(reached(capture.ink & ~area, dilated(area, 1)), 0)
+        return found
+
+    def _label(self, label: str, inside: Sequence[Line]) -> Line | None:
+        rows = sorted(inside, key=lambda one: (one.middle / one.direction).imag)
+        for count in (2, 3):
+            for first in range(len(rows) - count + 1):
+                some = rows[first : first + count]
+                if folded("".join(one.text for one in some), True) == folded(label, True):
+                    corners = np.concatenate([one.corners for one in some]) / some[0].direction
+                    low, high = (complex(f(corners.real), f(corners.imag)) for f in (min, max))
+                    middle, sides = (low + high) / 2 * some[0].direction, high - low
+                    return some[0]._replace(text=label, middle=middle, length=sides.real, height=sides.imag)
+        read = list(inside)
+        for tallest in (0, *_LETTERS):
+            read += self._lines(max(4 * abs(self._half), 5 * tallest), tallest) if tallest else ()
+            for line in (line for line in read if line.says(label)):
+                words = [word for word in line.words() if word.says(label)]
+                return (words or [line])[0]._replace(text=label)
+
+        def likeness(line: Line) -> float:
+            return SequenceMatcher(None, folded(line.text, True), folded(label, True)).ratio()
+
+        scanned = [one for one in read if one.scanned and (likeness(one) > 0.5 or not one.is_sure)]
+        plausible = [one for one in scanned if 0.3 < one.length / one.height / len(label) < 1.3]
+        if best := max(plausible, key=likeness, default=None):
+            self.warnings.append(f"{self._name}: the label reads {best.text!r} there, so others may be misread too")
+            return best._replace(text=label)
+        near = ", ".join(list(dict.fromkeys(repr(one.text) for one in read if one.is_sure))[:5])
+        if not any(one.scanned for one in read) and near:
+            raise ZeroCError(f"{self._name}: no label {label!r} stands near it, but {near}")
+        self.warnings.append(f"{self._name}: the label {label!r} cannot be read there, so none is sought")
+        return None
+
+    def _caption(self, line: Line) -> Caption:
+        at, turn = line.middle - self._trace.corner, round(-np.degrees(np.angle(line.direction))) % 360
+        sides = round(float(line.height), 1), round(float(line.length), 1)
+        return Caption(line.text, (round(at.imag, 1), round(at.real, 1)), sides, turn)
+
+
+def like_labelled(figure: Figure, other: Figure) -> Figure:
+    """A figure whose label stands as far from its middle as that of another style does."""
+    assert other.label
+    row, column = (np.add(other.label.at, np.subtract(figure.size, other.size) / 2)).round(1).tolist()
+    return replace(figure, label=other.label._replace(at=(row, column)))

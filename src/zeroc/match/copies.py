@@ -1,0 +1,119 @@
+"""The copies of a learned symbol's ink on one page, as fits of its layout."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from zeroc.concepts.figure import Figure
+from zeroc.concepts.ink import OWN
+from zeroc.ink.pattern import pattern_of
+from zeroc.ink.planes import mapped, scale_of, warped
+from zeroc.ink.sighting import Sighting, Survey, factor_of
+from zeroc.ink.weighing import Weight, hue_of, is_settled, weigh
+from zeroc.match.scene import Scene
+from zeroc.packs.pack import Fit, Kinds
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Box
+from zeroc.words.captions import Surroundings
+from zeroc.words.patterns import fits_pattern
+
+INK = "ink"
+"""The name of the term."""
+_HINT = 2.0
+"""A fit of the layout is looked at in the ink if it has less energy."""
+_WORTH_READING = 0.85, 0.3
+"""The words are read at a place that has this likeness, and lacks no more than this."""
+
+
+class Copy(NamedTuple):
+    fit: Fit
+    sighting: Sighting | None = None
+    weight: Weight | None = None
+
+
+def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Copy]:
+    """The tolerant search is made only if no close copy sets the standard, here or elsewhere."""
+    survey = Survey(scene.sheet, pattern_of(figure)).search()
+    fitted: dict[Sighting, Fit] = {}
+    others: list[Fit] = []
+    sightings = noted(survey.sightings, scene)
+    if not settled and not is_settled(sightings):
+        fits = scene.tracing.fit(figure, kinds)
+        hints, others = ([f for f in fits if (f.energy < _HINT) == side] for side in (True, False))
+        home = pattern_of(figure).home
+        hinted = survey.follow((fit.pose @ home, fit.energy) for fit in hints)
+        fitted = dict(zip(hinted[::-1], hints[::-1], strict=True))
+        sightings = noted(survey.sightings, scene)
+    scene.sightings[figure] = sightings
+    found = []
+    for sighting, weight in zip(sightings, weigh(sightings), strict=True):
+        fit = fitted.get(sighting) if sighting.likeness < 0.93 else None
+        fit = fit or _posed(sighting, scene.picture.shape)
+        ink = weight.energy - fit.energy
+        found.append(Copy(replace(fit, terms={**fit.terms, INK: ink}), sighting, weight))
+    return found + [Copy(fit) for fit in others]
+
+
+def is_worth_reading(sighting: Sighting) -> bool:
+    if sighting.fitted is not None and sighting.fitted < 0.5:
+        return True
+    likeness, lack = _WORTH_READING
+    return sighting.likeness > likeness and sighting.difference(sighting.pattern.standard).lack < lack
+
+
+def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
+    """With what only the page can tell of each: its colour and its words."""
+    for one in sightings:
+        figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
+        one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
+        if (figure.words or one.pattern.ink.captions) and is_worth_reading(one):
+            around = Surroundings(scene.lettering, one)
+            one.words = around.captions()
+            one.worded = all(
+                word in (one.words or ()) or any(fits_pattern(line, word) for line in around.lines())
+                if word not in (caption.text for caption in one.pattern.ink.captions)
+                else word in (one.words or ())
+                for word in figure.words
+            )
+        else:
+            one.worded = not figure.words
+    return sightings
+
+
+def color_at(picture: Picture, sighting: Sighting) -> np.ndarray:
+    """As it would look on white paper."""
+    standard = sighting.pattern.standard
+    rows, columns = np.nonzero(standard.ridge & (standard.roles == OWN))
+    points = mapped(sighting.pose, columns + 1j * rows)
+    top, left, bottom, right = _bounds(np.append(points, sighting.centre), 4, picture.shape)
+    colors = picture.colors((top, left, bottom, right)).astype(np.float32)
+    if not len(points) or not colors.size:
+        return np.zeros(3)
+    pose = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ sighting.pose
+    ink = np.median(warped(colors, pose, standard.ridge.shape)[rows, columns], axis=0)
+    paper = np.median(colors.reshape(-1, 3)[::3], axis=0)
+    if ink.mean() > paper.mean():  # On a dark screen, white stands for black.
+        return np.asarray(255 * (ink - ink.min()) / max(ink.max(), 1))
+    return np.asarray(255 - (paper - ink).clip(0) * 255 / max((paper - ink).max(), 1))
+
+
+def _posed(sighting: Sighting, shape: tuple[int, int]) -> Fit:
+    """The layout at a sighting's pose. Its box fits the ink."""
+    pattern, pose = sighting.pattern, sighting.pose
+    placed = {name: mapped(pose, path) for name, path in pattern.paths.items()}
+    paths = {name: np.column_stack([p.imag, p.real]).astype(np.float32) for name, p in placed.items()}
+    size, mirrored = sighting.size, bool(np.linalg.det(pose) < 0)
+    widths = {name: max(1, one.width * size) for name, one in pattern.figure.strokes.items()}
+    box = _bounds(mapped(pose, pattern.outline), scale_of(pose) / 2, shape)
+    turn = float(np.degrees(-np.angle(factor_of(pose) * (-1 if mirrored else 1))))
+    placing = pose @ np.linalg.inv(pattern.home)
+    return Fit(paths, widths, dict.fromkeys(paths, 0.0), {}, box, turn % 360, size, mirrored, placing)
+
+
+def _bounds(points: np.ndarray, margin: float, shape: tuple[int, int]) -> Box:
+    low = np.rint([points.imag.min() - margin + 0.5, points.real.min() - margin + 0.5])
+    high = np.rint([points.imag.max() + margin + 0.5, points.real.max() + margin + 0.5])
+    low = low.clip(0, np.subtract(shape, 1))
+    top, left, bottom, right = map(int, (*low, *high.clip(low + 1, shape)))
+    return top, left, bottom, right

@@ -1,0 +1,41 @@
+"""The words in the matches of learned symbols, and their labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from zeroc.match.match import Match
+from zeroc.match.scene import Scene
+
+
+def with_words(match: Match, scene: Scene) -> Match:
+    """With the words inside it, and the lines that may be its label. Mostly nothing is read."""
+    sighting = match.sighting
+    if not sighting:
+        return match
+    from zeroc.match.copies import is_worth_reading
+    from zeroc.words.captions import Surroundings
+
+    pattern = sighting.pattern
+    wanted = pattern.figure.label or pattern.ink.captions
+    if not wanted and match.fits:
+        wanted = bool((sighting.difference(pattern.standard).extra & pattern.standard.hull).any())
+    if not wanted or not (match.fits or is_worth_reading(sighting)):
+        return match
+    if sighting not in scene.readings:
+        around = Surroundings(scene.lettering, sighting)
+        scene.readings[sighting] = around.inside, around.offers() if pattern.figure.label else ()
+    inside, offers = scene.readings[sighting]
+    words = [word for line in inside for word in line.text.split()]
+    return replace(match, words=words, unsure=not all(line.is_sure for line in inside), offers=offers)
+
+
+def labelled(matches: Sequence[Match]) -> list[Match]:
+    """The matches of one page, each with its label. No line of text goes to two."""
+    if not any(match.offers for match in matches):
+        return list(matches)
+    from zeroc.words.labels import assign
+
+    return [
+        replace(match, label=line.text, unsure=match.unsure or not line.is_sure) if line else match
+        for match, line in zip(matches, assign([one.offers for one in matches]), strict=True)
+    ]

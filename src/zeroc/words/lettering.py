@@ -1,0 +1,115 @@
+"""The text of one page, read only where it is asked for."""
+
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property, partial
+from typing import NamedTuple, final
+
+import numpy as np
+
+from zeroc.ink.planes import Mask, Pose, mapped, similarity
+from zeroc.ink.sheet import Sheet
+from zeroc.pictures.picture import Picture
+from zeroc.words.lines import Line, folded, lines_of
+from zeroc.words.strips import Strip, strips
+
+_CHECKS = 2
+"""The lines of a page's own text that must agree with their pixels, or disagree, to decide."""
+_AGREES = 0.6
+"""The share of their letters that two readings of one line have in common."""
+_LEGIBLE = 28
+"""Letters that may be this tall are read at the page's own size, and smaller ones enlarged."""
+
+
+class Unread(NamedTuple):
+    """A line whose place is known. Reading it may take a hundredth of a second."""
+
+    place: Line
+    read: Callable[[], Line]
+
+
+@final
+class Lettering:
+    def __init__(self, picture: Picture, sheet: Sheet) -> None:
+        self._picture, self._sheet = picture, sheet
+        self._read: dict[tuple[complex, int, int], Line] = {}
+
+    def around(
+        self,
+        middle: complex,
+        reach: complex,
+        tallest: float,
+        tilt: complex = 1,
+        known: Callable[[Pose, tuple[int, int]], Mask] | None = None,
+    ) -> list[Unread]:
+        """The lines in a window that `reach`es so far along and across a `tilt`ed axis.
+
+        `known` gives the ink that is no text, in a patch at a pose.
+        """
+        own = self._own_near(middle, reach, tilt)
+        zoom = float(np.clip(_LEGIBLE / tallest, 1, 3))
+        shape = round(2 * reach.imag * zoom) + 1, round(2 * reach.real * zoom) + 1
+        pose = similarity(tilt / zoom, middle - tilt * reach)
+        darkness = self._sheet.patch(pose, shape)[0]
+        taken = known(pose, shape) if known else np.zeros(shape, bool)
+        rows, columns = np.ogrid[: shape[0], : shape[1]]
+        for line in own:
+            at, way = mapped(np.linalg.inv(pose), line.middle), line.direction / tilt
+            local = (columns + 1j * rows - at).astype(np.complex64) / np.complex64(way * zoom)
+            taken |= (abs(local.real) < line.length / 2 + 2) & (abs(local.imag) < line.height / 2 + 2)
+        found = [Unread(line, partial(Line._replace, line)) for line in own]
+        for strip in strips(darkness, tallest * zoom, taken):
+            top, left, bottom, right = strip.box
+            at = mapped(pose, complex(left + right - 1, top + bottom - 1) / 2)
+            length, height = np.array([right - left, bottom - top])[:: 2 * strip.upright - 1] / zoom
+            place = Line("", complex(at), length, height, tilt * (1 if strip.upright else -1j))
+            if min(top, left, shape[0] - bottom, shape[1] - right) > 0:
+                found.append(Unread(place, partial(self._reading, strip, place, tilt)))
+        return found
+
+    def _reading(self, strip: Strip, place: Line, tilt: complex) -> Line:
+        key = complex(np.round(place.middle / 3)), round(place.length / 4), round(place.height / 4)
+        if key not in self._read:
+            text, sure, way = strip.read()
+            self._read[key] = place._replace(text=text, direction=way * tilt, sure=sure, scanned=True)
+        return self._read[key]
+
+    def _own_near(self, middle: complex, reach: complex, tilt: complex) -> list[Line]:
+        lines, middles, lengths = self._own
+        local = (middles - middle) / tilt
+        near = (abs(local.real) < reach.real + lengths / 2) & (abs(local.imag) < reach.imag + lengths / 2)
+        return [lines[index] for index in np.flatnonzero(near)]
+
+    @cached_property
+    def _own(self) -> tuple[list[Line], np.ndarray, np.ndarray]:
+        """The file's own text, unless it is garbled. What a scanner laid over a picture is not."""
+        vectors = self._picture.vectors
+        lines = []
+        if vectors:
+            pictures = vectors.pictures
+            lines = lines_of(
+                word
+                for word in vectors.words
+                if word.visible
+                or not ((pictures[:, :2] < word.box[2:]) & (pictures[:, 2:] > word.box[:2])).all(1).any()
+            )
+        lines = lines if self._agree(lines) else []
+        middles = np.array([line.middle for line in lines], complex)
+        return lines, middles, np.array([line.length for line in lines])
+
+    def _agree(self, lines: Sequence[Line]) -> bool:
+        """Whether some lines that are spread over the page look as the file spells them."""
+        short = sorted(lines, key=lambda line: not 3 <= len(line.text) <= 12)
+        short = short[: max(4 * _CHECKS, sum(3 <= len(line.text) <= 12 for line in lines))]
+        lead = 0
+        for line in short[:: max(1, len(short) // (4 * _CHECKS))]:
+            reach = complex(line.length + line.height / 2, 1.5 * line.height) / 2
+            pose = similarity(line.direction, line.middle - line.direction * reach)
+            darkness = self._sheet.patch(pose, (round(2 * reach.imag), round(2 * reach.real)))[0]
+            pixels = (255 - 255 * darkness / max(darkness.max(), 0.01)).astype(np.uint8)
+            text, sure, _ = Strip((0, 0, 0, 0), True, pixels).read()
+            alike = SequenceMatcher(None, folded(text, True), folded(line.text, True)).ratio()
+            lead += 1 if alike >= _AGREES else -1 if line._replace(sure=sure).is_sure else 0
+            if abs(lead) >= _CHECKS:
+                break
+        return lead >= 0
