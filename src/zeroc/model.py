@@ -502,7 +502,7 @@ class Model:
         ):
             raise ZeroCError(f"{name!r} cannot name a concept: use a word or two, without a comma")
         learned = name in self._pool.vocabulary.concepts and not self._pool.owner(name)[0].exact
-        if learned or name == "format":
+        if (learned and not self._pool.fits_layouts) or name == "format":
             raise ZeroCError(f"{name!r} is the name of a primitive or keyword; choose another")
 
 

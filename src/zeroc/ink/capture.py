@@ -2,17 +2,21 @@
 
 from typing import final
 
+import cv2
 import numpy as np
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
 from zeroc.ink.planes import (
     INKED,
     Mask,
+    Patch,
     components,
     depth,
     dilated,
+    drawn,
     hull,
     reached,
+    rim,
     scaling,
     similarity,
     straight_runs,
@@ -29,6 +33,14 @@ _PALE = 0.62
 """Ink below this share of the strong ink's darkness may be hatching or a ruled grid."""
 _OUTSIDE = 0.3
 """A piece that has this share of its ink beyond the box is a neighbour's."""
+_SMALL = 0.3
+"""Lettering beside a symbol that spans less of it than this is no part of it."""
+_GAP = 0.1
+"""A lead ends within this share of the box from the symbol, as that of an open contact does."""
+_HATCHED = 14
+"""More strokes than this enter a box on hatching."""
+_CELL = 0.03
+"""On hatching, little of the paper is further from ink than this share of the surroundings."""
 
 
 @final
@@ -48,38 +60,77 @@ class Capture:
         self.window = np.s_[margin:-margin, margin:-margin]
         self.inside = np.zeros(darkness.shape, bool)
         self.inside[self.window] = True
-        ridges = darkness[self.inside & (darkness >= dilated(darkness, 1) * 0.9)]
+        self._scale(darkness, self.inside)
+        # A heavy wall in the box must not make the symbol itself look pale.
+        nothing = np.zeros(darkness.shape, bool)
+        self._scale(darkness, self.inside & np.isin(self.roles(nothing, nothing), (OWN, FAINT)))
+
+    def _scale(self, darkness: Patch, where: Mask) -> None:
+        """Make the strong ink among some pixels black."""
+        ridges = darkness[(where if where.any() else self.inside) & (darkness >= dilated(darkness, 1) * 0.9)]
         strong = ridges[ridges >= 0.3 * ridges.max(initial=0)]
         self.darkness = darkness / np.float32(max(0.05, np.percentile(np.append(strong, 0), 85)))
         self.ink = (self.darkness > 0.75 * INKED) & (self.darkness > 0.45 * dilated(self.darkness, 1.5))
 
     def roles(self, words: Mask, text: Mask) -> np.ndarray:
-        """Of all ink but the `words` that were read. Other `text` is the symbol's if it lies within."""
-        darkness, inside, ink = self.darkness, self.inside, self.ink & ~words
+        """Of all ink but the `words` that were read. `text` is what looks like lettering."""
+        inside, ink = self.inside, self.ink & ~words
         if not (ink & inside).any():
             return np.zeros(ink.shape, np.uint8)
-        side, depths = max(darkness.shape) - 2 * self.margin, depth(ink)
-        pen = 2 * float(np.median(depths[ink & dilated(inside, 1) & (depths >= dilated(depths, 1))].tolist() or 1))
+        side, depths = max(ink.shape) - 2 * self.margin, depth(ink)
+        pen = 2 * float(np.median(depths[ink & (depths >= dilated(depths, 1))]))
         beyond = min(self.margin - 1, round(max(3 * self.zoom, 0.06 * side)))
         least = beyond + 0.04 * side + pen
-        entering, crossing = straight_runs(darkness, ink, self.margin - beyond, least)
-        entering, crossing = (dilated(one, max(0, pen / 2 - 1)) for one in (entering, crossing))
-        rest = ink & ~entering & (dilated(darkness, 1) > _PALE)
-        count, labels = components(rest)
-        areas, within, lettered = (
-            np.bincount(labels[some], minlength=count) for some in (rest, rest & inside, rest & text)
-        )
-        stray = within < (1 - _OUTSIDE) * areas
-        stray[within.argmax()] &= within.max() < 0.5 * within.sum()
-        own = rest & inside & ~stray[labels]
-        drawn = own & (lettered < 0.5 * within)[labels]
-        if drawn.sum() > 0.25 * own.sum():
-            own = drawn | reached(own, hull(drawn)) & hull(drawn)
-        if not own.any():
-            own = ink & inside
+        runs = straight_runs(self.darkness, ink, self.margin - beyond, least)
+        entering = drawn(runs, ink.shape, max(1, pen / 2))
         roles = np.full(ink.shape, FOREIGN, np.uint8)
-        roles[reached(ink & ~entering & ~rest & ~text, dilated(hull(own), 2))] = FAINT
-        roles[reached(entering & ink & ~crossing, dilated(own, pen + 1) | hull(own))] = LEAD
-        roles[own] = OWN
+        if (island := self._island(pen)).any():
+            roles[ink & island] = OWN
+        else:
+            own, doubtful = self._pieces(ink & ~entering, text)
+            own = next(one for one in (own, doubtful, ink & inside) if one.any())
+            body = hull(own | doubtful)
+            near, middle = dilated(body, pen + _GAP * side), np.mean(np.argwhere(body) @ [1j, 1])
+            # A wire may run right through a symbol, unless it is one of many.
+            few = components(entering & rim(ink.shape, self.margin))[0] <= _HATCHED
+            through = [one for one in runs if one.crosses and few and one.apart(middle) < pen + 1]
+            leads = [one for one in runs if not one.crosses and near[int(one.stop.imag), int(one.stop.real)]]
+            wider = max(1, pen / 2)
+            roles[ink & (drawn(leads, ink.shape, wider) | drawn(through, ink.shape, wider) & ~body)] = LEAD
+            roles[doubtful], roles[own] = FAINT, OWN
         # The soft rim of a stroke has the role of the stroke.
         return np.asarray(np.where(ink, roles, dilated(roles * ink, 1)))
+
+    def _pieces(self, ink: Mask, text: Mask) -> tuple[Mask, Mask]:
+        """Of the ink that no wire explains: what is surely the symbol's, and what may be."""
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+        strong = dilated(self.darkness, 1) > _PALE
+        within, lettered, dark = (
+            np.bincount(labels[ink & self.inside & some], minlength=count) for some in (ink, text, strong)
+        )
+        areas, spans = stats[:, cv2.CC_STAT_AREA], stats[:, 2:4].max(axis=1)
+        kept = within > (1 - _OUTSIDE) * areas
+        kept[within.argmax()] |= within.max() > 0.5 * within.sum()
+        letters = kept & (lettered > 0.5 * within)
+        if within[kept & ~letters].sum() < 0.25 * within[kept].sum():
+            letters[:] = False
+        sure = kept & ~letters & (dark > 0.3 * within)
+        body = hull(sure[labels] & ink & self.inside)
+        inner = np.bincount(labels[ink & dilated(body, 1)], minlength=count) > 0.6 * areas
+        sure |= letters & inner & (dark > 0.3 * within)
+        small = spans < _SMALL * max(cv2.boundingRect(body.view(np.uint8))[2:])
+        aside = letters & ~inner & (small | (within < areas)) | ~sure & ~inner & (spans < 0.08 * len(ink))
+        return sure[labels] & ink & self.inside, (kept & ~sure & ~aside)[labels] & ink & self.inside
+
+    def _island(self, pen: float) -> Mask:
+        """On hatching, a symbol that hides it: the large blank areas, and the strokes round them."""
+        paper = self.darkness < 0.5 * dilated(self.darkness, 2).clip(0.4, 1)
+        depths = depth(paper)
+        cell = np.percentile(np.append(depths[paper & ~dilated(self.inside, 1)], 0), 85)
+        if cell > _CELL * max(paper.shape):
+            return np.zeros(paper.shape, bool)
+        blank = depths > cell + 0.5
+        blank &= ~reached(blank, ~self.inside)
+        rooms = reached(depths > 1.2, blank)
+        island = hull(rooms & ~reached(rooms, ~self.inside) | dilated(blank, cell))
+        return np.asarray(dilated(island, pen + 1.5) & self.inside & (island.sum() > 0.15 * self.inside.sum()))

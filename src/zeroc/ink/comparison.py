@@ -17,6 +17,7 @@ from zeroc.ink.planes import (
     components,
     depth,
     dilated,
+    drawn,
     hull,
     reached,
     rim,
@@ -29,6 +30,12 @@ TRUST[[FOREIGN, FAINT, LEAD, OWN]] = 0.15, 0.7, 0.6, 1
 """How much the ink of each role counts in finding a copy. Words are read instead."""
 _PLAIN = 0.12
 """A symbol is plain if less than this share of its ink lies within its outline."""
+_WIRED, _BESIDE = 0.3, 0.5
+"""What a lead counts in a symbol that is not plain, and extra ink that only touches the symbol."""
+_BUSY = 0.1
+"""Where this share of the surroundings is other ink, as on hatching, only a fill is extra."""
+_HOPELESS = 0.6
+"""A place that lacks more is not examined further."""
 _FADED = 0.36
 """A stroke that keeps this share of its darkness is still there, as in a blotchy scan."""
 _DARKER = 0.42
@@ -44,21 +51,37 @@ class Difference:
 
     likeness: float
     """The mean squared cosine between the edges of the two: 1 in a copy."""
-    missing: Mask
-    extra: Mask
+    uncovered: float
+    """The same, where no other ink covers those edges."""
+    unwired: float
+    """How unlike the symbol's leads the place is, from 0 to 1."""
     lack: float
     """The longest stretch of the symbol's ink that the place lacks, and a little for all others."""
     excess: float
     """The same for ink in the symbol that neither it has, nor a stroke that passes through."""
+    marked: float
+    """The same, with the slanted strokes through its middle that may strike it out."""
+    borrowed: float
+    """The share of its ink that lies on long straight strokes, as a cell of a table does."""
+    contrast: float
+    is_covered: bool
+    """Whether so much other ink lies on it that only a fill can be told to be its own."""
+    packed: np.ndarray
+
+    def remainder(self, shape: tuple[int, ...]) -> tuple[Mask, Mask]:
+        """The ink that it lacks, and that which marks or covers it."""
+        missing, extra = np.unpackbits(self.packed, axis=-1, count=shape[1]).view(bool)
+        return missing, extra
 
 
 @final
 class Standard:
     """What the copies of a symbol show, in the frame of its pattern."""
 
-    def __init__(self, darkness: Patch, roles: np.ndarray, inside: Mask, free: Mask) -> None:
+    def __init__(self, darkness: Patch, roles: np.ndarray, inside: Mask, free: Mask, worded: bool) -> None:
         """`inside` is the example's box. Any ink may stand where it is `free`."""
         self.darkness, self.roles, self.inside, self.free = darkness, roles, inside, free
+        self.worded = worded
         self.key = hashlib.blake2b(roles.tobytes(), digest_size=8).digest()
         self.ridge = (darkness > 0.6 * INKED) & (darkness >= 0.8 * dilated(darkness, 1))
         inked = (darkness > 0.5 * dilated(darkness, 1.5)) & (darkness > 0.5 * INKED)
@@ -66,7 +89,7 @@ class Standard:
         self.required = self.ridge & (roles != FOREIGN)
         self.hull = hull(self.core if self.core.any() else inked)
         left, top, width, height = cv2.boundingRect(self.hull.view(np.uint8))
-        self.size = float(max(4, width, height))
+        self.sides, self.size = (max(1, height), max(1, width)), float(max(4, width, height))
         self.centre = complex(left + (width - 1) / 2, top + (height - 1) / 2)
         self.reach = 0.3 * min(width, height) + 0.08 * self.size + 1
         """Two sightings whose centres are nearer than this are of one place."""
@@ -75,57 +98,92 @@ class Standard:
         self.pen = max(1.5, 2 * float(np.median(middles)) - 0.7) if len(middles) else 2.0
         self.slack = max(1.0, _SLACK * self.size)
         inner = self.core & (depth(self.hull) > 1.5 * self.pen + 1)
-        self.is_plain = bool(inner.sum() < _PLAIN * self.core.sum())
+        self.is_plain = not worded and bool(inner.sum() < _PLAIN * self.core.sum())
         """Whether it is a mere outline, such as a ring, which only its size tells from others."""
+        self._trust = TRUST[roles] * np.where((roles == LEAD) & (not self.is_plain), _WIRED, 1)
         self._at = np.flatnonzero(self.required)
-        self._weights = TRUST[roles.ravel()[self._at]]
         self._peaks = dilated(darkness, 1).ravel()[self._at]
         self._mass = blurred(darkness, self.pen).ravel()[self._at] / self._peaks
         slope = slopes(blurred(darkness, 0.7))
         steep = np.abs(slope)
-        trust = dilated(TRUST[roles] * (roles != FOREIGN) * inked, 1.5)
-        trust *= cv2.erode(inside.view(np.uint8), np.ones((3, 3), np.uint8))
+        trust = dilated(self._trust * (roles != FOREIGN) * inked, 1.5)
+        trust *= cv2.erode((inside | dilated(roles == LEAD, 2)).view(np.uint8), np.ones((3, 3), np.uint8))
         crest = (steep > 0.75 * dilated(steep, 1)) & (steep > 0.2 * steep.max()) & (trust > 0)
         self._edges = np.flatnonzero(crest)
+        self._leads = (dilated(roles == LEAD, 1) & ~dilated(self.hull, 2))[crest]
+        trust *= inside
         self._slopes, self._shares = slope[crest], (trust * np.sqrt(steep))[crest]
         self._shares /= max(self._shares.sum(), 1e-6)
 
     def likeness(self, seen: Patch) -> float:
+        return float(self._cosines(seen) @ self._shares)
+
+    def _cosines(self, seen: Patch) -> np.ndarray:
         theirs = slopes(blurred(seen, 0.7)).ravel()[self._edges] / self._slopes
         steep = np.abs(theirs) + 1e-6
-        return float(((theirs.real / steep).clip(0) ** 2 * (steep / 0.3).clip(max=1)) @ self._shares)
+        return np.asarray((theirs.real / steep).clip(0) ** 2 * (steep / 0.3).clip(max=1))
+
+    def contrast(self, patch: Patch) -> float:
+        ratios = dilated(patch, self.slack).ravel()[self._at] / self._peaks
+        return max(0.06, float(np.median(ratios))) if len(ratios) else 1.0
 
     def normalised(self, patch: Patch) -> Patch:
-        ratios = dilated(patch, self.slack).ravel()[self._at] / self._peaks
-        return patch / np.float32(max(0.06, np.median(ratios) if len(ratios) else 1))
+        return patch / np.float32(self.contrast(patch))
 
-    def difference(self, patch: Patch, off_page: Mask | None = None) -> Difference:
-        seen = self.normalised(patch)
-        peaks = dilated(seen, self.slack).ravel()[self._at]
+    def difference(self, patch: Patch, off_page: Mask | None, pixel: float) -> Difference:
+        """`pixel` is the side of one of the page's pixels, in those of the patch."""
+        contrast = self.contrast(patch)
+        seen, slack = patch / np.float32(contrast), max(self.slack, 0.9 * pixel)
+        peaks = dilated(seen, slack).ravel()[self._at]
         widths = blurred(seen, self.pen).ravel()[self._at] / peaks.clip(0.3) / self._mass
         pen = float(np.percentile(widths, 40)) if len(widths) else 1.0
         wider = self.pen * (np.clip(pen, 0.3, 2.5) ** 1.4 - 1) / 2
-        missing = self.required & self.lacking(seen, max(0, -wider))
+        missing = self.required & self.lacking(seen, slack - self.slack + max(0, -wider))
         missing &= True if off_page is None else ~dilated(off_page, 1)
-        extra = self._extra(seen, self.slack + max(0, wider))
-        lack = self._length(missing, TRUST[self.roles], 0.7 * self.pen)
-        excess = self._length(extra, None, self.pen)
-        return Difference(self.likeness(seen), missing, extra, lack, excess)
+        missing &= self.roles != LEAD
+        lack = self._length(missing, self._trust, 0.7 * self.pen)
+        slack += max(0, wider)
+        allowed = np.where(self._holes, self.darkness + 0.12, dilated(self.darkness, slack))
+        other = (seen > allowed + _DARKER) & ~self.free
+        extra, borrowed, is_covered = np.zeros_like(other), 0.0, False
+        struck = extra
+        if lack < _HOPELESS and (other & dilated(self.hull, slack + 2)).any():
+            ink = (seen > INKED) & (seen > 0.45 * dilated(seen, 1.5))
+            runs = straight_runs(seen, ink, 1, 0.12 * max(seen.shape))
+            passing = drawn(runs, seen.shape, 1 + self.pen / 2)
+            (extra, is_covered), borrowed = self._extra(other, passing, slack), passing[self.core].mean()
+            slanted = [one for one in runs if np.cos(4 * np.angle(one.stop - one.start)) < 0.3]
+            through = [one for one in slanted if one.crosses and one.apart(self.centre) < 0.1 * self.size]
+            struck = other & self.hull & drawn(through, seen.shape, 1 + self.pen / 2) & (not is_covered)
+        weights = np.where(self.hull, 1, _BESIDE)
+        excess, marked = (self._length(one, weights, self.pen) for one in (extra, extra | struck))
+        cosines = self._cosines(seen)
+        bare = self._shares * (1 - 0.8 * dilated(other, slack + 1).ravel()[self._edges])
+        return Difference(
+            float(cosines @ self._shares),
+            float(cosines @ bare / max(bare.sum(), 1e-6)),
+            float(1 - cosines[self._leads].mean()) if self._leads.any() else 0.0,
+            lack,
+            excess,
+            marked,
+            float(borrowed),
+            contrast,
+            is_covered,
+            np.packbits([missing, other & self.hull if is_covered else extra | struck], axis=-1),
+        )
 
     def lacking(self, seen: Patch, thinner: float = 0) -> Mask:
         return np.asarray(dilated(seen, self.slack + thinner) < _FADED * self.darkness)
 
-    def _extra(self, seen: Patch, slack: float) -> Mask:
-        allowed = np.where(self._holes, self.darkness + 0.12, dilated(self.darkness, slack))
-        extra = (seen > allowed + _DARKER) & ~self.free
-        near = dilated(self.hull, slack + 1)
-        if not (extra & near).any():
-            return extra & near
-        ink = (seen > INKED) & (seen > 0.45 * dilated(seen, 1.5))
-        passing = straight_runs(seen, ink, 1, 0.12 * max(seen.shape))[0]
-        extra &= ~dilated(passing, self.pen / 2)
-        extra &= ~reached(extra, rim(seen.shape)) | self.hull
-        return reached(extra, near) & self.inside
+    def _extra(self, other: Mask, passing: Mask, slack: float) -> tuple[Mask, bool]:
+        """Of the `other` ink, what is the place's own; and whether a note or hatching covers it."""
+        near, rest = dilated(self.hull, slack + 1), other & ~passing
+        solid = dilated(depth(other) > max(2, self.pen), self.pen) & other & self.hull
+        around = ~dilated(near, self.pen)
+        trailing = reached(dilated(rest, slack + self.pen / 2 + 1), rim(rest.shape)) & rest
+        if other[around].sum() > _BUSY * around.sum() or (trailing & near).sum() > 2 * self.pen:
+            return np.asarray(solid), True
+        return np.asarray(solid | reached(rest & ~trailing, near) & self.inside), False
 
     @cached_property
     def _holes(self) -> Mask:
@@ -135,9 +193,9 @@ class Standard:
         depths = depth(enclosed)
         return enclosed & (depths >= dilated(depths, 2)) & (depths > 1.5)
 
-    def _length(self, mask: Mask, weights: Patch | None, pen: float) -> float:
+    def _length(self, mask: Mask, weights: np.ndarray, pen: float) -> float:
         if not mask.any():
             return 0.0
         count, labels = components(dilated(mask, 1))
-        areas = np.bincount(labels[mask], None if weights is None else weights[mask], count)
+        areas = np.bincount(labels[mask], weights[mask], count)
         return float(0.75 * areas.max() + 0.25 * areas.sum()) / pen / self.size

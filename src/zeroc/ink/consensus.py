@@ -13,10 +13,10 @@ from zeroc.ink.sighting import Sighting
 
 _VOTERS = 3, 24
 """The fewest and the most. The example itself may be one."""
-_DECLINE, _ALIKE = 0.07, 0.76
-"""A voter is at most this much less alike than the third best, and at least this alike."""
-_FEW, _MOST = 0.3, 0.8
-"""A lead that this share of the copies lack is a wire; what this share has is the symbol's."""
+_DECLINE, _ALIKE = 0.02, 0.76
+"""A voter is off by at most this, and thrice what the third best is; and is at least this alike."""
+_FEW = 0.3
+"""A lead or a faint stroke that this share of the copies lack is no part of the symbol."""
 _CLUTTERED = 0.1
 """If this share of the ink on a symbol is doubtful, as on hatching, so is all the rest."""
 _STRAY = 0.25
@@ -26,7 +26,8 @@ _STRAY = 0.25
 def consensus(sightings: Sequence[Sighting]) -> Standard:
     """The standard of some sightings of one pattern."""
     ranked = sorted(sightings, key=lambda one: -one.likeness)[: _VOTERS[1]]
-    least = max(_ALIKE, ranked[: _VOTERS[0]][-1].likeness - _DECLINE)
+    third = ranked[: _VOTERS[0]][-1].likeness
+    least = max(_ALIKE, third - _DECLINE - 2 * (1 - third))
     voters = tuple(one for one in ranked if one.likeness > least)
     pattern = sightings[0].pattern
     return _standard(pattern, voters) if len(voters) >= _VOTERS[0] else pattern.standard
@@ -35,7 +36,7 @@ def consensus(sightings: Sequence[Sighting]) -> Standard:
 @lru_cache(64)
 def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     own = pattern.standard
-    roles, inked = own.roles.copy(), own.darkness > 0
+    roles = own.roles.copy()
     lacks = np.array([own.lacking(own.normalised(one.patch)) for one in voters])
     sure = own.ridge & (roles == OWN)
     whole = (lacks & sure).sum(axis=(1, 2)) < 0.04 * sure.sum()
@@ -47,12 +48,9 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     gone |= _strays(sure, lacks.sum(axis=0) >= len(lacks) - 1)
     roles[dilated(gone & own.ridge, own.pen / 2) & ~dilated(own.ridge & ~gone, own.pen / 2 - 1)] = FOREIGN
     roles[gone & own.ridge] = FOREIGN
-    if len(lacks) > _VOTERS[0]:
-        shared = own.ridge & (own.roles == FOREIGN) & (absent <= 1 - _MOST)
-        roles[dilated(shared, own.pen / 2) & (roles == FOREIGN) & inked] = LEAD
     if np.array_equal(roles[own.ridge], own.roles[own.ridge]) or not (roles == OWN).any():
         return own
-    return Standard(own.darkness, roles, own.inside, own.free)
+    return Standard(own.darkness, roles, own.inside, own.free, own.worded)
 
 
 def _strays(ink: Mask, absent: Mask) -> Mask:

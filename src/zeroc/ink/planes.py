@@ -1,6 +1,8 @@
 """Small operations on patches of darkness, and on the affine poses that cut them from a page."""
 
+from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -64,6 +66,15 @@ def hull(mask: Mask) -> Mask:
     return filled.view(bool)
 
 
+def ruled(ink: Mask, run: int) -> Mask:
+    """The ink in level or upright runs of some length, which may drift by a pixel."""
+    rules = np.zeros(ink.shape, bool)
+    for across, along in (((2, 1), (1, run | 1)), ((1, 2), (run | 1, 1))):
+        thick = cv2.dilate(ink.view(np.uint8), np.ones(across, np.uint8))
+        rules |= cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(along, np.uint8)).view(bool)
+    return np.asarray(rules & ink)
+
+
 def rim(shape: tuple[int, ...], inset: int = 0) -> Mask:
     """The ring of pixels that lies `inset` from the edge."""
     ring = np.zeros(shape, np.uint8)
@@ -99,12 +110,30 @@ def warped(plane: np.ndarray, pose: Pose, shape: tuple[int, ...], beyond: float 
     return cv2.warpAffine(plane, pose[:2], shape[::-1], flags=flags, borderValue=(beyond,))
 
 
-def straight_runs(darkness: Patch, ink: Mask, inset: int, least: float) -> tuple[Mask, Mask]:
-    """Straight strokes that come in across the ring at `inset` and go on for `least` pixels.
+class Run(NamedTuple):
+    """A straight stroke that comes into a patch."""
 
-    It gives all of them as far as they stay straight, and those that leave across the ring again.
-    """
-    entering, crossing = np.zeros((2, *ink.shape), np.uint8)
+    start: complex
+    stop: complex
+    crosses: bool
+    """Whether it leaves again."""
+
+    def apart(self, point: complex) -> float:
+        along = np.clip(((point - self.start) / (self.stop - self.start)).real, 0, 1)
+        return float(abs(self.start + along * (self.stop - self.start) - point))
+
+
+def drawn(runs: Iterable[Run], shape: tuple[int, ...], wider: float = 1) -> Mask:
+    canvas = np.zeros(shape, np.uint8)
+    for run in runs:
+        ends = [(int(end.real), int(end.imag)) for end in run[:2]]
+        cv2.line(canvas, ends[0], ends[1], (1,))
+    return np.asarray(dilated(canvas.view(bool), wider))
+
+
+def straight_runs(darkness: Patch, ink: Mask, inset: int, least: float) -> list[Run]:
+    """Those that come in across the ring at `inset`, as far as they stay straight, if that is far."""
+    runs = []
     rows, columns = np.nonzero(rim(ink.shape, inset) & ink)
     if len(rows):
         slope = slopes(darkness)
@@ -123,11 +152,10 @@ def straight_runs(darkness: Patch, ink: Mask, inset: int, least: float) -> tuple
         best = lengths.argmax(axis=1) + np.arange(len(rows)) * len(_FAN)
         for ray, length in zip(best, lengths.max(axis=1), strict=True):
             if length >= least:
-                (x0, y0), (x1, y1) = grid[ray, [0, length - 1]].round().astype(int).tolist()
-                cv2.line(entering, (x0, y0), (x1, y1), (1,))
-                if min(x1, y1, ink.shape[1] - 1 - x1, len(ink) - 1 - y1) <= inset:
-                    cv2.line(crossing, (x0, y0), (x1, y1), (1,))
-    return dilated(entering.view(bool), 1), dilated(crossing.view(bool), 1)
+                start, stop = paths[ray, [0, length - 1]].round().tolist()
+                room = min(stop.real, stop.imag, ink.shape[1] - 1 - stop.real, len(ink) - 1 - stop.imag)
+                runs.append(Run(start, stop, room <= inset))
+    return runs
 
 
 def slopes(plane: Patch) -> NDArray[np.complex64]:

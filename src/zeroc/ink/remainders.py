@@ -4,46 +4,61 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from zeroc.ink.comparison import Difference, Standard
-from zeroc.ink.planes import blurred, scaling, warped
+from zeroc.ink.comparison import Difference
+from zeroc.ink.planes import blurred, dilated, scaling, warped
 from zeroc.ink.sighting import Sighting
 
 _SIDE = 28
 """The pixels along a remainder, as it is compared."""
 _SAME = 0.8
 """The correlation of two remainders that are one."""
-_RELATED, _MOST_LACK = 0.85, 0.5
+_SHOWN = 0.9
+"""The share of a group's mark that a covered place must show."""
+_RELATED, _MOST_LACK = 0.77, 0.5
 """A variant has this likeness, and lacks no more. Anything else is another symbol."""
 
 
 def recurring(
-    sightings: Sequence[Sighting], found: Sequence[Difference], flawed: np.ndarray, standard: Standard
+    sightings: Sequence[Sighting], found: Sequence[Difference], flawed: np.ndarray
 ) -> list[list[int]]:
     """The indices of each group of two or more, among those that are `flawed`."""
-    related = [i for i in np.flatnonzero(flawed) if _is_related(found[i])]
+    related = [i for i, one in enumerate(found) if _is_related(one) and flawed[i]]
+    covered = [i for i, one in enumerate(found) if _is_related(one) and one.is_covered]
     if len(related) < 2:
         return []
     pattern = sightings[0].pattern
     zoom = max(pattern.shape) / _SIDE
     shape = round(pattern.shape[0] / zoom), round(pattern.shape[1] / zoom)
 
-    def views(one: Difference) -> np.ndarray:
+    def views(plane: np.ndarray) -> np.ndarray:
         """In each of the symbol's symmetries, as the pose of a copy is any of them."""
-        left = blurred(one.extra.astype(np.float32) - 2 * one.missing, 0.8 * zoom)
-        each = np.array([warped(left, p @ scaling(zoom), shape).ravel() for p in pattern.symmetries])
-        return np.asarray(each / (np.linalg.norm(each, axis=1, keepdims=True) + 1e-6))
+        plane = blurred(plane, 0.8 * zoom)
+        return np.array([warped(plane, p @ scaling(zoom), shape).ravel() for p in pattern.symmetries])
 
     groups: list[list[int]] = []
     leaders = np.zeros((len(related), shape[0] * shape[1]), np.float32)
     for index in related:
-        own = views(found[index])
+        missing, extra = found[index].remainder(pattern.shape)
+        own = views(extra * np.float32(not found[index].is_covered or found[index].excess > 0) - 2 * missing)
+        own /= np.linalg.norm(own, axis=1, keepdims=True) + 1e-6
         alike = (leaders[: len(groups)] @ own.T).max(axis=1)
         if alike.max(initial=0) > _SAME:
-            groups[alike.argmax()].append(int(index))
+            groups[alike.argmax()].append(index)
         else:
             leaders[len(groups)] = own[0]
-            groups.append([int(index)])
-    return [group for group in groups if len(group) > 1]
+            groups.append([index])
+    groups = [group for group in groups if len(group) > 1]
+    # A place under a note or hatching founds no group, but joins one whose whole mark it shows.
+    free = set(covered).difference(*groups)
+    for group in (group for group in groups if found[group[0]].lack < found[group[0]].marked / 2):
+        mark = found[group[0]].remainder(pattern.shape)[1].view(np.uint8)
+        marks = np.array([warped(mark, pose, pattern.shape) for pose in pattern.symmetries], bool)
+        for index in sorted(free):
+            shown = dilated(found[index].remainder(pattern.shape)[1], 1)
+            if (marks & shown).sum(axis=(1, 2)).max() > _SHOWN * mark.sum():
+                group.append(index)
+                free.remove(index)
+    return groups
 
 
 def _is_related(found: Difference) -> bool:

@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, final
+from typing import final
 
 import numpy as np
 
@@ -17,8 +17,8 @@ from zeroc.ink.sheet import Sheet
 
 _WORTH, _RIVAL, _POSES = 0.66, 0.08, 3
 """The least merit that is aligned; and how much less than the best of its place, for how many."""
-_FEW, _DECLINE = 30, 0.13
-"""Beyond so many places, only those within this much of the best few are aligned."""
+_FEW, _PAGE, _DECLINE = 24, 12_000_000, 0.15
+"""Beyond so many places to so many pixels, only those within this much of the best few are aligned."""
 _ALIKE, CLOSE = 0.72, 0.93
 """The likeness of a place that is kept, and that of a copy."""
 _FACTORS = 5
@@ -44,12 +44,11 @@ class Sighting:
     """Whether the page is drawn in vectors, and so has no noise."""
     words: tuple[str, ...] | None = None
     """What stands where the example's words do. None if that was not read, or not surely."""
+    lettered: tuple[complex, ...] = ()
+    """The corners of the example's words, where they were found."""
     worded: bool = True
     """Whether it has the words that its concept asks for."""
     _differences: dict[bytes, Difference] = field(default_factory=dict)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_differences": {}}
 
     @property
     def patch(self) -> Patch:
@@ -71,7 +70,7 @@ class Sighting:
 
     def difference(self, standard: Standard) -> Difference:
         if standard.key not in self._differences:
-            self._differences[standard.key] = standard.difference(self.patch, self.off_page)
+            self._differences[standard.key] = standard.difference(self.patch, self.off_page, 1 / scale_of(self.pose))
         return self._differences[standard.key]
 
 
@@ -83,6 +82,7 @@ class Survey:
         self._sheet, self._pattern, self._standard = sheet, pattern, pattern.standard
         self._factors: list[complex] = []
         self._found: list[Sighting] = []
+        self._few = _FEW * (1 + sheet.shape[0] * sheet.shape[1] // _PAGE)
         self._places = _Places(self._standard.reach)
 
     def search(self) -> "Survey":
@@ -141,7 +141,7 @@ class Survey:
                 group = groups[index]
                 rival = len(group) < _POSES and one.merit > group[0].merit - _RIVAL
                 group += [one] * bool(rival and not any(one.repeats(other) for other in group))
-            elif len(groups) < _FEW or one.merit > groups[2][0].merit - _DECLINE:
+            elif len(groups) < self._few or one.merit > groups[2][0].merit - _DECLINE:
                 places.add(at, abs(one.factor))
                 groups.append([one])
         failures = 0
@@ -151,7 +151,7 @@ class Survey:
             if best.likeness > _ALIKE:
                 self._keep(best)
             failures = 0 if best.likeness > 0.85 else failures + 1
-            if failures > _FEW // 2:
+            if failures > self._few // 2:
                 return
 
     def _keep(self, new: Sighting) -> Sighting:

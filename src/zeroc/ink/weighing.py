@@ -6,12 +6,14 @@ when the example is taken away. Where there is no close copy, the layout's toler
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from zeroc.ink.comparison import Difference, Standard
 from zeroc.ink.consensus import consensus
+from zeroc.ink.planes import scale_of
 from zeroc.ink.remainders import recurring
 from zeroc.ink.sighting import CLOSE, Sighting
 
@@ -22,8 +24,19 @@ _LACK, _EXCESS = 0.1, 0.1
 """What a close copy may lack and have besides, as lengths over the symbol's size."""
 _LONE_LACK, _LONE_EXCESS = 0.2, 0.45
 """The same for a place whose flaw no other shares, which may be an accident."""
-_LIKE = 0.86
-"""The least likeness of a copy that lacks nothing."""
+_UNLIKE = 0.04, 3.0, 0.2
+"""How far from 1 the likeness of a copy may be: a least amount, plus a multiple of what the closest
+copies are off, up to a most."""
+_RICH = 0.07
+"""Less resembles a symbol that is not plain, so it may be off by this much more."""
+_BORROWED = 0.75
+"""A place that has this share of its ink on long straight strokes is an accident of them."""
+_UNWIRED = 0.58
+"""A plain symbol may lack one of two leads, but no more."""
+_BLUR = 2.5
+"""The pixels by which a fit may miss a symbol's width."""
+_PALER = 0.5
+"""A plain outline of this share of its copies' contrast is a cell of a ruled grid, or the like."""
 _STRETCHED, _RESIZED = 0.12, 0.17
 """The logarithms of a proportion, and of a size, that are another."""
 _HUED = 0.3
@@ -56,14 +69,17 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     found = [one.difference(standard) for one in sightings]
     close = np.array([is_close(one, standard) for one in sightings])
     traits = _traits(sightings, found, close, standard)
-    energies = np.array([_energy(one, its, strict) for one, its in zip(sightings, found, strict=True)])
+    off = np.median(sorted(1 - one.likeness for one in compress(found, close))[:5] or [1])
+    least, times, most = _UNLIKE
+    unlike = min(least + times * off + _RICH * (not standard.is_plain), most)
+    energies = np.array([_energy(one, its, strict, unlike, standard.is_plain) for one, its in zip(sightings, found, strict=True)])
     weights = [
         Weight(max(energy, _VARIANT) if trait else energy, 0, trait)
         for energy, trait in zip(energies.tolist(), traits, strict=True)
     ]
     if close.any():
-        flawed = [one.lack > _LACK or one.excess > _EXCESS for one in found]
-        groups = recurring(sightings, found, np.array(flawed) & ~close, standard)
+        flawed = [one.lack > _LACK or one.marked > _EXCESS for one in found]
+        groups = recurring(sightings, found, np.array(flawed) & ~close)
         for trait in sorted(set(traits) - {""}):
             grouped = {index for group in groups for index in group}
             same = [i for i, one in enumerate(traits) if one == trait and energies[i] < 0]
@@ -78,24 +94,28 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
 
 def is_close(sighting: Sighting, standard: Standard) -> bool:
     found = sighting.difference(standard)
-    flawless = found.likeness > CLOSE and found.lack < _LACK and found.excess < _EXCESS
-    return flawless and sighting.worded and abs(_stretch(sighting)) < _STRETCHED / 2
+    flawless = found.likeness > CLOSE and found.lack < _LACK and found.marked < _EXCESS
+    flawless &= not standard.is_plain or found.unwired < _UNWIRED / 2
+    return flawless and found.borrowed < _BORROWED and sighting.worded and abs(_stretch(sighting)) < _STRETCHED / 2
 
 
-def _energy(sighting: Sighting, found: Difference, strict: bool) -> float:
-    """By its worst flaw. It is 0 where that reaches what a lone place may have."""
+def _energy(sighting: Sighting, found: Difference, strict: bool, unlike: float, plain: bool) -> float:
+    """Mostly by its worst flaw. It is 0 where that reaches what a lone place may have."""
     flaws = (
-        (1 - found.likeness) / (1 - _LIKE),
+        (1 - max(found.likeness, found.uncovered - 0.02 - 0.02 * plain)) / unlike,
+        found.unwired * plain / _UNWIRED,
         found.lack / _LONE_LACK,
         found.excess / _LONE_EXCESS,
         abs(_stretch(sighting)) / (2 * _STRETCHED),
+        1.5 * (found.borrowed > _BORROWED),
     )
-    energy = float(np.interp(max(flaws), [0, 0.5, 1, 1.6, 3], [_SURE, -3, 0, 1.3, HOPELESS]))
+    flaw = float(np.linalg.norm(flaws, 3))
+    energy = float(np.interp(flaw, [0, 0.5, 1, 1.6, 3], [_SURE, -3, 0, 1.3, HOPELESS]))
     if strict:
         return energy
     if sighting.fitted is None:
-        return energy if max(flaws) < 0.6 else max(energy, 0.2)
-    return min(sighting.fitted, energy) if max(flaws) < 0.6 else sighting.fitted
+        return energy if flaw < 0.6 else max(energy, 0.2)
+    return min(sighting.fitted, energy) if flaw < 0.6 else sighting.fitted
 
 
 def _traits(
@@ -108,6 +128,9 @@ def _traits(
     pattern, traits = sightings[0].pattern, np.full(len(sightings), "", object)
     sizes = np.log([one.size for one in sightings])
     if standard.is_plain and close.sum() > 1:
+        contrasts = np.array([one.contrast for one in found])
+        own = close & (np.abs(sizes) < _RESIZED / 3)
+        traits[contrasts < _PALER * np.percentile(contrasts[own if own.any() else close], 70)] = "paler"
         usual = _usual(sizes[close])
         if usual is not None:
             traits[sizes > usual + _RESIZED], traits[sizes < usual - _RESIZED] = "larger", "smaller"
@@ -133,16 +156,19 @@ def _usual(sizes: np.ndarray) -> float | None:
     """The size of a plain symbol on this sheet, unless it is drawn at many."""
     near = np.abs(sizes[:, None] - sizes) < _RESIZED / 3
     own = np.abs(sizes) < _RESIZED / 3
-    if own.sum() > 1 and own.mean() > 0.25:
+    if own.sum() > 3 or (own.sum() > 1 and own.mean() > 0.4):
         return 0.0
     return float(sizes[near.sum(axis=1).argmax()]) if near.mean(axis=1).max() > 0.6 else None
 
 
 def _stretch(sighting: Sighting) -> float:
-    """The logarithm of its width over its height, over the example's."""
+    """The logarithm of its width over its height, over the example's, as far as that is sure."""
     across, down = sighting.pose[0, :2] + 1j * sighting.pose[1, :2]
     plain, mirrored = abs(across - 1j * down), abs(across + 1j * down)
-    return float(np.sign(abs(across) - abs(down)) * np.log((plain + mirrored) / abs(plain - mirrored)))
+    standard = sighting.pattern.standard
+    doubt = _BLUR / (min(standard.sides) * scale_of(sighting.pose))
+    amount = np.log((plain + mirrored) / abs(plain - mirrored))
+    return float(np.sign(abs(across) - abs(down)) * max(0, amount - doubt))
 
 
 def _flaw(found: Difference) -> str:

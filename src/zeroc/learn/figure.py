@@ -194,7 +194,7 @@ class FigureLearner:
     def _junctions(self, figure: Figure, kinds: Kinds, scene: Scene) -> tuple[Edge, ...]:
         """The fewest clear relations that tie the parts together, junctions before mere contact."""
         masks = {
-            name: scene.masks.number(Region.from_paths([np.add(one.path, 9)], max(1, one.width), FILLED in kinds[name]))
+            name: scene.masks.number(Region.from_paths([np.add(one.path, 9)], max(1, one.width), not FILLED.isdisjoint(map(Label, kinds[name]))))
             for name, one in figure.strokes.items()
         }
         local = [r for r in self.terms.having(2, "structure") if r.local and r.symmetric]

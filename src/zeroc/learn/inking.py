@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import permutations
 from typing import final
 
 import numpy as np
@@ -12,7 +13,7 @@ from zeroc.concepts.ink import DETAIL, FOREIGN, LEAD, OWN, WORD, Caption, Ink
 from zeroc.errors import ZeroCError
 from zeroc.ink.capture import Capture
 from zeroc.ink.pattern import Pattern, pattern_of
-from zeroc.ink.planes import Mask, Pose, components, dilated, hull, mapped, reached, warped
+from zeroc.ink.planes import Mask, Pose, components, dilated, hull, mapped, reached, ruled, warped
 from zeroc.ink.sighting import CLOSE, Sighting, Survey
 from zeroc.match.copies import color_at
 from zeroc.match.scene import Scene
@@ -25,15 +26,17 @@ _LARGE = 0.45
 """A piece of ink that spans this share of the box, and has no text in it, is no letter."""
 _TEXT = 0.35
 """The share of a line's ink that the reader must take for text, unless its reading is beyond doubt."""
-_BARS_AND_RINGS = set("1Il|iOo0-_=.,'()[]+xXDV<>/\\ ")
+_BARS_AND_RINGS = set("1Il|iOo0-_=.,'()[]+xXDV<>/\\ wWvMNmu")
 """What OCR makes of the strokes of a symbol."""
 _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
 _INCIDENTAL = 0.3
 """A word beside a symbol that is lower than this share of its size is a pin's number or the like."""
+_MARK = 0.13
+"""A word within it that is lower than this share is a mark, and is compared as ink."""
 _VOTERS, _VALUES = 24, 5
 """The copies whose words are read, and how many different words there show a value, not a kind."""
-_LETTERS, _NEAREST = (36, 18, 72), 12
+_LETTERS, _NEAREST = (36, 18, 72), 30
 """The heights of the tallest letter at which a label is sought, and the lines that are read."""
 
 
@@ -55,7 +58,10 @@ class Inker:
 
     def inked(self, figure: Figure, label: str | None, words: bool | None) -> Figure:
         """`words` says whether the words in the box are the symbol's. By default its copies say."""
-        lines = [one for one in self._lines(0, 1.5 * min(self._half.real, self._half.imag)) if self._is_word(one)]
+        tallest = 1.5 * min(self._half.real, self._half.imag)
+        lines = [one for one in self._lines(0, tallest, False) if len(one.text) > 1 and self._is_word(one)]
+        if not self._are_all(lines, self._capture.roles(self._ink_of(lines), self._text)):
+            lines = self._tag() or [one for one in self._lines(0, tallest) if self._is_word(one)]
         own_label = self._label(label, lines) if label else None
         if own_label:
             lines = [one for one in lines if abs(own_label.offset(one.middle)) > 0]
@@ -73,8 +79,7 @@ class Inker:
         capture, corner = self._capture, self._trace.corner
         spelled, labelled = self._ink_of(lines), self._ink_of([label] if label else [])
         roles = capture.roles(spelled | labelled, self._text)
-        own, within = (roles == OWN) & capture.ink, capture.inside & capture.ink
-        bare = bool(lines) and own.sum() < _WORDS_ALONE * (own | spelled & within).sum()
+        own, bare = (roles == OWN) & capture.ink, self._are_all(lines, roles)
         if bare:
             roles = np.where(spelled, OWN, FOREIGN).astype(np.uint8)
         elif not own.any():
@@ -83,9 +88,10 @@ class Inker:
             body, size = hull(own), max(np.ptp(np.nonzero(own), axis=1)) / capture.zoom
             small = [one for one in lines if not (words or one.height > _INCIDENTAL * size)]
             aside = [one for one in small if (self._ink_of([one]) & body).sum() < 0.8 * self._ink_of([one]).sum()]
-            lines = [one for one in lines if one not in aside]
+            marks = [one for one in small if one not in aside and one.height < _MARK * size]
+            lines = [one for one in lines if one not in aside + marks]
             labelled |= self._ink_of(aside)
-            roles[spelled] = WORD
+            roles[self._ink_of(lines)], roles[self._ink_of(marks)] = WORD, OWN
         darkness = capture.darkness * ~labelled
         top, left, bottom, right = np.subtract(capture.box, [corner.imag, corner.real] * 2).round(1).tolist()
         captions = tuple(map(self._caption, lines))
@@ -105,6 +111,23 @@ class Inker:
         red, green, blue = color_at(self._scene.picture, Sighting(pattern, pose, 1, b"", None)).round().astype(int).tolist()
         required = tuple(one.text for one in captions) if bare or words else ()
         return replace(figure, ink=replace(ink(), color=(red, green, blue)), words=required)
+
+    def _tag(self) -> list[Line]:
+        """All the ink as one word, if it looks like text and is read as one."""
+        capture = self._capture
+        own = (capture.roles(self._ink_of([]), self._text) == OWN) & capture.ink
+        if not own.any() or self._text[own].mean() < _TEXT:
+            return []
+        points = self._points[own]
+        low, high = (complex(f(points.real), f(points.imag)) for f in (np.min, np.max))
+        line = self._scene.lettering.read_at(Line("", (low + high) / 2, (high - low).real + 1, (high - low).imag + 1))
+        return [line] if len(line.text) > 1 and line.sure > 0.95 and self._is_word(line) else []
+
+    def _are_all(self, lines: Sequence[Line], roles: np.ndarray) -> bool:
+        """Whether the box holds little but these words."""
+        ink = self._capture.ink & self._capture.inside
+        own = ink & (roles == OWN)
+        return bool(lines) and bool(own.sum() < _WORDS_ALONE * (own | self._ink_of(lines) & ink).sum())
 
     def _traced(self, figure: Figure, roles: np.ndarray) -> list[str]:
         """The parts that lie on the symbol's ink, and not on a word, a wall or hatching."""
@@ -128,16 +151,17 @@ class Inker:
             read = [one.read_as(caption) for one in around]
             others = [one for one in read if one and one != caption.text]
             same, within = read.count(caption.text), (pattern.area_of(caption) & pattern.standard.hull).any()
-            if within and read.count(None) > 0.25 * len(read) and len(others) < len(read) / 2:
+            shaky = read.count(None) > 0.25 * len(read) or (len(caption.text) < 2 and not self._scene.picture.is_plotted)
+            if within and shaky and len(others) <= len(read) / 2:
                 drawn.append(caption.text)
             elif same >= len(others) and len(set(others)) < _VALUES and (within or same > max(2, len(read) / 2 - 1)):
                 kept.append(caption.text)
         return kept, drawn
 
-    def _lines(self, further: float, tallest: float) -> Iterator[Line]:
-        """Those in the box or within some pixels of it, the nearest first."""
+    def _lines(self, further: float, tallest: float, drawn: bool = True) -> Iterator[Line]:
+        """Those in the box or within some pixels of it, the nearest first, beside what is `drawn`."""
         reach = self._half + (further + 2 * tallest) * (1 + 1j)
-        unread = self._scene.lettering.around(self._middle, reach, tallest, 1, self._drawn)
+        unread = self._scene.lettering.around(self._middle, reach, tallest, 1, self._drawn if drawn else None)
 
         def gap(line: Line) -> float:
             steps = line.corners - self._middle
@@ -145,7 +169,7 @@ class Inker:
             return float(beyond.min() if further else beyond.max() - 0.15 * line.height)
 
         near = sorted((one for one in unread if gap(one.place) <= further), key=lambda one: gap(one.place))
-        return (one.read() for one in near[: 3 * _NEAREST if not further else _NEAREST])
+        return (one.read() for one in near[:_NEAREST])
 
     def _drawn(self, pose: Pose, shape: tuple[int, int]) -> Mask:
         capture = self._capture
@@ -167,34 +191,34 @@ class Inker:
         if not line.scanned or not ink.any():
             return bool(ink.any())
         legible = line.is_sure and any(one.isascii() and one.isalnum() for one in line.text)
-        plain = len(line.text) < 2 or set(line.text) <= _BARS_AND_RINGS
+        plain = len(set(line.text.lower())) < 2 or set(line.text) <= _BARS_AND_RINGS
         return legible and (self._text[ink].mean() > _TEXT * (1 + plain) or not plain)
 
     def _ink_of(self, lines: Sequence[Line]) -> Mask:
-        """The pieces of ink that lie within some lines, or else all the ink there."""
+        """The pieces of ink that lie within some lines, without the strokes that cross them."""
         capture, found = self._capture, np.zeros(self._points.shape, bool)
         for line in lines:
             local = (self._points - line.middle) / line.direction
             area = (abs(local.real) < line.length / 2 + 1.5) & (abs(local.imag) < line.height / 2 + 1.5)
-            found |= area & ~dilated(reached(capture.ink & ~area, dilated(area, 1)), 0)
+            attached = reached(capture.ink, ~area) & area
+            if attached.sum() > 0.4 * (capture.ink & area).sum():  # Its letters touch a stroke.
+                attached = ruled(capture.ink, round((line.length + 6) * capture.zoom))
+            found |= area & ~dilated(attached, 1)
         return found
 
     def _label(self, label: str, inside: Sequence[Line]) -> Line | None:
-        rows = sorted(inside, key=lambda one: (one.middle / one.direction).imag)
-        for count in (2, 3):
-            for first in range(len(rows) - count + 1):
-                some = rows[first : first + count]
-                if folded("".join(one.text for one in some), True) == folded(label, True):
-                    corners = np.concatenate([one.corners for one in some]) / some[0].direction
-                    low, high = (complex(f(corners.real), f(corners.imag)) for f in (min, max))
-                    middle, sides = (low + high) / 2 * some[0].direction, high - low
-                    return some[0]._replace(text=label, middle=middle, length=sides.real, height=sides.imag)
         read = list(inside)
-        for tallest in (0, *_LETTERS):
-            read += self._lines(max(4 * abs(self._half), 5 * tallest), tallest) if tallest else ()
-            for line in (line for line in read if line.says(label)):
-                words = [word for word in line.words() if word.says(label)]
-                return (words or [line])[0]._replace(text=label)
+        attempts = [(0, 0, True)] + [(0, tallest, False) for tallest in _LETTERS[:2]]
+        attempts += [(max(4 * abs(self._half), 5 * tallest), tallest, True) for tallest in _LETTERS]
+        for further, tallest, drawn in attempts:
+            new = []
+            for line in self._lines(further, tallest, drawn) if tallest else inside:
+                if line.says(label):
+                    return next((one for one in line.words() if one.says(label)), line)._replace(text=label)
+                new.append(line)
+            if stacked := _stacked(label, [one for one in new if one.is_sure]):
+                return stacked
+            read += new
 
         def likeness(line: Line) -> float:
             return SequenceMatcher(None, folded(line.text, True), folded(label, True)).ratio()
@@ -214,6 +238,17 @@ class Inker:
         at, turn = line.middle - self._trace.corner, round(-np.degrees(np.angle(line.direction))) % 360
         sides = round(float(line.height), 1), round(float(line.length), 1)
         return Caption(line.text, (round(at.imag, 1), round(at.real, 1)), sides, turn)
+
+
+def _stacked(label: str, lines: Sequence[Line]) -> Line | None:
+    """Two or three lines, one under the other, that together spell a label."""
+    for some in (some for count in (2, 3) for some in permutations(lines[:8], count)):
+        if folded("".join(one.text for one in some), True) == folded(label, True):
+            corners = np.concatenate([one.corners for one in some]) / some[0].direction
+            low, high = (complex(f(corners.real), f(corners.imag)) for f in (min, max))
+            middle, sides = (low + high) / 2 * some[0].direction, high - low
+            return some[0]._replace(text=label, middle=middle, length=sides.real, height=sides.imag)
+    return None
 
 
 def like_labelled(figure: Figure, other: Figure) -> Figure:

@@ -70,6 +70,7 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
         if (figure.words or one.pattern.ink.captions) and is_worth_reading(one):
             around = Surroundings(scene.lettering, one)
             one.words = around.captions()
+            one.lettered = tuple(corner for line in around.spelled for corner in line.corners)
             one.worded = all(
                 word in (one.words or ()) or any(fits_pattern(line, word) for line in around.lines())
                 if word not in (caption.text for caption in one.pattern.ink.captions)
@@ -105,7 +106,7 @@ def _posed(sighting: Sighting, shape: tuple[int, int]) -> Fit:
     paths = {name: np.column_stack([p.imag, p.real]).astype(np.float32) for name, p in placed.items()}
     size, mirrored = sighting.size, bool(np.linalg.det(pose) < 0)
     widths = {name: max(1, one.width * size) for name, one in pattern.figure.strokes.items()}
-    box = _bounds(mapped(pose, pattern.outline), scale_of(pose) / 2, shape)
+    box = _bounds(np.append(mapped(pose, pattern.outline), () if pattern.is_word else sighting.lettered), scale_of(pose) / 2, shape)
     turn = float(np.degrees(-np.angle(factor_of(pose) * (-1 if mirrored else 1))))
     placing = pose @ np.linalg.inv(pattern.home)
     return Fit(paths, widths, dict.fromkeys(paths, 0.0), {}, box, turn % 360, size, mirrored, placing)

@@ -12,8 +12,8 @@ from zeroc.match.scene import Scene
 from zeroc.packs.pack import Fit
 from zeroc.pictures.region import Region
 
-FILLED = "filled"
-"""The label of a layout's part whose path is the outline of a patch of ink."""
+FILLED = frozenset([Label("filled"), Label("dot")])
+"""The labels of a layout's part whose path is the outline of a patch of ink."""
 
 _STEP = 15
 """Degrees. A term such as `vertical` is tested at the nearest multiple to a fit's turn."""
@@ -36,7 +36,7 @@ def _tested(graph: Graph, scene: Scene, turn: int, mirrored: bool) -> Iterator[T
     way, far = np.exp(-1j * np.radians(turn)), 2 * sum(graph.figure.drawn().size) * (1 + 1j)
     for name, node in graph.nodes.items():
         path = np.array(strokes[name].path) @ np.array([1j, -1 if mirrored else 1]) * way + far
-        filled = Label(FILLED) in node.labels
+        filled = not FILLED.isdisjoint(node.labels)
         region = Region.from_paths([np.c_[path.imag, path.real]], max(1, strokes[name].width), filled)
         masks[name] = scene.masks.numbers([region])
         for label in node.labels:

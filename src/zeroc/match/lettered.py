@@ -18,7 +18,7 @@ def with_words(match: Match, scene: Scene) -> Match:
     pattern = sighting.pattern
     wanted = pattern.figure.label or pattern.ink.captions
     if not wanted and match.fits:
-        wanted = bool((sighting.difference(pattern.standard).extra & pattern.standard.hull).any())
+        wanted = sighting.difference(pattern.standard).excess > 0
     if not wanted or not (match.fits or is_worth_reading(sighting)):
         return match
     if sighting not in scene.readings:

@@ -99,7 +99,7 @@ def explains_more(first: Claim, second: Claim, share: float = _MORE) -> bool:
 def ink_lead(first: Claim, second: Claim) -> float | None:
     """By how much the place is rather the first's, if both are copies of an example's ink."""
     mine, theirs = (getattr(one, "sighting", None) for one in (first, second))
-    if not (mine and theirs) or min(mine.likeness, theirs.likeness) < _COMPARABLE:
+    if not (mine and theirs) or max(mine.likeness, theirs.likeness) < _COMPARABLE:
         return None
     from zeroc.ink.contest import lead  # A grid is answered without OpenCV.
 

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from functools import cached_property, partial
 from typing import NamedTuple, final
 
+import cv2
 import numpy as np
 
 from zeroc.ink.planes import Mask, Pose, mapped, similarity
@@ -46,18 +47,15 @@ class Lettering:
 
         `known` gives the ink that is no text, in a patch at a pose.
         """
-        own = self._own_near(middle, reach, tilt)
+        found = self.written(middle, reach, tilt)
         zoom = float(np.clip(_LEGIBLE / tallest, 1, 3))
         shape = round(2 * reach.imag * zoom) + 1, round(2 * reach.real * zoom) + 1
         pose = similarity(tilt / zoom, middle - tilt * reach)
         darkness = self._sheet.patch(pose, shape)[0]
         taken = known(pose, shape) if known else np.zeros(shape, bool)
-        rows, columns = np.ogrid[: shape[0], : shape[1]]
-        for line in own:
-            at, way = mapped(np.linalg.inv(pose), line.middle), line.direction / tilt
-            local = (columns + 1j * rows - at).astype(np.complex64) / np.complex64(way * zoom)
-            taken |= (abs(local.real) < line.length / 2 + 2) & (abs(local.imag) < line.height / 2 + 2)
-        found = [Unread(line, partial(Line._replace, line)) for line in own]
+        for line, _ in found:
+            corners = mapped(np.linalg.inv(pose), line._replace(length=line.length + 4, height=line.height + 4).corners)
+            cv2.fillConvexPoly(taken.view(np.uint8), np.c_[corners.real, corners.imag].round().astype(np.int32), (1,))
         for strip in strips(darkness, tallest * zoom, taken):
             top, left, bottom, right = strip.box
             at = mapped(pose, complex(left + right - 1, top + bottom - 1) / 2)
@@ -67,6 +65,16 @@ class Lettering:
                 found.append(Unread(place, partial(self._reading, strip, place, tilt)))
         return found
 
+    def read_at(self, place: Line) -> Line:
+        """What the pixels say in one band, which may be either way up."""
+        reach = complex(place.length, 1.2 * place.height + 2) / 2
+        zoom = float(np.clip(_LEGIBLE / place.height, 0.5, 3))
+        pose = similarity(place.direction / zoom, place.middle - place.direction * reach)
+        darkness = self._sheet.patch(pose, (round(2 * reach.imag * zoom), round(2 * reach.real * zoom) + 1))[0]
+        darkness = np.pad(darkness / max(darkness.max(), 0.01), round(0.2 * place.height * zoom))
+        text, sure, way = Strip((0, 0, 0, 0), True, (255 - 255 * darkness).astype(np.uint8)).read()
+        return place._replace(text=text, direction=place.direction * way, sure=sure, scanned=True)
+
     def _reading(self, strip: Strip, place: Line, tilt: complex) -> Line:
         key = complex(np.round(place.middle / 3)), round(place.length / 4), round(place.height / 4)
         if key not in self._read:
@@ -74,11 +82,12 @@ class Lettering:
             self._read[key] = place._replace(text=text, direction=way * tilt, sure=sure, scanned=True)
         return self._read[key]
 
-    def _own_near(self, middle: complex, reach: complex, tilt: complex) -> list[Line]:
+    def written(self, middle: complex, reach: complex, tilt: complex = 1) -> list[Unread]:
+        """Of those lines, the ones that the file holds as text."""
         lines, middles, lengths = self._own
         local = (middles - middle) / tilt
         near = (abs(local.real) < reach.real + lengths / 2) & (abs(local.imag) < reach.imag + lengths / 2)
-        return [lines[index] for index in np.flatnonzero(near)]
+        return [Unread(lines[at], lines[at]._replace) for at in np.flatnonzero(near)]
 
     @cached_property
     def _own(self) -> tuple[list[Line], np.ndarray, np.ndarray]:
@@ -103,13 +112,9 @@ class Lettering:
         short = short[: max(4 * _CHECKS, sum(3 <= len(line.text) <= 12 for line in lines))]
         lead = 0
         for line in short[:: max(1, len(short) // (4 * _CHECKS))]:
-            reach = complex(line.length + line.height / 2, 1.5 * line.height) / 2
-            pose = similarity(line.direction, line.middle - line.direction * reach)
-            darkness = self._sheet.patch(pose, (round(2 * reach.imag), round(2 * reach.real)))[0]
-            pixels = (255 - 255 * darkness / max(darkness.max(), 0.01)).astype(np.uint8)
-            text, sure, _ = Strip((0, 0, 0, 0), True, pixels).read()
-            alike = SequenceMatcher(None, folded(text, True), folded(line.text, True)).ratio()
-            lead += 1 if alike >= _AGREES else -1 if line._replace(sure=sure).is_sure else 0
+            seen = self.read_at(line._replace(length=line.length + 0.2 * line.height))
+            alike = SequenceMatcher(None, folded(seen.text, True), folded(line.text, True)).ratio()
+            lead += 1 if alike >= _AGREES else -1 if seen.is_sure else 0
             if abs(lead) >= _CHECKS:
                 break
         return lead >= 0

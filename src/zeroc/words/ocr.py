@@ -12,6 +12,8 @@ from zeroc.threads import thread_limit
 
 _HEIGHT = 48
 """Of a line as the network takes it."""
+_STROKES = "一二十丨口□|"
+"""What a stray stroke or a frame beside Latin letters is read as."""
 
 
 @cache
@@ -43,4 +45,7 @@ def recognise(line: Gray) -> tuple[str, float]:
     read = _engine()(cv2.cvtColor(strip, cv2.COLOR_GRAY2BGR))
     if not read.txts:
         return "", 0.0
-    return " ".join(unicodedata.normalize("NFKC", read.txts[0]).split()), float(read.scores[0])
+    text = unicodedata.normalize("NFKC", read.txts[0])
+    if any(sign.isascii() and sign.isalnum() for sign in text):
+        text = text.strip(_STROKES)
+    return " ".join(text.split()), float(read.scores[0])

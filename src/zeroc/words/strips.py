@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from zeroc.ink.planes import Mask, Patch, dilated
+from zeroc.ink.planes import Mask, Patch, dilated, ruled
 from zeroc.pictures.components import connected_components
 from zeroc.pictures.luminance import Gray
 from zeroc.pictures.region import Box
@@ -52,12 +52,7 @@ def strips(darkness: Patch, tallest: float, known: Mask | None = None) -> list[S
     """The lines whose letters are at most `tallest`, apart from ink that is `known`."""
     free = darkness if known is None else darkness * ~known
     ink = (free > _INKED * dilated(free, max(2, tallest / 8))) & (free > _FAINTEST)
-    run = round(_RULE * tallest) | 1
-    rules = np.zeros(ink.shape, bool)
-    for shape in ((1, run), (run, 1)):
-        thick = cv2.dilate(ink.view(np.uint8), np.ones(np.where(np.equal(shape, 1), 2, 1), "u1"))
-        rules |= cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(shape, np.uint8)).view(bool)
-    rules |= np.roll(rules, (-1, -1), (0, 1))
+    rules = ruled(ink, round(_RULE * tallest))
     _, labels, stats, _ = cv2.connectedComponentsWithStats((ink & ~rules).view(np.uint8))
     low, sides = stats[:, 1::-1], stats[:, 3:1:-1]
     small = (sides.min(axis=1) <= tallest) & (sides.max(axis=1) <= 4 * tallest) & (stats[:, 4] > 1)

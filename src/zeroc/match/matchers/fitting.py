@@ -92,7 +92,7 @@ def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Match]:
     masks, further = {}, {}
     bent = np.array([any(fit.costs.values()) for fit in fits])
     for name, node in graph.nodes.items():
-        filled = any(label.name == FILLED and not label.negated for label in node.labels)
+        filled = not FILLED.isdisjoint(node.labels)
         masks[name] = scene.masks.numbers(
             None
             if (path := fit.paths[name]) is None
