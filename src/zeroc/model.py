@@ -312,7 +312,9 @@ class Model:
             raise ZeroCError("labels, words, sizes and angles need a drawing and --model drawing")
         known = self._library.definitions().get(name) if add else None
         if add and not known:
-            raise ZeroCError(f"there is no concept {name!r} to add to{suggest(name, self.concepts)}")
+            raise ZeroCError(
+                f"there is no concept {name!r} to add to{suggest(name, self.concepts)}"
+            )
         examples, counters = self._examples(
             images, box, counter_examples, counter_boxes, background, bool(rule)
         )
@@ -531,8 +533,14 @@ def _solver(solver: str | Solver) -> Solver:
 
 def _paths(image: ImageLike) -> Sequence[ImageLike]:
     """A list of files stands for those files. Any other list is a grid."""
-    listed = isinstance(image, list | tuple) and all(isinstance(one, str | os.PathLike) for one in image)
-    return image if listed and any(Path(one).suffix or Path(one).is_dir() for one in image) else [image]
+    listed = isinstance(image, list | tuple) and all(
+        isinstance(one, str | os.PathLike) for one in image
+    )
+    return (
+        image
+        if listed and any(Path(one).suffix or Path(one).is_dir() for one in image)
+        else [image]
+    )
 
 
 def _names(names: Sequence[str]) -> list[str]:

@@ -24,7 +24,10 @@ SUITES = {
     "glyphs": ("learning", "characters learned in one font (needs --data)"),
     "figures": ("learning", "random figures learned from one picture"),
     "drawings": ("drawings", "symbols found from one example, beside OpenCV's templates"),
-    "takeoffs": ("takeoffs", "all kinds counted together, beside OpenCV's templates (needs --data)"),
+    "takeoffs": (
+        "takeoffs",
+        "all kinds counted together, beside OpenCV's templates (needs --data)",
+    ),
     "sketches": ("drawings", "symbols drawn by hand, and across domains (needs --data)"),
     "corrections": ("drawings", "errors that go when three others are corrected"),
     "omniglot": ("omniglot", "handwritten characters from one example (needs --data)"),

@@ -12,7 +12,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, final
 
-from zeroc.bench.drawings.queries import Answers, Found, Query, Truth, f1_scores, mostly_shared, page_name, taken_boxes
+from zeroc.bench.drawings.queries import (
+    Answers,
+    Found,
+    Query,
+    Truth,
+    f1_scores,
+    mostly_shared,
+    page_name,
+    taken_boxes,
+)
 from zeroc.bench.drawings.templates import THRESHOLDS, Poses, find_with_templates
 from zeroc.bench.hd import read_lines
 from zeroc.bench.suite import Options, Row, accuracy, mean
@@ -56,18 +65,36 @@ def read_cases(folder: Path) -> list[Case]:
         def query(kind: str, example: dict[str, Any]) -> Query:
             truths = {
                 name: Truth(
-                    tuple(one.box for one in symbols[name] if one.kind == kind and not is_example(name, one)),
-                    tuple(map(tuple, page["neutral"])) + tuple(one.box for one in symbols[name] if is_example(name, one) and one.kind == kind),
+                    tuple(
+                        one.box
+                        for one in symbols[name]
+                        if one.kind == kind and not is_example(name, one)
+                    ),
+                    tuple(map(tuple, page["neutral"]))
+                    + tuple(
+                        one.box
+                        for one in symbols[name]
+                        if is_example(name, one) and one.kind == kind
+                    ),
                 )
                 for name, page in pages.items()
             }
-            return Query(line["task"], kind, page_name(folder, example), tuple(example["box"]), truths)
+            return Query(
+                line["task"], kind, page_name(folder, example), tuple(example["box"]), truths
+            )
 
         def is_example(page: str, symbol: Symbol) -> bool:
             example = line["examples"].get(symbol.kind)
-            return bool(example) and page_name(folder, example) == page and mostly_shared(example["box"], symbol.box)
+            return (
+                bool(example)
+                and page_name(folder, example) == page
+                and mostly_shared(example["box"], symbol.box)
+            )
 
-        nets, wider = ({name: page.get(key, []) for name, page in pages.items()} for key in ("nets", "wider_nets"))
+        nets, wider = (
+            {name: page.get(key, []) for name, page in pages.items()}
+            for key in ("nets", "wider_nets")
+        )
         labels = {kind: one["label"] for kind, one in line["examples"].items()}
         queries = [query(*one) for one in line["examples"].items()]
         return Case(line["task"], line["document"], queries, labels, symbols, nets, wider)
@@ -75,9 +102,13 @@ def read_cases(folder: Path) -> list[Case]:
     return list(read_lines(folder / "takeoffs.jsonl", case))
 
 
-def takeoffs(options: Options, keep: Callable[[Case], bool] = lambda _: True, peer: bool = True) -> Iterator[Row]:
+def takeoffs(
+    options: Options, keep: Callable[[Case], bool] = lambda _: True, peer: bool = True
+) -> Iterator[Row]:
     """Times are processor time per kind, with reading and learning included."""
-    cases = [one for name in FOLDERS for one in read_cases(options.data / name)] if options.data else []
+    cases = (
+        [one for name in FOLDERS for one in read_cases(options.data / name)] if options.data else []
+    )
     for task in dict.fromkeys(case.task for case in cases):
         some = [case for case in cases if case.task == task and keep(case)]
         some = sorted(some, key=lambda case: len(case.symbols))[:1] if options.quick else some
@@ -86,15 +117,27 @@ def takeoffs(options: Options, keep: Callable[[Case], bool] = lambda _: True, pe
         start = time.process_time()
         counts = [counted(case, taught(case, labels=False)) for case in some]
         seconds = time.process_time() - start
-        answers = {q: found for case, one in zip(some, counts, strict=True) for q, found in answered(case, one).items()}
+        answers = {
+            q: found
+            for case, one in zip(some, counts, strict=True)
+            for q, found in answered(case, one).items()
+        }
         yield from _rows(task, "ZeroC", answers, (0.0,), seconds)
         if any(label for case in some for label in case.labels.values()):
             start = time.process_time()
             counts = [counted(case, taught(case, labels=True)) for case in some]
             seconds = time.process_time() - start
-            answers = {q: found for case, one in zip(some, counts, strict=True) for q, found in answered(case, one).items()}
+            answers = {
+                q: found
+                for case, one in zip(some, counts, strict=True)
+                for q, found in answered(case, one).items()
+            }
             yield from _rows(task, "ZeroC, with labels", answers, (0.0,), seconds)
-            hits = [true == read for case, one in zip(some, counts, strict=True) for true, read in labels(case, one)]
+            hits = [
+                true == read
+                for case, one in zip(some, counts, strict=True)
+                for true, read in labels(case, one)
+            ]
             yield accuracy(task, "ZeroC, labels that are right", hits or [False], seconds)
         if peer:
             start = time.process_time()
@@ -110,7 +153,12 @@ def taught(case: Case, labels: bool) -> Model:
         (page,) = model.batch([name])
         for query in (query for query in case.queries if query.example == name):
             with suppress(ZeroCError):
-                model.learn(query.kind, page, box=query.box, label=case.labels[query.kind] if labels else None)
+                model.learn(
+                    query.kind,
+                    page,
+                    box=query.box,
+                    label=case.labels[query.kind] if labels else None,
+                )
     return model
 
 
@@ -122,7 +170,9 @@ def counted(case: Case, model: Model, **more: Any) -> Counts:
 def answered(case: Case, counts: Counts) -> Answers:
     return {
         query: {
-            page.source: [Found(m.score, box_of(m)) for m in page.matches if m.concept == query.kind]
+            page.source: [
+                Found(m.score, box_of(m)) for m in page.matches if m.concept == query.kind
+            ]
             for page in counts.pages
         }
         for query in case.queries
@@ -147,7 +197,10 @@ def labels(case: Case, counts: Counts) -> Iterator[tuple[str, str]]:
         for own, true in pairs.items():
             symbol = case.symbols[page.source][true]
             if symbol.label and case.labels[symbol.kind]:
-                yield "".join(symbol.label.split()), "".join((page.matches[own].label or "").split())
+                yield (
+                    "".join(symbol.label.split()),
+                    "".join((page.matches[own].label or "").split()),
+                )
 
 
 def _with_templates(case: Case) -> Answers:
@@ -164,7 +217,11 @@ def _with_templates(case: Case) -> Answers:
     return answers
 
 
-def _rows(task: str, method: str, answers: Answers, thresholds: Sequence[float], seconds: float) -> Iterator[Row]:
+def _rows(
+    task: str, method: str, answers: Answers, thresholds: Sequence[float], seconds: float
+) -> Iterator[Row]:
     scores = max(f1_scores(answers, thresholds), key=sum)
     yield mean(task, method, "mean F1", scores, seconds)
-    yield accuracy(task, f"{method}: kinds with no error", [score == 1 for score in scores], seconds)
+    yield accuracy(
+        task, f"{method}: kinds with no error", [score == 1 for score in scores], seconds
+    )

@@ -82,8 +82,8 @@ class Pipeline:
             self.router, partial(batch.json_line, answer) if text_only else answer, background
         )
         count = sum(1 for _ in batch.pages_in(images))
-        pages = batch.pages_in(images)
-        results = self.stream(job, pages, count, jobs, as_json, print_json if as_json else show)
+        answers = batch.run(job, batch.pages_in(images), count, jobs)
+        results = self.stream(answers, count, as_json, print_json if as_json else show)
         if plot:
             results = self._plotting(results, plot, answer)
         if coco:
@@ -98,10 +98,8 @@ class Pipeline:
 
     def stream(
         self,
-        job: batch.Job,
-        pages: Iterable[str],
+        answers: Iterable[list[Any]],
         count: int,
-        jobs: int,
         as_json: bool,
         tell: Callable[[Any, Console], None] | None = None,
     ) -> Iterator[Any]:
@@ -110,7 +108,6 @@ class Pipeline:
         with progress_bar(count > 1 and not (as_json and sys.stdout.isatty())) as bar:
             shared = sys.stdout.isatty() and not bar.disable
             console = bar.console if shared else Console(highlight=False)
-            answers = batch.run(job, pages, count, jobs)
             for results in bar.track(answers, count, description="Pages"):
                 for result in results:
                     if isinstance(result, batch.Note):

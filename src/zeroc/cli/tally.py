@@ -35,7 +35,7 @@ def count(
     with importing():
         from zeroc.cli.pipeline import Pipeline, print_json
         from zeroc.counting.counts import marked_outputs
-        from zeroc.counting.documents import distinct_concepts, distinct_pages, finding
+        from zeroc.counting.documents import distinct_concepts, distinct_pages, finds_on
         from zeroc.counting.marks import destinations
         from zeroc.counting.summary import show_counts
         from zeroc.counting.takeoff import Takeoff
@@ -48,8 +48,9 @@ def count(
     if plot:
         check_format(plot)
     pipeline.check_outputs([csv, plot, *copies], pages)
-    job, takeoff = finding(pipeline.router, sought, min_score, whole, background), Takeoff(sought)
-    for page in takeoff.take(pipeline.stream(job, pages, len(pages), jobs, json)):
+    answers = finds_on(pages, pipeline.router, sought, min_score, whole, background, jobs)
+    takeoff = Takeoff(sought)
+    for page in takeoff.take(pipeline.stream(answers, len(pages), json)):
         if json:
             print_json(page)
     counts = takeoff.counts()

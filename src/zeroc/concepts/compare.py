@@ -96,7 +96,11 @@ def _unfolded(
     if graph.alternatives or graph.rivals or graph.figure:
         lists = [sorted(set(map(class_of, some))) for some in (graph.alternatives, graph.rivals)]
         figure = graph.figure
-        layout = figure and (sorted(map(repr, figure.strokes.values())), figure.oriented, figure.words)
+        layout = figure and (
+            sorted(map(repr, figure.strokes.values())),
+            figure.oriented,
+            figure.words,
+        )
         unfolded.add_node(".", kind=(lists, layout, graph.whole))
 
     def add(graph: Graph, owner: str, outer: _Locate | None = None) -> None:

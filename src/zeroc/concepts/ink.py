@@ -56,7 +56,11 @@ class Ink:
         """Raise a `ValueError` or an `OSError` unless it can be searched for."""
         image = Image.open(BytesIO(self.png), formats=["PNG"])
         height = self.box[2] - self.box[0]
-        if image.mode != "L" or max(image.size) > limits.INK_SIDE or not 1 <= height <= limits.PAGE_SIDE:
+        if (
+            image.mode != "L"
+            or max(image.size) > limits.INK_SIDE
+            or not 1 <= height <= limits.PAGE_SIDE
+        ):
             raise ValueError("it is not as it was written")
         if not (self.darkness[self.roles != WORD] > 0.3).any():
             raise ValueError("it is blank")

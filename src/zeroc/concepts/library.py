@@ -154,7 +154,9 @@ class Library:
             # A stroke is a primitive, even if a user has given a symbol the same name.
             drawn = concept.figure and part in concept.figure.strokes
             plain = drawn and all(label.name in self.vocabulary.concepts for label in labels)
-            nodes[part] = self._node(labels, replace(scope, own=scope.own and not plain).at("parts", part))
+            nodes[part] = self._node(
+                labels, replace(scope, own=scope.own and not plain).at("parts", part)
+            )
         edges: dict[Edge, Edge] = {}
         for index, written in enumerate(concept.relations):
             edge = self._edge(written, nodes, where / "relations" / index)

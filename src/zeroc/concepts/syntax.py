@@ -219,7 +219,11 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
 
 
 def _ink(table: Any, where: Where) -> Ink:
-    fields = _fields(table, ("png", "box", "color", "captions"), where) if isinstance(table, dict) else {}
+    fields = (
+        _fields(table, ("png", "box", "color", "captions"), where)
+        if isinstance(table, dict)
+        else {}
+    )
     top, left, bottom, right = _numbers(fields, "box", 4, where)
     color = str(fields.get("color", "#000000"))
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", color):
@@ -227,21 +231,30 @@ def _ink(table: Any, where: Where) -> Ink:
     red, green, blue = bytes.fromhex(color[1:])
     captions = tuple(_caption(*entry) for entry in _listed("captions", fields, where))
     try:
-        ink = Ink(b64decode(fields["png"]), (top, left, bottom, right), (red, green, blue), captions)
+        ink = Ink(
+            b64decode(fields["png"]), (top, left, bottom, right), (red, green, blue), captions
+        )
         ink.check()
     except (KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
-        raise where.error("the ink is damaged; delete its lines, or learn the symbol again") from error
+        raise where.error(
+            "the ink is damaged; delete its lines, or learn the symbol again"
+        ) from error
     return ink
 
 
 def _caption(table: Any, where: Where) -> Caption:
     fields = _fields(table, Caption._fields, where) if isinstance(table, dict) else {}
-    (row, column), (height, length) = _numbers(fields, "at", 2, where), _numbers(fields, "size", 2, where, 1)
+    (row, column), (height, length) = (
+        _numbers(fields, "at", 2, where),
+        _numbers(fields, "size", 2, where, 1),
+    )
     turn = _number(fields.get("turn", 0), "turn", where / "turn")
     return Caption(_word(fields.get("text"), where / "text"), (row, column), (height, length), turn)
 
 
-def _numbers(fields: dict[str, Any], key: str, count: int, where: Where, low: float = -1e5) -> list[float]:
+def _numbers(
+    fields: dict[str, Any], key: str, count: int, where: Where, low: float = -1e5
+) -> list[float]:
     numbers = [_number(one, key, at, low, 1e5) for one, at in _listed(key, fields, where)]
     if len(numbers) != count:
         raise (where / key).error(f"{key} needs {count} numbers")

@@ -59,12 +59,23 @@ def sightings_in(document: Sequence[Finds]) -> "dict[Figure, list[Sighting]]":
 
 
 def _contest(page: Finds, weights: "Mapping[object, Weight]") -> list[Ruling]:
-    sighted = [_reweighed(one, weights[one.sighting], page) for one in page.doubtful if one.sighting in weights]
+    sighted = [
+        _reweighed(one, weights[one.sighting], page)
+        for one in page.doubtful
+        if one.sighting in weights
+    ]
     sighted = _spelled_out(sighted)
-    fitted, rest = ([one for one in some if one.sighting not in weights] for some in (page.matches, page.doubtful))
+    fitted, rest = (
+        [one for one in some if one.sighting not in weights]
+        for some in (page.matches, page.doubtful)
+    )
     matches = resolve_overlaps(fitted + [one for one in sighted if one.fits])
-    variants = resolve_overlaps(_apart([one for one in sighted if one.variant and not one.fits], matches))
-    doubtful = [one for one in sighted if not one.fits and one.score >= NEAR * page.thresholds[one.concept]]
+    variants = resolve_overlaps(
+        _apart([one for one in sighted if one.variant and not one.fits], matches)
+    )
+    doubtful = [
+        one for one in sighted if not one.fits and one.score >= NEAR * page.thresholds[one.concept]
+    ]
     misses = resolve_overlaps(_apart(rest + doubtful, matches + variants))
     shown = {one.concept for one in (*matches, *misses)}
     return [
@@ -99,10 +110,18 @@ def _spelled_out(matches: list[Match]) -> list[Match]:
     worded = [one for one in matches if one.fits and one.sighting and one.sighting.is_misspelled]
     pairs = _sharing(worded, worded)
     unknown = {
-        id(a) for a, b in pairs if a.concept != b.concept and a.sighting and b.sighting and a.sighting.pattern.ink.captions != b.sighting.pattern.ink.captions and not ink_lead(a, b)
+        id(a)
+        for a, b in pairs
+        if a.concept != b.concept
+        and a.sighting
+        and b.sighting
+        and a.sighting.pattern.ink.captions != b.sighting.pattern.ink.captions
+        and not ink_lead(a, b)
     }
     return [
-        replace(one, fits=False, cost=one.cost + 1, differs="other words") if id(one) in unknown else one
+        replace(one, fits=False, cost=one.cost + 1, differs="other words")
+        if id(one) in unknown
+        else one
         for one in matches
     ]
 
@@ -113,6 +132,8 @@ def _apart(some: Sequence[Match], taken: Sequence[Match]) -> list[Match]:
 
 
 def _sharing(some: Sequence[Match], others: Sequence[Match]) -> list[tuple[Match, Match]]:
-    boxes = (np.array([(m.ink or m).box for m in its], int).reshape(-1, 4) for its in (some, others))
+    boxes = (
+        np.array([(m.ink or m).box for m in its], int).reshape(-1, 4) for its in (some, others)
+    )
     pairs = zip(*near_pairs(next(boxes), next(boxes), -1), strict=True)
     return [(some[a], others[b]) for a, b in pairs if share_place(some[a], others[b])]

@@ -57,7 +57,14 @@ def finds_on(
     """
 
     def run(pages: Sequence[Any], symbols: Sequence[str], settled: Any) -> Iterator[list[Any]]:
-        answer = partial(find, symbols=symbols, min_score=min_score, whole=whole, background=background, settled=settled)
+        answer = partial(
+            find,
+            symbols=symbols,
+            min_score=min_score,
+            whole=whole,
+            background=background,
+            settled=settled,
+        )
         return batch.run(batch.Job(router, answer, background), pages, len(pages), jobs)
 
     def document_of(page: str | Picture) -> object:
@@ -66,7 +73,9 @@ def finds_on(
     documents = [list(some) for _, some in groupby(pages, document_of)]
     for several, some in groupby(documents, lambda document: len(document) > 1):
         listed = list(some)
-        answers = run([page for document in listed for page in document], symbols, None if several else ())
+        answers = run(
+            [page for document in listed for page in document], symbols, None if several else ()
+        )
         for document in listed if several else ():
             yield from _completed(document, list(islice(answers, len(document))), run)
         yield from answers
@@ -80,8 +89,12 @@ def _completed(
     document = [answers[index][-1] for index in read]
     settled, wanting = unsettled(document)
     if wanting:
-        for index, (*_, again) in zip(read, run([pages[i] for i in read], wanting, settled), strict=True):
-            answers[index][-1] = answers[index][-1].joined(again) if isinstance(again, Finds) else again
+        for index, (*_, again) in zip(
+            read, run([pages[i] for i in read], wanting, settled), strict=True
+        ):
+            answers[index][-1] = (
+                answers[index][-1].joined(again) if isinstance(again, Finds) else again
+            )
     return answers
 
 
@@ -91,7 +104,9 @@ def unsettled(document: Sequence[Finds]) -> tuple[frozenset[Figure], list[str]]:
         return frozenset(), []
     from zeroc.ink.weighing import is_settled  # A grid is counted without OpenCV.
 
-    settled = frozenset(figure for figure, found in sightings_in(document).items() if is_settled(found))
+    settled = frozenset(
+        figure for figure, found in sightings_in(document).items() if is_settled(found)
+    )
     wanting = (name for page in document for name, own in page.hurried.items() if own - settled)
     return settled, list(dict.fromkeys(wanting))
 

@@ -61,7 +61,9 @@ class Finds:
         )
         matches, doubtful, nearest = lists
         sightings = {**self.sightings, **other.sightings}
-        return replace(self, matches=matches, doubtful=doubtful, nearest=nearest, sightings=sightings)
+        return replace(
+            self, matches=matches, doubtful=doubtful, nearest=nearest, sightings=sightings
+        )
 
     @property
     def _lists(self) -> tuple[tuple[Match, ...], ...]:

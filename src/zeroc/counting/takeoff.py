@@ -77,7 +77,9 @@ class Takeoff:
             for standing in ("counted", "near miss", "variant")
         )
         counts = {name: sum(match.concept == name for match in matches) for name in self.symbols}
-        return Page(page.source, page.shape, counts, matches, misses, page.read, page.file, variants)
+        return Page(
+            page.source, page.shape, counts, matches, misses, page.read, page.file, variants
+        )
 
 
 def _documents(pages: Iterable[Finds]) -> Iterator[list[Finds]]:

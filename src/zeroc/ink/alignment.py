@@ -50,7 +50,9 @@ class Aligner:
                     return pose
                 step = (np.array(amounts) / gain).clip(-1.5 * sigma, 1.5 * sigma)
                 a, b, c, d = step[2:] / self._reach
-                change = np.array([[1 + a + c, d - b, step[0]], [b + d, 1 + a - c, step[1]], [0, 0, 1]])
+                change = np.array(
+                    [[1 + a + c, d - b, step[0]], [b + d, 1 + a - c, step[1]], [0, 0, 1]]
+                )
                 pose = pose @ back @ np.linalg.inv(change) @ centred
                 if np.abs(step).max() < _SETTLED:
                     break

@@ -4,6 +4,7 @@ An anchor is a straight stretch of the edge of the ink, or the long axis of a ho
 anchors give a similarity, which is dropped as soon as too many of the pattern's edges are missing.
 """
 
+import itertools
 from functools import lru_cache
 
 import numpy as np
@@ -45,7 +46,9 @@ def anchored(sheet: Sheet, pattern: Pattern) -> list[Proposal]:
         for octave in np.unique(octaves).tolist():
             some, zoom = np.flatnonzero(octaves == octave), 0.5**octave
             at = (centres[some] + 0.5 + 0.5j) * zoom + (BORDER - 0.5) * (1 + 1j)
-            alive, merits = _probed(sheet.edges(octave), pattern, factors[some] * zoom, at, mirrored)
+            alive, merits = _probed(
+                sheet.edges(octave), pattern, factors[some] * zoom, at, mirrored
+            )
             poses = merits.tolist(), factors[some[alive]].tolist(), centres[some[alive]].tolist()
             found += [Proposal(*one, mirrored) for one in zip(*poses, strict=True)]
     return sorted(found, key=lambda one: -one.merit)
@@ -85,7 +88,9 @@ def _poses(
     for theirs, mine in zip(page, own, strict=True):
         for at, axis, traits in zip(*mine, strict=True):
             # An outline runs round its ink in one sense, which a mirror reverses.
-            at, axis = ((at - middle).conjugate(), -axis.conjugate()) if mirrored else (at - middle, axis)
+            at, axis = (
+                ((at - middle).conjugate(), -axis.conjugate()) if mirrored else (at - middle, axis)
+            )
             alike = theirs.take((np.abs(theirs.traits - traits) < _UNLIKE).all(axis=1))
             count = 1 if not len(traits) else _TURNS if traits[0] < _ROUND else 2
             turned = alike.axes[:, None] / axis * np.exp(2j * np.pi * np.arange(count) / count)
@@ -101,11 +106,17 @@ def _probed(
     zoom = float(np.median(np.abs(factors)))
     points, slopes, weights = pattern.features(zoom)
     points, slopes = (one.conj() if mirrored else one for one in (points / zoom, slopes))
-    own, turns = (np.angle(one).astype("f4") * (DIRECTIONS / (2 * np.pi)) for one in (slopes, factors))
+    own, turns = (
+        np.angle(one).astype("f4") * (DIRECTIONS / (2 * np.pi)) for one in (slopes, factors)
+    )
     points, factors, centres = (one.astype(np.complex64) for one in (points, factors, centres))
     alive, missed = np.arange(len(factors)), np.zeros(len(factors))
-    for first, last in zip(_STAGES, _STAGES[1:], strict=False):
-        at = centres[alive, None] + factors[alive, None] * points[first:last] + np.complex64(0.5 + 0.5j)
+    for first, last in itertools.pairwise(_STAGES):
+        at = (
+            centres[alive, None]
+            + factors[alive, None] * points[first:last]
+            + np.complex64(0.5 + 0.5j)
+        )
         bits = edges.bits.take(at.imag.astype(int) * edges.width + at.real.astype(int), mode="clip")
         wanted = (turns[alive, None] + own[first:last] + (DIRECTIONS + 0.5)).astype(np.uint8)
         missed += ~(bits >> (wanted % DIRECTIONS) & 1).astype(bool) @ weights[first:last]

@@ -67,10 +67,14 @@ class Capture:
 
     def _scale(self, darkness: Patch, where: Mask) -> None:
         """Make the strong ink among some pixels black."""
-        ridges = darkness[(where if where.any() else self.inside) & (darkness >= dilated(darkness, 1) * 0.9)]
+        ridges = darkness[
+            (where if where.any() else self.inside) & (darkness >= dilated(darkness, 1) * 0.9)
+        ]
         strong = ridges[ridges >= 0.3 * ridges.max(initial=0)]
         self.darkness = darkness / np.float32(max(0.05, np.percentile(np.append(strong, 0), 85)))
-        self.ink = (self.darkness > 0.75 * INKED) & (self.darkness > 0.45 * dilated(self.darkness, 1.5))
+        self.ink = (self.darkness > 0.75 * INKED) & (
+            self.darkness > 0.45 * dilated(self.darkness, 1.5)
+        )
 
     def roles(self, words: Mask, text: Mask) -> np.ndarray:
         """Of all ink but the `words` that were read. `text` is what looks like lettering."""
@@ -94,9 +98,15 @@ class Capture:
             # A wire may run right through a symbol, unless it is one of many.
             few = components(entering & rim(ink.shape, self.margin))[0] <= _HATCHED
             through = [one for one in runs if one.crosses and few and one.apart(middle) < pen + 1]
-            leads = [one for one in runs if not one.crosses and near[int(one.stop.imag), int(one.stop.real)]]
+            leads = [
+                one
+                for one in runs
+                if not one.crosses and near[int(one.stop.imag), int(one.stop.real)]
+            ]
             wider = max(1, pen / 2)
-            roles[ink & (drawn(leads, ink.shape, wider) | drawn(through, ink.shape, wider) & ~body)] = LEAD
+            roles[
+                ink & (drawn(leads, ink.shape, wider) | drawn(through, ink.shape, wider) & ~body)
+            ] = LEAD
             roles[doubtful], roles[own] = FAINT, OWN
         # The soft rim of a stroke has the role of the stroke.
         return np.asarray(np.where(ink, roles, dilated(roles * ink, 1)))
@@ -106,7 +116,8 @@ class Capture:
         count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
         strong = dilated(self.darkness, 1) > _PALE
         within, lettered, dark = (
-            np.bincount(labels[ink & self.inside & some], minlength=count) for some in (ink, text, strong)
+            np.bincount(labels[ink & self.inside & some], minlength=count)
+            for some in (ink, text, strong)
         )
         areas, spans = stats[:, cv2.CC_STAT_AREA], stats[:, 2:4].max(axis=1)
         kept = within > (1 - _OUTSIDE) * areas
@@ -119,7 +130,9 @@ class Capture:
         inner = np.bincount(labels[ink & dilated(body, 1)], minlength=count) > 0.6 * areas
         sure |= letters & inner & (dark > 0.3 * within)
         small = spans < _SMALL * max(cv2.boundingRect(body.view(np.uint8))[2:])
-        aside = letters & ~inner & (small | (within < areas)) | ~sure & ~inner & (spans < 0.08 * len(ink))
+        aside = letters & ~inner & (small | (within < areas)) | ~sure & ~inner & (
+            spans < 0.08 * len(ink)
+        )
         return sure[labels] & ink & self.inside, (kept & ~sure & ~aside)[labels] & ink & self.inside
 
     def _island(self, pen: float) -> Mask:
@@ -133,4 +146,6 @@ class Capture:
         blank &= ~reached(blank, ~self.inside)
         rooms = reached(depths > 1.2, blank)
         island = hull(rooms & ~reached(rooms, ~self.inside) | dilated(blank, cell))
-        return np.asarray(dilated(island, pen + 1.5) & self.inside & (island.sum() > 0.15 * self.inside.sum()))
+        return np.asarray(
+            dilated(island, pen + 1.5) & self.inside & (island.sum() > 0.15 * self.inside.sum())
+        )

@@ -78,7 +78,9 @@ class Difference:
 class Standard:
     """What the copies of a symbol show, in the frame of its pattern."""
 
-    def __init__(self, darkness: Patch, roles: np.ndarray, inside: Mask, free: Mask, worded: bool) -> None:
+    def __init__(
+        self, darkness: Patch, roles: np.ndarray, inside: Mask, free: Mask, worded: bool
+    ) -> None:
         """`inside` is the example's box. Any ink may stand where it is `free`."""
         self.darkness, self.roles, self.inside, self.free = darkness, roles, inside, free
         self.worded = worded
@@ -107,7 +109,9 @@ class Standard:
         slope = slopes(blurred(darkness, 0.7))
         steep = np.abs(slope)
         trust = dilated(self._trust * (roles != FOREIGN) * inked, 1.5)
-        trust *= cv2.erode((inside | dilated(roles == LEAD, 2)).view(np.uint8), np.ones((3, 3), np.uint8))
+        trust *= cv2.erode(
+            (inside | dilated(roles == LEAD, 2)).view(np.uint8), np.ones((3, 3), np.uint8)
+        )
         crest = (steep > 0.75 * dilated(steep, 1)) & (steep > 0.2 * steep.max()) & (trust > 0)
         self._edges = np.flatnonzero(crest)
         self._leads = (dilated(roles == LEAD, 1) & ~dilated(self.hull, 2))[crest]
@@ -151,10 +155,17 @@ class Standard:
             ink = (seen > INKED) & (seen > 0.45 * dilated(seen, 1.5))
             runs = straight_runs(seen, ink, 1, 0.12 * max(seen.shape))
             passing = drawn(runs, seen.shape, 1 + self.pen / 2)
-            (extra, is_covered), borrowed = self._extra(other, passing, slack), passing[self.core].mean()
+            (extra, is_covered), borrowed = (
+                self._extra(other, passing, slack),
+                passing[self.core].mean(),
+            )
             slanted = [one for one in runs if np.cos(4 * np.angle(one.stop - one.start)) < 0.3]
-            through = [one for one in slanted if one.crosses and one.apart(self.centre) < 0.1 * self.size]
-            struck = other & self.hull & drawn(through, seen.shape, 1 + self.pen / 2) & (not is_covered)
+            through = [
+                one for one in slanted if one.crosses and one.apart(self.centre) < 0.1 * self.size
+            ]
+            struck = (
+                other & self.hull & drawn(through, seen.shape, 1 + self.pen / 2) & (not is_covered)
+            )
         weights = np.where(self.hull, 1, _BESIDE)
         excess, marked = (self._length(one, weights, self.pen) for one in (extra, extra | struck))
         cosines = self._cosines(seen)

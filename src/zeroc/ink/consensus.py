@@ -46,7 +46,9 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     absent = lacks.mean(axis=0)
     gone = (absent > _FEW) & np.isin(roles, (LEAD, FAINT)) | (absent > 0.5) & cluttered
     gone |= _strays(sure, lacks.sum(axis=0) >= len(lacks) - 1)
-    roles[dilated(gone & own.ridge, own.pen / 2) & ~dilated(own.ridge & ~gone, own.pen / 2 - 1)] = FOREIGN
+    roles[dilated(gone & own.ridge, own.pen / 2) & ~dilated(own.ridge & ~gone, own.pen / 2 - 1)] = (
+        FOREIGN
+    )
     roles[gone & own.ridge] = FOREIGN
     if np.array_equal(roles[own.ridge], own.roles[own.ridge]) or not (roles == OWN).any():
         return own

@@ -44,7 +44,9 @@ def outlines(gray: Plane) -> tuple[Anchors, Anchors]:
     stretches = Anchors(corners + steps / 2, steps, np.zeros((len(steps), 0)))
     area, x, y, spread, *bias, hole = np.array(shapes).reshape(-1, 7).T
     way = (bias[0] + 1j * bias[1]) / spread
-    traits = np.column_stack([np.arctanh(np.abs(way).clip(max=0.999)), np.log(spread / area**2), hole])
+    traits = np.column_stack(
+        [np.arctanh(np.abs(way).clip(max=0.999)), np.log(spread / area**2), hole]
+    )
     axes = np.sqrt(area) * np.exp(0.5j * np.angle(way))
     fitting = (np.abs(steps) >= _SHORTEST) & (np.abs(steps) < _LONGEST)
     return stretches.take(fitting), Anchors((x + 1j * y) / area, axes, traits)

@@ -81,7 +81,9 @@ class Pattern:
         }
         self._follow_layout()
         # A lead goes on beyond the box. That tells a ring on a wire from a digit.
-        leads = np.pad(np.pad(ink.darkness * (ink.roles == LEAD), margin // 2, "edge"), margin - margin // 2)
+        leads = np.pad(
+            np.pad(ink.darkness * (ink.roles == LEAD), margin // 2, "edge"), margin - margin // 2
+        )
         beyond = (leads > 0) & ~self.inside
         self.darkness[beyond], self.roles[beyond] = leads[beyond], LEAD
         self.trust = dilated(TRUST[self.roles] * (self.darkness > 0.5 * INKED), 1) * self.inside
@@ -129,7 +131,9 @@ class Pattern:
     @cached_property
     def outline(self) -> Points:
         """The corners of the hull of its ink, with its leads."""
-        ink = (self.standard.darkness > INKED) & (self.roles != FOREIGN) & self.inside | self.standard.hull
+        ink = (self.standard.darkness > INKED) & (
+            self.roles != FOREIGN
+        ) & self.inside | self.standard.hull
         corners = cv2.convexHull(cv2.findNonZero(ink.view(np.uint8)))
         return np.asarray(corners.reshape(-1, 2) @ np.array([1, 1j]))
 
@@ -147,10 +151,14 @@ class Pattern:
         captions = () if self.is_word else self.ink.captions
         for caption in (*captions, *filter(None, [self.figure.label])):
             area = self.area_of(caption)
-            free |= self.area_of(caption, 1 + 0.3j) & (~body | ((area & body).sum() > area.sum() / 2))
+            free |= self.area_of(caption, 1 + 0.3j) & (
+                ~body | ((area & body).sum() > area.sum() / 2)
+            )
             free |= reached(rooms, area) & dilated(area, 0.6 * max(caption.size) / self.pixel)
         darkness, free = self.darkness * (self.roles != WORD), free | self.is_word
-        return Standard(darkness, self.roles * (self.roles != WORD), self.inside, free, bool(self.ink.captions))
+        return Standard(
+            darkness, self.roles * (self.roles != WORD), self.inside, free, bool(self.ink.captions)
+        )
 
     @cached_property
     def aligner(self) -> Aligner:

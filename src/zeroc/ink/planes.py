@@ -153,7 +153,9 @@ def straight_runs(darkness: Patch, ink: Mask, inset: int, least: float) -> list[
         for ray, length in zip(best, lengths.max(axis=1), strict=True):
             if length >= least:
                 start, stop = paths[ray, [0, length - 1]].round().tolist()
-                room = min(stop.real, stop.imag, ink.shape[1] - 1 - stop.real, len(ink) - 1 - stop.imag)
+                room = min(
+                    stop.real, stop.imag, ink.shape[1] - 1 - stop.real, len(ink) - 1 - stop.imag
+                )
                 runs.append(Run(start, stop, room <= inset))
     return runs
 

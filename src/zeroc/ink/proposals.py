@@ -5,6 +5,7 @@ ranked by the mean cosine between the edges' directions (Steger, 2002). Neither 
 pattern lacks, so a symbol is proposed on hatching too.
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -77,11 +78,15 @@ def _matched(edges: Edges, features: Features) -> tuple[Ints, Reals]:
     for _ in range(_ANCHORS):
         best = rarity.argmin()
         starts.append(edges.anchors[directions[best]] - offsets[best])
-        rarity *= 1 + 30 * np.exp(-4 * np.abs(points - points[best]) / np.abs(points).max(initial=1))
+        rarity *= 1 + 30 * np.exp(
+            -4 * np.abs(points - points[best]) / np.abs(points).max(initial=1)
+        )
     alive = np.concatenate(starts)
     missed, shares = np.zeros(len(alive), np.float32), weights.astype(np.float32)
-    for first, last in zip(_STAGES, _STAGES[1:], strict=False):
-        for offset, bit, share in zip(*(x[first:last] for x in (offsets, bits, shares)), strict=True):
+    for first, last in itertools.pairwise(_STAGES):
+        for offset, bit, share in zip(
+            *(x[first:last] for x in (offsets, bits, shares)), strict=True
+        ):
             missed += (edges.bits.take(alive + offset, mode="clip") & bit == 0) * share
         kept = missed <= _MISSED * weights[:last].sum() + _SLACK * (last < len(weights))
         alive, missed = alive[kept], missed[kept]

@@ -33,13 +33,17 @@ def recurring(
     def views(plane: np.ndarray) -> np.ndarray:
         """In each of the symbol's symmetries, as the pose of a copy is any of them."""
         plane = blurred(plane, 0.8 * zoom)
-        return np.array([warped(plane, p @ scaling(zoom), shape).ravel() for p in pattern.symmetries])
+        return np.array(
+            [warped(plane, p @ scaling(zoom), shape).ravel() for p in pattern.symmetries]
+        )
 
     groups: list[list[int]] = []
     leaders = np.zeros((len(related), shape[0] * shape[1]), np.float32)
     for index in related:
         missing, extra = found[index].remainder(pattern.shape)
-        own = views(extra * np.float32(not found[index].is_covered or found[index].excess > 0) - 2 * missing)
+        own = views(
+            extra * np.float32(not found[index].is_covered or found[index].excess > 0) - 2 * missing
+        )
         own /= np.linalg.norm(own, axis=1, keepdims=True) + 1e-6
         alike = (leaders[: len(groups)] @ own.T).max(axis=1)
         if alike.max(initial=0) > _SAME:

@@ -70,7 +70,9 @@ class Sighting:
 
     def difference(self, standard: Standard) -> Difference:
         if standard.key not in self._differences:
-            self._differences[standard.key] = standard.difference(self.patch, self.off_page, 1 / scale_of(self.pose))
+            self._differences[standard.key] = standard.difference(
+                self.patch, self.off_page, 1 / scale_of(self.pose)
+            )
         return self._differences[standard.key]
 
 
@@ -172,7 +174,9 @@ class Survey:
         pose = pose @ self._pattern.aligner.correction(self._cut(pose)[0])
         patch, off_page = self._cut(pose)
         likeness = self._standard.likeness(self._standard.normalised(patch))
-        packed = zlib.compress(((patch * 255 + 2).clip(max=255).astype(np.uint8) & 252).tobytes(), 1)
+        packed = zlib.compress(
+            ((patch * 255 + 2).clip(max=255).astype(np.uint8) & 252).tobytes(), 1
+        )
         return Sighting(self._pattern, pose, likeness, packed, off_page)
 
 

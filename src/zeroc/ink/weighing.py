@@ -72,7 +72,12 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     off = np.median(sorted(1 - one.likeness for one in compress(found, close))[:5] or [1])
     least, times, most = _UNLIKE
     unlike = min(least + times * off + _RICH * (not standard.is_plain), most)
-    energies = np.array([_energy(one, its, strict, unlike, standard.is_plain) for one, its in zip(sightings, found, strict=True)])
+    energies = np.array(
+        [
+            _energy(one, its, strict, unlike, standard.is_plain)
+            for one, its in zip(sightings, found, strict=True)
+        ]
+    )
     weights = [
         Weight(max(energy, _VARIANT) if trait else energy, 0, trait)
         for energy, trait in zip(energies.tolist(), traits, strict=True)
@@ -96,10 +101,17 @@ def is_close(sighting: Sighting, standard: Standard) -> bool:
     found = sighting.difference(standard)
     flawless = found.likeness > CLOSE and found.lack < _LACK and found.marked < _EXCESS
     flawless &= not standard.is_plain or found.unwired < _UNWIRED / 2
-    return flawless and found.borrowed < _BORROWED and sighting.worded and abs(_stretch(sighting)) < _STRETCHED / 2
+    return (
+        flawless
+        and found.borrowed < _BORROWED
+        and sighting.worded
+        and abs(_stretch(sighting)) < _STRETCHED / 2
+    )
 
 
-def _energy(sighting: Sighting, found: Difference, strict: bool, unlike: float, plain: bool) -> float:
+def _energy(
+    sighting: Sighting, found: Difference, strict: bool, unlike: float, plain: bool
+) -> float:
     """Mostly by its worst flaw. It is 0 where that reaches what a lone place may have."""
     flaws = (
         (1 - max(found.likeness, found.uncovered - 0.02 - 0.02 * plain)) / unlike,
@@ -130,7 +142,9 @@ def _traits(
     if standard.is_plain and close.sum() > 1:
         contrasts = np.array([one.contrast for one in found])
         own = close & (np.abs(sizes) < _RESIZED / 3)
-        traits[contrasts < _PALER * np.percentile(contrasts[own if own.any() else close], 70)] = "paler"
+        traits[contrasts < _PALER * np.percentile(contrasts[own if own.any() else close], 70)] = (
+            "paler"
+        )
         usual = _usual(sizes[close])
         if usual is not None:
             traits[sizes > usual + _RESIZED], traits[sizes < usual - _RESIZED] = "larger", "smaller"
@@ -143,7 +157,9 @@ def _traits(
     same = np.abs(hues - hue_of(pattern.ink.color)) < _HUED
     if (same & close).sum() > 1:
         sectors = np.where(np.abs(hues) < _HUED, 6, np.rint(np.angle(hues) * 3 / np.pi) % 6)
-        for sector, name in enumerate(("red", "yellow", "green", "cyan", "blue", "magenta", "black")):
+        for sector, name in enumerate(
+            ("red", "yellow", "green", "cyan", "blue", "magenta", "black")
+        ):
             some = ~same & (sectors == sector)
             traits[some & ((some & close).sum() > 1)] = name
     for index, one in enumerate(sightings):

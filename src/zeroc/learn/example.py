@@ -11,5 +11,9 @@ class Example(NamedTuple):
     box: Box | None
 
     def __str__(self) -> str:
-        box = f", box {','.join(map(str, self.scene.picture.given_box(self.box)))}" if self.box else ""
+        box = (
+            f", box {','.join(map(str, self.scene.picture.given_box(self.box)))}"
+            if self.box
+            else ""
+        )
         return self.scene.picture.source + box

@@ -16,14 +16,14 @@ from zeroc.ink.sighting import CLOSE
 from zeroc.learn.example import Example
 from zeroc.learn.inking import Inker, like_labelled
 from zeroc.learn.parse import groups, holding
+from zeroc.learn.terms import Terms
 from zeroc.learn.twins import twins
 from zeroc.match.falsehoods import FILLED
-from zeroc.packs.pack import Kinds
-from zeroc.learn.terms import Terms
 from zeroc.match.match import RIVALLED, Match
 from zeroc.match.overlaps import explains_more, ink_lead
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
+from zeroc.packs.pack import Kinds
 from zeroc.pictures.region import Box, Region
 
 _CLEARLY = -0.9
@@ -101,20 +101,28 @@ class FigureLearner:
         if counter.box:
             self._traced(counter)  # A box on blank paper is a mistake.
         least = _REMOTE if counter.box else None
-        while wrong := [m for m in self._found(concept, counter, least) if RIVALLED not in m.charges]:
-            for by_energy, (rival, place) in product((False, True), self._rivals(counter, wrong[0])):
+        while wrong := [
+            m for m in self._found(concept, counter, least) if RIVALLED not in m.charges
+        ]:
+            for by_energy, (rival, place) in product(
+                (False, True), self._rivals(counter, wrong[0])
+            ):
                 trial = replace(concept, rivals=(*concept.rivals, rival))
                 if (
                     self._differs(concept, rival, examples, wrong[0], place, by_energy)
                     and len(self._found(trial, counter, least)) < len(wrong) + (least is not None)
-                    and not any(m.fits and m.box == wrong[0].box for m in self._found(trial, counter))
+                    and not any(
+                        m.fits and m.box == wrong[0].box for m in self._found(trial, counter)
+                    )
                     and all(self._found(trial, example) for example in examples)
                 ):
                     concept, least = trial, None
                     break
             else:
                 if wrong[0].fits:
-                    raise ZeroCError(f"{counter}: nothing tells this counter-example from the examples")
+                    raise ZeroCError(
+                        f"{counter}: nothing tells this counter-example from the examples"
+                    )
                 break
         return concept
 
@@ -189,12 +197,20 @@ class FigureLearner:
         figure = inker.inked(Figure(strokes, (height, width), self.oriented), label, self.words)
         self.remarks.extend(inker.warnings)
         parts = {name: tuple(map(Label, kinds[name])) for name in figure.strokes}
-        return Concept(self.name, parts, self._junctions(figure, kinds, example.scene), figure=figure)
+        return Concept(
+            self.name, parts, self._junctions(figure, kinds, example.scene), figure=figure
+        )
 
     def _junctions(self, figure: Figure, kinds: Kinds, scene: Scene) -> tuple[Edge, ...]:
         """The fewest clear relations that tie the parts together, junctions before mere contact."""
         masks = {
-            name: scene.masks.number(Region.from_paths([np.add(one.path, 9)], max(1, one.width), not FILLED.isdisjoint(map(Label, kinds[name]))))
+            name: scene.masks.number(
+                Region.from_paths(
+                    [np.add(one.path, 9)],
+                    max(1, one.width),
+                    not FILLED.isdisjoint(map(Label, kinds[name])),
+                )
+            )
             for name, one in figure.strokes.items()
         }
         local = [r for r in self.terms.having(2, "structure") if r.local and r.symmetric]

@@ -9,7 +9,7 @@ from typing import final
 import numpy as np
 
 from zeroc.concepts.figure import Figure
-from zeroc.concepts.ink import DETAIL, FOREIGN, LEAD, OWN, WORD, Caption, Ink
+from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Caption, Ink
 from zeroc.errors import ZeroCError
 from zeroc.ink.capture import Capture
 from zeroc.ink.pattern import Pattern, pattern_of
@@ -53,13 +53,20 @@ class Inker:
         rows, columns = np.indices(capture.ink.shape)
         self._points = mapped(capture.pose, columns + 1j * rows)
         self._text = scene.tracing.text_at(self._points, (top, left, bottom, right)) > 0.55
-        self._middle, self._half = complex(left + right - 1, top + bottom - 1) / 2, complex(right - left, bottom - top) / 2
+        self._middle, self._half = (
+            complex(left + right - 1, top + bottom - 1) / 2,
+            complex(right - left, bottom - top) / 2,
+        )
         self.warnings: list[str] = []
 
     def inked(self, figure: Figure, label: str | None, words: bool | None) -> Figure:
         """`words` says whether the words in the box are the symbol's. By default its copies say."""
         tallest = 1.5 * min(self._half.real, self._half.imag)
-        lines = [one for one in self._lines(0, tallest, False) if len(one.text) > 1 and self._is_word(one)]
+        lines = [
+            one
+            for one in self._lines(0, tallest, False)
+            if len(one.text) > 1 and self._is_word(one)
+        ]
         if not self._are_all(lines, self._capture.roles(self._ink_of(lines), self._text)):
             lines = self._tag() or [one for one in self._lines(0, tallest) if self._is_word(one)]
         own_label = self._label(label, lines) if label else None
@@ -67,7 +74,12 @@ class Inker:
             lines = [one for one in lines if abs(own_label.offset(one.middle)) > 0]
         figure = replace(figure, label=own_label and self._caption(own_label))
         inked = self._with_ink(figure, lines, own_label, words)
-        if not inked.ink or not inked.ink.captions or words is not None or pattern_of(inked).is_word:
+        if (
+            not inked.ink
+            or not inked.ink.captions
+            or words is not None
+            or pattern_of(inked).is_word
+        ):
             return inked
         kept, drawn = self._vote(inked)
         if drawn:
@@ -75,7 +87,9 @@ class Inker:
             inked = self._with_ink(figure, lines, own_label, words)
         return replace(inked, words=tuple(kept))
 
-    def _with_ink(self, figure: Figure, lines: Sequence[Line], label: Line | None, words: bool | None) -> Figure:
+    def _with_ink(
+        self, figure: Figure, lines: Sequence[Line], label: Line | None, words: bool | None
+    ) -> Figure:
         capture, corner = self._capture, self._trace.corner
         spelled, labelled = self._ink_of(lines), self._ink_of([label] if label else [])
         roles = capture.roles(spelled | labelled, self._text)
@@ -87,13 +101,19 @@ class Inker:
         else:
             body, size = hull(own), max(np.ptp(np.nonzero(own), axis=1)) / capture.zoom
             small = [one for one in lines if not (words or one.height > _INCIDENTAL * size)]
-            aside = [one for one in small if (self._ink_of([one]) & body).sum() < 0.8 * self._ink_of([one]).sum()]
+            aside = [
+                one
+                for one in small
+                if (self._ink_of([one]) & body).sum() < 0.8 * self._ink_of([one]).sum()
+            ]
             marks = [one for one in small if one not in aside and one.height < _MARK * size]
             lines = [one for one in lines if one not in aside + marks]
             labelled |= self._ink_of(aside)
             roles[self._ink_of(lines)], roles[self._ink_of(marks)] = WORD, OWN
         darkness = capture.darkness * ~labelled
-        top, left, bottom, right = np.subtract(capture.box, [corner.imag, corner.real] * 2).round(1).tolist()
+        top, left, bottom, right = (
+            np.subtract(capture.box, [corner.imag, corner.real] * 2).round(1).tolist()
+        )
         captions = tuple(map(self._caption, lines))
 
         def ink() -> Ink:
@@ -101,14 +121,21 @@ class Inker:
             return Ink(png, (top, left, bottom, right), captions=captions)
 
         figure = replace(figure, ink=ink())
-        figure = replace(figure, strokes={name: figure.strokes[name] for name in self._traced(figure, roles)})
+        figure = replace(
+            figure, strokes={name: figure.strokes[name] for name in self._traced(figure, roles)}
+        )
         pattern = Pattern(replace(figure, ink=ink()))
         margin = (pattern.shape[0] - pattern.ink.pixels.shape[0]) // 2
         kept = roles[capture.window]
         kept[(kept == OWN) & ~pattern.traced(wider=1.5)[margin:-margin, margin:-margin]] = DETAIL
         pattern = Pattern(replace(figure, ink=ink()))
         pose = np.array([[1, 0, corner.real], [0, 1, corner.imag], [0, 0, 1]]) @ pattern.home
-        red, green, blue = color_at(self._scene.picture, Sighting(pattern, pose, 1, b"", None)).round().astype(int).tolist()
+        red, green, blue = (
+            color_at(self._scene.picture, Sighting(pattern, pose, 1, b"", None))
+            .round()
+            .astype(int)
+            .tolist()
+        )
         required = tuple(one.text for one in captions) if bare or words else ()
         return replace(figure, ink=replace(ink(), color=(red, green, blue)), words=required)
 
@@ -120,23 +147,33 @@ class Inker:
             return []
         points = self._points[own]
         low, high = (complex(f(points.real), f(points.imag)) for f in (np.min, np.max))
-        line = self._scene.lettering.read_at(Line("", (low + high) / 2, (high - low).real + 1, (high - low).imag + 1))
+        line = self._scene.lettering.read_at(
+            Line("", (low + high) / 2, (high - low).real + 1, (high - low).imag + 1)
+        )
         return [line] if len(line.text) > 1 and line.sure > 0.95 and self._is_word(line) else []
 
     def _are_all(self, lines: Sequence[Line], roles: np.ndarray) -> bool:
         """Whether the box holds little but these words."""
         ink = self._capture.ink & self._capture.inside
         own = ink & (roles == OWN)
-        return bool(lines) and bool(own.sum() < _WORDS_ALONE * (own | self._ink_of(lines) & ink).sum())
+        return bool(lines) and bool(
+            own.sum() < _WORDS_ALONE * (own | self._ink_of(lines) & ink).sum()
+        )
 
     def _traced(self, figure: Figure, roles: np.ndarray) -> list[str]:
         """The parts that lie on the symbol's ink, and not on a word, a wall or hatching."""
-        own = dilated(np.isin(roles, (OWN, LEAD, 1)) & self._capture.ink, 1.5 * self._capture.zoom + 1)
+        own = dilated(
+            np.isin(roles, (OWN, LEAD, FAINT)) & self._capture.ink, 1.5 * self._capture.zoom + 1
+        )
         back, shares = np.linalg.inv(self._capture.pose), {}
         for name, stroke in figure.strokes.items():
             path = np.array(stroke.path) @ np.array([1j, 1]) + self._trace.corner
-            at = mapped(back, np.interp(np.linspace(0, len(path) - 1, 40), np.arange(len(path)), path))
-            rows, columns = np.clip(np.rint([at.imag, at.real]), 0, np.c_[own.shape].T - 1).astype(int)
+            at = mapped(
+                back, np.interp(np.linspace(0, len(path) - 1, 40), np.arange(len(path)), path)
+            )
+            rows, columns = np.clip(np.rint([at.imag, at.real]), 0, np.c_[own.shape].T - 1).astype(
+                int
+            )
             shares[name] = own[rows, columns].mean()
         return [name for name in shares if shares[name] > 0.5] or list(shares)
 
@@ -144,31 +181,54 @@ class Inker:
         """The words that are the symbol's, and those that are better compared as ink."""
         pattern = pattern_of(figure)
         sightings = Survey(self._scene.sheet, pattern).search().sightings
-        close = [one for one in sightings if one.likeness > CLOSE and one.difference(pattern.standard).lack < 0.1]
-        around = [Surroundings(self._scene.lettering, one) for one in close[:: max(1, len(close) // _VOTERS)]]
+        close = [
+            one
+            for one in sightings
+            if one.likeness > CLOSE and one.difference(pattern.standard).lack < 0.1
+        ]
+        around = [
+            Surroundings(self._scene.lettering, one)
+            for one in close[:: max(1, len(close) // _VOTERS)]
+        ]
         kept, drawn = [], []
         for caption in pattern.ink.captions:
             read = [one.read_as(caption) for one in around]
             others = [one for one in read if one and one != caption.text]
-            same, within = read.count(caption.text), (pattern.area_of(caption) & pattern.standard.hull).any()
-            shaky = read.count(None) > 0.25 * len(read) or (len(caption.text) < 2 and not self._scene.picture.is_plotted)
+            same, within = (
+                read.count(caption.text),
+                (pattern.area_of(caption) & pattern.standard.hull).any(),
+            )
+            shaky = read.count(None) > 0.25 * len(read) or (
+                len(caption.text) < 2 and not self._scene.picture.is_plotted
+            )
             if within and shaky and len(others) <= len(read) / 2:
                 drawn.append(caption.text)
-            elif same >= len(others) and len(set(others)) < _VALUES and (within or same > max(2, len(read) / 2 - 1)):
+            elif (
+                same >= len(others)
+                and len(set(others)) < _VALUES
+                and (within or same > max(2, len(read) / 2 - 1))
+            ):
                 kept.append(caption.text)
         return kept, drawn
 
     def _lines(self, further: float, tallest: float, drawn: bool = True) -> Iterator[Line]:
         """Those in the box or within some pixels of it, the nearest first, beside what is `drawn`."""
         reach = self._half + (further + 2 * tallest) * (1 + 1j)
-        unread = self._scene.lettering.around(self._middle, reach, tallest, 1, self._drawn if drawn else None)
+        unread = self._scene.lettering.around(
+            self._middle, reach, tallest, 1, self._drawn if drawn else None
+        )
 
         def gap(line: Line) -> float:
             steps = line.corners - self._middle
-            beyond = np.hypot((abs(steps.real) - self._half.real).clip(0), (abs(steps.imag) - self._half.imag).clip(0))
+            beyond = np.hypot(
+                (abs(steps.real) - self._half.real).clip(0),
+                (abs(steps.imag) - self._half.imag).clip(0),
+            )
             return float(beyond.min() if further else beyond.max() - 0.15 * line.height)
 
-        near = sorted((one for one in unread if gap(one.place) <= further), key=lambda one: gap(one.place))
+        near = sorted(
+            (one for one in unread if gap(one.place) <= further), key=lambda one: gap(one.place)
+        )
         return (one.read() for one in near[:_NEAREST])
 
     def _drawn(self, pose: Pose, shape: tuple[int, int]) -> Mask:
@@ -180,8 +240,12 @@ class Inker:
             low, high = np.full(count, np.inf), np.zeros(count)
             np.minimum.at(low, owner, along)
             np.maximum.at(high, owner, along)
-            spans = np.maximum(spans, (high - low) / (2 * capture.zoom * max(side, abs(self._half) / 2)))
-        lettered = np.bincount(owner, self._text[rows, columns], count) > 0.5 * np.bincount(owner, minlength=count)
+            spans = np.maximum(
+                spans, (high - low) / (2 * capture.zoom * max(side, abs(self._half) / 2))
+            )
+        lettered = np.bincount(owner, self._text[rows, columns], count) > 0.5 * np.bincount(
+            owner, minlength=count
+        )
         drawn = ((spans > _LARGE) & ~lettered)[labels] & capture.ink & capture.inside & ~self._text
         known = dilated(drawn, 1).view(np.uint8) * np.uint8(255)
         return np.asarray(warped(known, np.linalg.inv(capture.pose) @ pose, shape) > 100)
@@ -199,7 +263,9 @@ class Inker:
         capture, found = self._capture, np.zeros(self._points.shape, bool)
         for line in lines:
             local = (self._points - line.middle) / line.direction
-            area = (abs(local.real) < line.length / 2 + 1.5) & (abs(local.imag) < line.height / 2 + 1.5)
+            area = (abs(local.real) < line.length / 2 + 1.5) & (
+                abs(local.imag) < line.height / 2 + 1.5
+            )
             attached = reached(capture.ink, ~area) & area
             if attached.sum() > 0.4 * (capture.ink & area).sum():  # Its letters touch a stroke.
                 attached = ruled(capture.ink, round((line.length + 6) * capture.zoom))
@@ -214,7 +280,9 @@ class Inker:
             new = []
             for line in self._lines(further, tallest, drawn) if tallest else inside:
                 if line.says(label):
-                    return next((one for one in line.words() if one.says(label)), line)._replace(text=label)
+                    return next((one for one in line.words() if one.says(label)), line)._replace(
+                        text=label
+                    )
                 new.append(line)
             if stacked := _stacked(label, [one for one in new if one.is_sure]):
                 return stacked
@@ -226,16 +294,23 @@ class Inker:
         scanned = [one for one in read if one.scanned and (likeness(one) > 0.5 or not one.is_sure)]
         plausible = [one for one in scanned if 0.3 < one.length / one.height / len(label) < 1.3]
         if best := max(plausible, key=likeness, default=None):
-            self.warnings.append(f"{self._name}: the label reads {best.text!r} there, so others may be misread too")
+            self.warnings.append(
+                f"{self._name}: the label reads {best.text!r} there, so others may be misread too"
+            )
             return best._replace(text=label)
         near = ", ".join(list(dict.fromkeys(repr(one.text) for one in read if one.is_sure))[:5])
         if not any(one.scanned for one in read) and near:
             raise ZeroCError(f"{self._name}: no label {label!r} stands near it, but {near}")
-        self.warnings.append(f"{self._name}: the label {label!r} cannot be read there, so none is sought")
+        self.warnings.append(
+            f"{self._name}: the label {label!r} cannot be read there, so none is sought"
+        )
         return None
 
     def _caption(self, line: Line) -> Caption:
-        at, turn = line.middle - self._trace.corner, round(-np.degrees(np.angle(line.direction))) % 360
+        at, turn = (
+            line.middle - self._trace.corner,
+            round(-np.degrees(np.angle(line.direction))) % 360,
+        )
         sides = round(float(line.height), 1), round(float(line.length), 1)
         return Caption(line.text, (round(at.imag, 1), round(at.real, 1)), sides, turn)
 
@@ -254,5 +329,7 @@ def _stacked(label: str, lines: Sequence[Line]) -> Line | None:
 def like_labelled(figure: Figure, other: Figure) -> Figure:
     """A figure whose label stands as far from its middle as that of another style does."""
     assert other.label
-    row, column = (np.add(other.label.at, np.subtract(figure.size, other.size) / 2)).round(1).tolist()
+    row, column = (
+        (np.add(other.label.at, np.subtract(figure.size, other.size) / 2)).round(1).tolist()
+    )
     return replace(figure, label=other.label._replace(at=(row, column)))

@@ -37,7 +37,9 @@ class Teacher:
         if examples[0].scene.pool.fits_layouts:
             from zeroc.learn.figure import FigureLearner  # A grid is learned without OpenCV.
 
-            figures = FigureLearner(name, self.library, self.terms, self.oriented, self.label, self.words)
+            figures = FigureLearner(
+                name, self.library, self.terms, self.oriented, self.label, self.words
+            )
             concept = figures.learn(examples, counters)
             return Learned(concept, (), tuple(figures.warnings(concept, examples) if tell else ()))
         learner = Learner(self.library, self.terms, self.oriented)

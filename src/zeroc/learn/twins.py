@@ -15,7 +15,9 @@ from zeroc.match.scene import Scene
 from zeroc.pictures.region import Box
 
 
-def twins(figure: Figure, scene: Scene, box: Box | None, known: Mapping[str, Concept]) -> Iterator[str]:
+def twins(
+    figure: Figure, scene: Scene, box: Box | None, known: Mapping[str, Concept]
+) -> Iterator[str]:
     """Those that match its example as well as it does itself."""
     styles = [
         (name, style.figure)

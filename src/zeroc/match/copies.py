@@ -59,7 +59,9 @@ def is_worth_reading(sighting: Sighting) -> bool:
     if sighting.fitted is not None and sighting.fitted < 0.5:
         return True
     likeness, lack = _WORTH_READING
-    return sighting.likeness > likeness and sighting.difference(sighting.pattern.standard).lack < lack
+    return (
+        sighting.likeness > likeness and sighting.difference(sighting.pattern.standard).lack < lack
+    )
 
 
 def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
@@ -72,7 +74,8 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
             one.words = around.captions()
             one.lettered = tuple(corner for line in around.spelled for corner in line.corners)
             one.worded = all(
-                word in (one.words or ()) or any(fits_pattern(line, word) for line in around.lines())
+                word in (one.words or ())
+                or any(fits_pattern(line, word) for line in around.lines())
                 if word not in (caption.text for caption in one.pattern.ink.captions)
                 else word in (one.words or ())
                 for word in figure.words
@@ -103,13 +106,21 @@ def _posed(sighting: Sighting, shape: tuple[int, int]) -> Fit:
     """The layout at a sighting's pose. Its box fits the ink."""
     pattern, pose = sighting.pattern, sighting.pose
     placed = {name: mapped(pose, path) for name, path in pattern.paths.items()}
-    paths = {name: np.column_stack([p.imag, p.real]).astype(np.float32) for name, p in placed.items()}
+    paths = {
+        name: np.column_stack([p.imag, p.real]).astype(np.float32) for name, p in placed.items()
+    }
     size, mirrored = sighting.size, bool(np.linalg.det(pose) < 0)
     widths = {name: max(1, one.width * size) for name, one in pattern.figure.strokes.items()}
-    box = _bounds(np.append(mapped(pose, pattern.outline), () if pattern.is_word else sighting.lettered), scale_of(pose) / 2, shape)
+    box = _bounds(
+        np.append(mapped(pose, pattern.outline), () if pattern.is_word else sighting.lettered),
+        scale_of(pose) / 2,
+        shape,
+    )
     turn = float(np.degrees(-np.angle(factor_of(pose) * (-1 if mirrored else 1))))
     placing = pose @ np.linalg.inv(pattern.home)
-    return Fit(paths, widths, dict.fromkeys(paths, 0.0), {}, box, turn % 360, size, mirrored, placing)
+    return Fit(
+        paths, widths, dict.fromkeys(paths, 0.0), {}, box, turn % 360, size, mirrored, placing
+    )
 
 
 def _bounds(points: np.ndarray, margin: float, shape: tuple[int, int]) -> Box:

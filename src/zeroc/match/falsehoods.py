@@ -24,7 +24,10 @@ _known: WeakKeyDictionary[Graph, dict[tuple[int, bool], frozenset[Term]]] = Weak
 
 
 def falsehoods(graph: Graph, scene: Scene, fit: Fit) -> frozenset[Term]:
-    known, pose = _known.setdefault(graph, {}), (round(fit.turn / _STEP) * _STEP % 360, fit.mirrored)
+    known, pose = (
+        _known.setdefault(graph, {}),
+        (round(fit.turn / _STEP) * _STEP % 360, fit.mirrored),
+    )
     if pose not in known:
         known[pose] = frozenset(_tested(graph, scene, *pose))
     return known[pose]
@@ -37,7 +40,9 @@ def _tested(graph: Graph, scene: Scene, turn: int, mirrored: bool) -> Iterator[T
     for name, node in graph.nodes.items():
         path = np.array(strokes[name].path) @ np.array([1j, -1 if mirrored else 1]) * way + far
         filled = not FILLED.isdisjoint(node.labels)
-        region = Region.from_paths([np.c_[path.imag, path.real]], max(1, strokes[name].width), filled)
+        region = Region.from_paths(
+            [np.c_[path.imag, path.real]], max(1, strokes[name].width), filled
+        )
         masks[name] = scene.masks.numbers([region])
         for label in node.labels:
             violated = scene.scorer.concept(label, masks[name])[0] > _SURELY

@@ -26,7 +26,9 @@ def with_words(match: Match, scene: Scene) -> Match:
         scene.readings[sighting] = around.inside, around.offers() if pattern.figure.label else ()
     inside, offers = scene.readings[sighting]
     words = [word for line in inside for word in line.text.split()]
-    return replace(match, words=words, unsure=not all(line.is_sure for line in inside), offers=offers)
+    return replace(
+        match, words=words, unsure=not all(line.is_sure for line in inside), offers=offers
+    )
 
 
 def labelled(matches: Sequence[Match]) -> list[Match]:

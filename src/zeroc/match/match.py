@@ -209,7 +209,9 @@ class Match(Piece, Drawn):
     offers: "tuple[Offer, ...]" = ()
     """The lines of text that may be its label."""
     label: Annotated[str | None, Reported("Its tag, if its example had one.", True)] = None
-    words: Annotated[list[str], Reported("The words inside it.", True)] = field(default_factory=list)
+    words: Annotated[list[str], Reported("The words inside it.", True)] = field(
+        default_factory=list
+    )
     unsure: Annotated[bool, Reported("Whether those may be misread.", True)] = False
     area: Annotated[str | None, Reported("The named area that it lies in.", True)] = None
 

@@ -77,7 +77,9 @@ def _pictures(page: pdfium.PdfPage) -> Iterator[tuple[pdfium.PdfMatrix, Any]]:
                 if kind == raw.FPDF_PAGEOBJ_IMAGE:
                     yield matrix, thing
                 else:
-                    waiting.append((thing, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, matrix))
+                    waiting.append(
+                        (thing, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, matrix)
+                    )
 
 
 def _rendered(page: pdfium.PdfPage, height: int, width: int) -> Shown:

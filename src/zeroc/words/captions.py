@@ -40,18 +40,33 @@ class Surroundings:
         """In reading order."""
         standard = self._pattern.standard
         spare = standard.hull & ~dilated(standard.darkness > 0.1, standard.slack + 1)
-        if not (standard.normalised(self._sighting.patch)[spare] > 0.5).any() and not self._pattern.is_word:
+        if (
+            not (standard.normalised(self._sighting.patch)[spare] > 0.5).any()
+            and not self._pattern.is_word
+        ):
             return []
         lines = [one.read() for one in self._find(lambda place: self._gap(place.middle) == 0)]
-        lines = [one for one in lines if one.sure > _LEGIBLE and (not one.scanned or any(map(str.isalnum, one.text)))]
+        lines = [
+            one
+            for one in lines
+            if one.sure > _LEGIBLE and (not one.scanned or any(map(str.isalnum, one.text)))
+        ]
         if any(one.is_sure and len(one.text) > 1 for one in lines):  # The rest is hatching.
-            lines = [one for one in lines if not one.scanned or (one.is_sure or len(one.text) > 2) and set(one.text) - set("1Il|i ")]
+            lines = [
+                one
+                for one in lines
+                if not one.scanned
+                or ((one.is_sure or len(one.text) > 2) and set(one.text) - set("1Il|i "))
+            ]
         way = max(lines, key=lambda one: one.length).direction if lines else 1
         height = max((one.height for one in lines), default=1)
         first = min(((one.middle / way).imag for one in lines), default=0)
         return sorted(
             lines,
-            key=lambda one: (round(((one.middle / way).imag - first) / height), (one.middle / way).real),
+            key=lambda one: (
+                round(((one.middle / way).imag - first) / height),
+                (one.middle / way).real,
+            ),
         )
 
     def captions(self) -> tuple[str, ...] | None:
@@ -77,7 +92,10 @@ class Surroundings:
                 return ()
             text, sure = " ".join(one.text for one in lines), min(one.sure for one in lines)
             return (Offer(0, lines[0]._replace(text=text, sure=sure)),)
-        placed = ((self._misplaced(label, one.place), one) for one in self._find(lambda place: self._misplaced(label, place) < _DEAREST))
+        placed = (
+            (self._misplaced(label, one.place), one)
+            for one in self._find(lambda place: self._misplaced(label, place) < _DEAREST)
+        )
         nearest = sorted(placed, key=lambda one: one[0])[:_OFFERS]
         offers = []
         for cost, unread in nearest:
@@ -114,8 +132,14 @@ class Surroundings:
         place, parts = self._place(caption), len(caption.text.split())
         for line in (one.place for one in self._lettering.written(place.middle, 1 + 1j)):
             if abs(line.offset(place.middle)) < 0.3 * place.height:
-                words = sorted(line.words(), key=lambda word: abs(word.offset(place.middle)))[:parts]
-                return caption.text if line.says(caption.text) and (parts > 1 or words[0].says(caption.text)) else words[0].text
+                words = sorted(line.words(), key=lambda word: abs(word.offset(place.middle)))[
+                    :parts
+                ]
+                return (
+                    caption.text
+                    if line.says(caption.text) and (parts > 1 or words[0].says(caption.text))
+                    else words[0].text
+                )
         read = self._lettering.read_at(place._replace(length=place.length + 1.5 * place.height))
         found, wanted = folded(read.text, True), folded(caption.text, True)
         before, held, after = found.partition(wanted)
@@ -130,10 +154,15 @@ class Surroundings:
         ends = tag.middle + tag.direction * (tag.length / 2 + 0.35 * tag.height) * np.array([-1, 1])
         steps = np.linspace(-0.2, 0.2, 5)[:, None] + 1j * np.linspace(-0.75, 0.75, 16)
         for end in ends:
-            at = mapped(np.linalg.inv(self._sighting.pose), end + steps * tag.direction * tag.height)
+            at = mapped(
+                np.linalg.inv(self._sighting.pose), end + steps * tag.direction * tag.height
+            )
             seen = self._pattern.standard.normalised(self._sighting.patch)
             rows, columns = np.rint([at.imag, at.real]).astype(int)
-            inked = seen[rows.clip(0, len(seen) - 1), columns.clip(0, seen.shape[1] - 1)].max(axis=0) > 0.5
+            inked = (
+                seen[rows.clip(0, len(seen) - 1), columns.clip(0, seen.shape[1] - 1)].max(axis=0)
+                > 0.5
+            )
             if inked[3:-3].mean() > 0.5 and not (inked[0] or inked[-1]):  # A wall is taller.
                 return True
         return False
@@ -142,13 +171,17 @@ class Surroundings:
         """In heights of the label: how far from where it stood, or else from the symbol."""
         size, centre = self._sighting.size, self._sighting.centre
         height = label.size[0] * size
-        step = complex(*label.at[::-1]) - complex(mapped(self._pattern.home, self._pattern.standard.centre))
+        step = complex(*label.at[::-1]) - complex(
+            mapped(self._pattern.home, self._pattern.standard.centre)
+        )
         turned = [self._where(label), centre + step * size]
         off = min(abs(line.offset(at)) for at in turned) / height
         further = max(0, self._apart(line) - self._own_gap(label) * size) / height
         if further > _FURTHER or self._gap(line.middle) == 0:
             return np.inf
-        return float(0.5 * min(off, 2 + off / 10) + 0.5 * further + 2 * abs(np.log(line.height / height)))
+        return float(
+            0.5 * min(off, 2 + off / 10) + 0.5 * further + 2 * abs(np.log(line.height / height))
+        )
 
     def _where(self, caption: Caption) -> complex:
         return complex(mapped(self._placing, complex(*caption.at[::-1])))
@@ -165,7 +198,10 @@ class Surroundings:
 
     def _gap(self, point: complex) -> float:
         """From the symbol's hull, in the page's pixels."""
-        at, hull = complex(mapped(np.linalg.inv(self._sighting.pose), point)), self._pattern.standard.hull
+        at, hull = (
+            complex(mapped(np.linalg.inv(self._sighting.pose), point)),
+            self._pattern.standard.hull,
+        )
         row, column = round(at.imag), round(at.real)
         if 0 <= row < hull.shape[0] and 0 <= column < hull.shape[1] and hull[row, column]:
             return 0.0
@@ -175,7 +211,10 @@ class Surroundings:
         if self._gap(line.middle) == 0:
             return 0.0
         local = (self._outline - line.middle) / line.direction
-        beyond = (abs(local.real) - line.length / 2).clip(0), (abs(local.imag) - line.height / 2).clip(0)
+        beyond = (
+            (abs(local.real) - line.length / 2).clip(0),
+            (abs(local.imag) - line.height / 2).clip(0),
+        )
         return float(np.hypot(*beyond).min(initial=1e6)) + 0.01
 
     def _own_gap(self, caption: Caption) -> float:
@@ -185,12 +224,16 @@ class Surroundings:
     def _place(self, caption: Caption) -> Line:
         size, way = self._sighting.size, np.exp(-1j * np.radians(caption.turn))
         way = complex(mapped(self._placing, way) - mapped(self._placing, 0))
-        return Line("", self._where(caption), caption.size[1] * size, caption.size[0] * size, way / abs(way))
+        return Line(
+            "", self._where(caption), caption.size[1] * size, caption.size[0] * size, way / abs(way)
+        )
 
     def _find(self, wanted: Callable[[Line], bool]) -> list[Unread]:
         """Among the file's own text, and only if that has none, in the pixels."""
         written = self._lettering.written(self._sighting.centre, self._window[0])
-        return [one for one in written if wanted(one.place)] or [one for one in self._seen if wanted(one.place)]
+        return [one for one in written if wanted(one.place)] or [
+            one for one in self._seen if wanted(one.place)
+        ]
 
     @cached_property
     def _seen(self) -> list[Unread]:
@@ -215,7 +258,9 @@ class Surroundings:
 
     def _body(self, pose: Pose, shape: tuple[int, int]) -> Mask:
         body = dilated(self._pattern.body, 1).view(np.uint8) * np.uint8(255)
-        return np.asarray(dilated(warped(body, np.linalg.inv(self._sighting.pose) @ pose, shape), 1) > 127)
+        return np.asarray(
+            dilated(warped(body, np.linalg.inv(self._sighting.pose) @ pose, shape), 1) > 127
+        )
 
 
 def _is_letter(sign: str) -> bool:

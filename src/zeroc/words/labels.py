@@ -19,7 +19,11 @@ def unlikeness(text: str, example: str) -> float:
     """From 0 to 2: how far a text is from the example's in its signs, and in its form."""
     forms = (re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "A", one)) for one in (text, example))
     signs = (re.sub(r"\d", "", one) for one in (text, example))
-    return 2 - 1.4 * SequenceMatcher(None, *forms).ratio() - 0.6 * SequenceMatcher(None, *signs).ratio()
+    return (
+        2
+        - 1.4 * SequenceMatcher(None, *forms).ratio()
+        - 0.6 * SequenceMatcher(None, *signs).ratio()
+    )
 
 
 def assign(offers: Sequence[Sequence[Offer]]) -> list[Line | None]:

@@ -54,8 +54,15 @@ class Lettering:
         darkness = self._sheet.patch(pose, shape)[0]
         taken = known(pose, shape) if known else np.zeros(shape, bool)
         for line, _ in found:
-            corners = mapped(np.linalg.inv(pose), line._replace(length=line.length + 4, height=line.height + 4).corners)
-            cv2.fillConvexPoly(taken.view(np.uint8), np.c_[corners.real, corners.imag].round().astype(np.int32), (1,))
+            corners = mapped(
+                np.linalg.inv(pose),
+                line._replace(length=line.length + 4, height=line.height + 4).corners,
+            )
+            cv2.fillConvexPoly(
+                taken.view(np.uint8),
+                np.c_[corners.real, corners.imag].round().astype(np.int32),
+                (1,),
+            )
         for strip in strips(darkness, tallest * zoom, taken):
             top, left, bottom, right = strip.box
             at = mapped(pose, complex(left + right - 1, top + bottom - 1) / 2)
@@ -70,7 +77,9 @@ class Lettering:
         reach = complex(place.length, 1.2 * place.height + 2) / 2
         zoom = float(np.clip(_LEGIBLE / place.height, 0.5, 3))
         pose = similarity(place.direction / zoom, place.middle - place.direction * reach)
-        darkness = self._sheet.patch(pose, (round(2 * reach.imag * zoom), round(2 * reach.real * zoom) + 1))[0]
+        darkness = self._sheet.patch(
+            pose, (round(2 * reach.imag * zoom), round(2 * reach.real * zoom) + 1)
+        )[0]
         darkness = np.pad(darkness / max(darkness.max(), 0.01), round(0.2 * place.height * zoom))
         text, sure, way = Strip((0, 0, 0, 0), True, (255 - 255 * darkness).astype(np.uint8)).read()
         return place._replace(text=text, direction=place.direction * way, sure=sure, scanned=True)
@@ -79,14 +88,18 @@ class Lettering:
         key = complex(np.round(place.middle / 3)), round(place.length / 4), round(place.height / 4)
         if key not in self._read:
             text, sure, way = strip.read()
-            self._read[key] = place._replace(text=text, direction=way * tilt, sure=sure, scanned=True)
+            self._read[key] = place._replace(
+                text=text, direction=way * tilt, sure=sure, scanned=True
+            )
         return self._read[key]
 
     def written(self, middle: complex, reach: complex, tilt: complex = 1) -> list[Unread]:
         """Of those lines, the ones that the file holds as text."""
         lines, middles, lengths = self._own
         local = (middles - middle) / tilt
-        near = (abs(local.real) < reach.real + lengths / 2) & (abs(local.imag) < reach.imag + lengths / 2)
+        near = (abs(local.real) < reach.real + lengths / 2) & (
+            abs(local.imag) < reach.imag + lengths / 2
+        )
         return [Unread(lines[at], lines[at]._replace) for at in np.flatnonzero(near)]
 
     @cached_property
@@ -100,7 +113,9 @@ class Lettering:
                 word
                 for word in vectors.words
                 if word.visible
-                or not ((pictures[:, :2] < word.box[2:]) & (pictures[:, 2:] > word.box[:2])).all(1).any()
+                or not ((pictures[:, :2] < word.box[2:]) & (pictures[:, 2:] > word.box[:2]))
+                .all(1)
+                .any()
             )
         lines = lines if self._agree(lines) else []
         middles = np.array([line.middle for line in lines], complex)

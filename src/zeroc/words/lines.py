@@ -40,7 +40,9 @@ class Line(NamedTuple):
     @property
     def corners(self) -> np.ndarray:
         """Clockwise, from the top of its first letter."""
-        across = np.array([-1, 1, 1, -1]) * self.length + 1j * np.array([-1, -1, 1, 1]) * self.height
+        across = (
+            np.array([-1, 1, 1, -1]) * self.length + 1j * np.array([-1, -1, 1, 1]) * self.height
+        )
         return np.asarray(self.middle + self.direction * across / 2)
 
     def words(self) -> list["Line"]:

@@ -16,4 +16,6 @@ def fits_pattern(line: Line, pattern: str) -> bool:
     [True, False, False, True]
     """
     glob = pattern.replace("[#]", "\0").replace("#", "[0-9]").replace("\0", "#")
-    return line.says(pattern) or any(fnmatchcase(one, glob) for one in (line.text, *line.text.split()))
+    return line.says(pattern) or any(
+        fnmatchcase(one, glob) for one in (line.text, *line.text.split())
+    )

@@ -68,7 +68,9 @@ def strips(darkness: Patch, tallest: float, known: Mask | None = None) -> list[S
     return found
 
 
-def _rows(low: np.ndarray, high: np.ndarray, tallest: float) -> list[tuple[float, bool, np.ndarray]]:
+def _rows(
+    low: np.ndarray, high: np.ndarray, tallest: float
+) -> list[tuple[float, bool, np.ndarray]]:
     """Each way to read pieces as a line: how much speaks for it, whether upright, and the pieces."""
     rows = []
     for across in (0, 1):

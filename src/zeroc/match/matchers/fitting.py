@@ -110,7 +110,9 @@ def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Match]:
     placements = []
     for row, fit in enumerate(fits):
         false = falsehoods(graph, scene, fit)
-        total = _Total(fit.energy + sum(a[row] for some in (edges, *further.values()) for _, a in some))
+        total = _Total(
+            fit.energy + sum(a[row] for some in (edges, *further.values()) for _, a in some)
+        )
         parts, shown = {}, []
         for name, node in graph.nodes.items():
             region = scene.masks.regions[masks[name][row]] if masks[name][row] else None
@@ -123,7 +125,9 @@ def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Match]:
                 shown.append(region)
         relations = [(edge, added[row] + total.deny(edge in false)) for edge, added in edges]
         own = [
-            tally._replace(energy=total.deny(not tally.orphaned and tally.energy >= 0, tally.energy))
+            tally._replace(
+                energy=total.deny(not tally.orphaned and tally.energy >= 0, tally.energy)
+            )
             for tally in (some[row] for some in tallies)
         ]
         region = Region.union(part.region for part in parts.values() if part.region)

@@ -23,4 +23,6 @@ class DrawingPack(Pack):
         self.reader, self.judge, self.rescorer = Reader(), Judge(), ContextRescorer()
 
     def read(self, picture: Picture) -> DrawingReading:
-        return DrawingReading(Windows(self.reader, picture), self.manifest, self.judge, self.rescorer)
+        return DrawingReading(
+            Windows(self.reader, picture), self.manifest, self.judge, self.rescorer
+        )
