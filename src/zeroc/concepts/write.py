@@ -103,7 +103,8 @@ def _learned(figure: Figure) -> Iterator[str]:
 
 def _caption(one: Caption) -> str:
     turn = f", turn = {one.turn:.15g}" * bool(one.turn)
-    return f"{{ text = {_text(one.text)}, at = {_numbers(one.at)}, size = {_numbers(one.size)}{turn} }}"
+    place = f"at = {_numbers(one.at)}, size = {_numbers(one.size)}"
+    return f"{{ text = {_text(one.text)}, {place}{turn} }}"
 
 
 def _numbers(numbers: Sequence[float]) -> str:

@@ -136,7 +136,7 @@ class Capture:
         return sure[labels] & ink & self.inside, (kept & ~sure & ~aside)[labels] & ink & self.inside
 
     def _island(self, pen: float) -> Mask:
-        """On hatching, a symbol that hides it: the large blank areas, and the strokes round them."""
+        """A symbol that hides hatching: the large blank areas, and the strokes round them."""
         paper = self.darkness < 0.5 * dilated(self.darkness, 2).clip(0.4, 1)
         depths = depth(paper)
         cell = np.percentile(np.append(depths[paper & ~dilated(self.inside, 1)], 0), 85)

@@ -132,7 +132,7 @@ def drawn(runs: Iterable[Run], shape: tuple[int, ...], wider: float = 1) -> Mask
 
 
 def straight_runs(darkness: Patch, ink: Mask, inset: int, least: float) -> list[Run]:
-    """Those that come in across the ring at `inset`, as far as they stay straight, if that is far."""
+    """Those that come in across the ring at `inset`, and stay straight for at `least` so far."""
     runs = []
     rows, columns = np.nonzero(rim(ink.shape, inset) & ink)
     if len(rows):

@@ -1,4 +1,4 @@
-"""Groups of places at which the same ink is left over, or missing, when the example is taken away."""
+"""Groups of places that differ from the example by the same extra or missing ink."""
 
 from collections.abc import Sequence
 

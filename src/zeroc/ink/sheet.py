@@ -1,4 +1,4 @@
-"""A page as the ink matcher reads it: its pixels at each octave, and the directions of their edges."""
+"""A page for the ink matcher: its pixels at each octave, and the directions of their edges."""
 
 from functools import cached_property
 from typing import NamedTuple, final
@@ -51,7 +51,7 @@ class Sheet:
         return self._octaves[number]
 
     def patch(self, pose: Pose, shape: tuple[int, ...]) -> tuple[Patch, NDArray[np.bool_] | None]:
-        """By how much of full scale each pixel differs from the paper, and which are off the page."""
+        """How much darker than the paper each pixel is, and which are off the page."""
         number = max(0, int(np.log2(scale_of(pose)) + 0.4))
         plane, pose = self.octave(number), scaling(0.5**number) @ pose
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

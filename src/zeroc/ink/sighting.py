@@ -18,7 +18,7 @@ from zeroc.ink.sheet import Sheet
 _WORTH, _RIVAL, _POSES = 0.66, 0.08, 3
 """The least merit that is aligned; and how much less than the best of its place, for how many."""
 _FEW, _PAGE, _DECLINE = 24, 12_000_000, 0.15
-"""Beyond so many places to so many pixels, only those within this much of the best few are aligned."""
+"""Beyond so many places to so many pixels, only those this near to the best few are aligned."""
 _ALIKE, CLOSE = 0.72, 0.93
 """The likeness of a place that is kept, and that of a copy."""
 _FACTORS = 5

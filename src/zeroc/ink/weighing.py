@@ -193,6 +193,6 @@ def _flaw(found: Difference) -> str:
 
 
 def hue_of(color: Sequence[float] | np.ndarray) -> complex:
-    """Red is 1, and grey 0. Only the light that ink takes away counts, so a thin line's is the same."""
+    """Red is 1, and grey 0. It goes by the light that is taken away, so paleness is nothing."""
     taken = 255 - np.asarray(color, float)
     return complex(-(taken @ np.exp(2j * np.pi * np.arange(3) / 3)) / max(taken.max(), 1))

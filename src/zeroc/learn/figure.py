@@ -72,8 +72,8 @@ class FigureLearner:
         known = {name: one for name, one in self.library.concepts.items() if name != self.name}
         for name in twins(figures[0], examples[0].scene, examples[0].box, known):
             yield (
-                f"{examples[0]}: it cannot be told from {name!r}, so a count of both gives each place"
-                " to one of them by chance; box what sets it apart, such as a word"
+                f"{examples[0]}: it cannot be told from {name!r}, so a count of both gives each"
+                " place to one of them by chance; box what sets it apart, such as a word"
             )
 
     def look_alikes(

@@ -25,13 +25,13 @@ from zeroc.words.lines import Line, folded
 _LARGE = 0.45
 """A piece of ink that spans this share of the box, and has no text in it, is no letter."""
 _TEXT = 0.35
-"""The share of a line's ink that the reader must take for text, unless its reading is beyond doubt."""
+"""The share of a line's ink that the reader must take for text, if it could be mere strokes."""
 _BARS_AND_RINGS = set("1Il|iOo0-_=.,'()[]+xXDV<>/\\ wWvMNmu")
 """What OCR makes of the strokes of a symbol."""
 _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
 _INCIDENTAL = 0.3
-"""A word beside a symbol that is lower than this share of its size is a pin's number or the like."""
+"""A word beside a symbol that is lower than this share of it is a pin's number or the like."""
 _MARK = 0.13
 """A word within it that is lower than this share is a mark, and is compared as ink."""
 _VOTERS, _VALUES = 24, 5
@@ -212,7 +212,7 @@ class Inker:
         return kept, drawn
 
     def _lines(self, further: float, tallest: float, drawn: bool = True) -> Iterator[Line]:
-        """Those in the box or within some pixels of it, the nearest first, beside what is `drawn`."""
+        """Those in the box or a little `further`, the nearest first, beside what is `drawn`."""
         reach = self._half + (further + 2 * tallest) * (1 + 1j)
         unread = self._scene.lettering.around(
             self._middle, reach, tallest, 1, self._drawn if drawn else None

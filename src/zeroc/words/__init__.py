@@ -1,1 +1,1 @@
-"""What a page says: its words, from the file's own text or by OCR, and the labels of its symbols."""
+"""What a page says: its words, from the file's text or by OCR, and its symbols' labels."""

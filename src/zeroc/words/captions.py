@@ -19,7 +19,7 @@ _TALLER = 1.6
 _LEGIBLE = 0.5
 """A reading that is less sure is no word."""
 _SAME_INK = 0.96
-"""A tag whose ink has this likeness to the example's is the same word, or a part of a longer one."""
+"""A tag whose ink has this likeness to the example's is its word, or part of a longer one."""
 _FURTHER = 2.5
 """A label may stand so many times its height further from its symbol than the example's does."""
 _OFFERS, _DEAREST = 3, 3.2
@@ -128,7 +128,7 @@ class Surroundings:
         return caption.text if fits and alike else None
 
     def _read_tag(self, caption: Caption) -> str | None:
-        """The whole word at a tag's place. Where OCR is unsure, or adds a stroke, the ink decides."""
+        """The whole word at a tag's place. Where OCR is unsure, the ink decides."""
         place, parts = self._place(caption), len(caption.text.split())
         for line in (one.place for one in self._lettering.written(place.middle, 1 + 1j)):
             if abs(line.offset(place.middle)) < 0.3 * place.height:

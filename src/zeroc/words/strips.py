@@ -71,7 +71,7 @@ def strips(darkness: Patch, tallest: float, known: Mask | None = None) -> list[S
 def _rows(
     low: np.ndarray, high: np.ndarray, tallest: float
 ) -> list[tuple[float, bool, np.ndarray]]:
-    """Each way to read pieces as a line: how much speaks for it, whether upright, and the pieces."""
+    """Each way to read pieces as a line: its merit, whether it is upright, and the pieces."""
     rows = []
     for across in (0, 1):
         along, heights = 1 - across, (high - low)[:, across]

@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from zeroc.concepts.concept import Label
 from zeroc.concepts.definition import Definition
 from zeroc.errors import ZeroCError
-from zeroc.match.matchers.fitting import FILLED
+from zeroc.match.falsehoods import FILLED
 from zeroc.server.jobs import Setup
 from zeroc.server.page import schemas
 from zeroc.server.writing import from_table
@@ -44,7 +45,8 @@ def _patches(what: str | Definition, known: Mapping[str, Definition]) -> Iterato
     if definition and definition.figure:
         parts, own = definition.parts, definition.figure.strokes
         shared = (next(_patches(parts[name][0], known), []) for name in parts if name not in own)
-        yield [*(name for name in own if FILLED in parts[name]), *chain(*shared)]
+        filled = (name for name in own if not FILLED.isdisjoint(map(Label, parts[name])))
+        yield [*filled, *chain(*shared)]
     elif definition and not definition.parts:
         for one in definition.alternatives:
             yield from _patches(one, known)
