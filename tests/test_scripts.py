@@ -15,7 +15,9 @@ case "$1 $2" in
 --version*) echo Python {version} ;;
 -c*) [ {version} != 3.9 ] && echo {version} ;;
 "-m venv") rm -rf .venv; mkdir -p .venv/{folder}; cp "$0" .venv/{folder}/python
-    printf '#!/bin/bash\\necho ran "$@"' > .venv/{folder}/zeroc; chmod +x .venv/{folder}/zeroc ;;
+    printf '%s\\n' '#!/bin/bash' '[ $1 != train -o -f .venv/installed-train ] || exit 3' \\
+        'echo ran "$@"' > .venv/{folder}/zeroc
+    chmod +x .venv/{folder}/zeroc ;;
 "-m pip") [ "$3" = --version ] && exit
     echo "pip of {version}: $*" | tee -a log >&2; [ -z "$OFFLINE" ] ;;
 esac
@@ -35,10 +37,10 @@ def run(request, tmp_path):
         (tools / name).write_text(text)
         (tools / name).chmod(0o755)
 
-    def run(**settings):
+    def run(job="detect", **settings):
         environment = {"PATH": f"{tools}:{os.environ['PATH']}"} | settings
-        command = [clone / "scripts" / "zeroc", "detect"]
-        return subprocess.run(command, env=environment, capture_output=True, text=True)
+        command = [clone / "scripts" / "zeroc", job]
+        return subprocess.run(command, env=environment, cwd=clone, capture_output=True, text=True)
 
     run.clone = clone
     return run
@@ -63,6 +65,10 @@ def test_a_failed_attempt_is_taken_up_again(run):
 
 @pytest.mark.parametrize("cpu", ["", "1"])
 def test_gigabytes_are_announced_before_they_are_fetched(run, cpu):
-    before = run(PYTHON="new", GPU="1", ZEROC_CPU=cpu).stderr.partition("pip of")[0]
+    assert run(PYTHON="new", GPU="1").stdout == "ran detect\n"
+    assert "torch" not in (run.clone / "log").read_text()
+    training = run("train", PYTHON="new", GPU="1", ZEROC_CPU=cpu)
+    assert training.stdout == "ran train\n" and ".[train]" in training.stderr
+    before = training.stderr.partition("pip of")[0]
     assert ("3 GB" in before) == (not cpu)
     assert ("+cpu" in (run.clone / "log").read_text()) == bool(cpu)

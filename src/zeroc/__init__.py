@@ -1,7 +1,7 @@
 """Find visual concepts from a description of their parts and relations.
 
 The names below are the public interface. They are imported on first use, so that the command
-line starts without torch.
+line starts quickly.
 """
 
 from importlib import import_module
@@ -47,6 +47,8 @@ def __getattr__(name: str) -> Any:
         return import_module("importlib.metadata").version("zeroc-vision")
     if name not in _HOMES:
         raise AttributeError(f"module 'zeroc' has no attribute {name!r}")
+    if name == "train":
+        import_module("zeroc.errors").require_torch("training")
     return getattr(import_module(f"zeroc.{_HOMES[name]}"), name)
 
 

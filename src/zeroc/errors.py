@@ -13,6 +13,10 @@ class LimitError(ZeroCError):
     """Input past one of the limits in `zeroc.limits`."""
 
 
+class NoTorchError(ZeroCError):
+    """Training or sampling without PyTorch. The command then ends with status 3."""
+
+
 class NotPixelArtError(ZeroCError):
     """A photograph or a smoothed picture where a grid is needed."""
 
@@ -27,7 +31,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
 def require_torch(purpose: str) -> None:
     """Say what to install, if torch is missing."""
     if find_spec("torch") is None:
-        raise ZeroCError(f'{purpose} needs PyTorch: in ZeroC\'s folder, run pip install ".[train]"')
+        raise NoTorchError(
+            f'{purpose} needs PyTorch: in ZeroC\'s folder, run pip install ".[train]"'
+        )
 
 
 def printable(text: str) -> str:

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from zeroc.bench.suite import Options, Row
-from zeroc.errors import ZeroCError, suggest
+from zeroc.errors import ZeroCError, require_torch, suggest
 from zeroc.files import write_bytes
 
 FORMAT = 1
@@ -55,7 +55,11 @@ def run_suite(name: str, options: Options, folder: Path | None = None) -> Iterat
         yield from kept
         return
     rows = []
-    module = import_module(f"zeroc.bench.{SUITES[name][0]}")
+    try:
+        module = import_module(f"zeroc.bench.{SUITES[name][0]}")
+    except ModuleNotFoundError:
+        require_torch(f"suite {name}")
+        raise
     for row in getattr(module, name.replace("-", "_"))(options):
         rows.append(asdict(row))
         yield row

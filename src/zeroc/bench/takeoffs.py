@@ -182,7 +182,7 @@ def answered(case: Case, counts: Counts) -> Answers:
 def paired(case: Case, counts: Counts) -> Iterator[tuple[str, dict[int, int]]]:
     """On each page, the index of the true symbol that each right match takes, by its own index."""
     for page in counts.pages:
-        pairs, symbols = {}, case.symbols[page.source]
+        pairs, symbols = dict[int, int](), case.symbols[page.source]
         for kind in counts.concepts:
             own = [at for at, match in enumerate(page.matches) if match.concept == kind]
             true = {one.box: at for at, one in enumerate(symbols) if one.kind == kind}

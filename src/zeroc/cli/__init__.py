@@ -10,7 +10,7 @@ import typer
 import zeroc
 from zeroc.cli import acquire, develop, recognise, tally
 from zeroc.cli.output import GuardedOutput, complain, report_assumptions
-from zeroc.errors import ZeroCError
+from zeroc.errors import NoTorchError, ZeroCError
 
 app = typer.Typer(
     help="Find visual concepts that were never trained on, from their parts and relations.",
@@ -59,6 +59,6 @@ def main() -> None:
             app(prog_name="zeroc")
         except ZeroCError as error:
             complain(str(error))
-            sys.exit(1)
+            sys.exit(3 if isinstance(error, NoTorchError) else 1)
         finally:
             output.flush()

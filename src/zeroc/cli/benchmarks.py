@@ -14,7 +14,7 @@ from zeroc.bench.plots import plot_rows
 from zeroc.bench.run import SUITES, chosen_suites, run_suite
 from zeroc.bench.suite import Options, Row
 from zeroc.cli.output import complain, progress_bar
-from zeroc.errors import ZeroCError
+from zeroc.errors import NoTorchError, ZeroCError
 from zeroc.files import make_folder
 from zeroc.show.figure import save_figure
 
@@ -43,6 +43,8 @@ def report_benchmarks(
                     rows.append(row)
                     if as_json:
                         print(json.dumps({"suite": name} | asdict(row)), flush=True)
+        except NoTorchError:
+            raise
         except ZeroCError as error:
             complain(f"suite {name}: {error}")
             failed = True

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from zeroc.cli import options as o
+from zeroc.errors import require_torch
 
 
 class Method(StrEnum):
@@ -41,6 +42,8 @@ def train(
     device: o.Device = "cpu",
 ) -> None:
     """Train a pack of primitives. A stopped run resumes when the command is repeated."""
+    require_torch("training")
+
     from zeroc.cli.training import report_training
     from zeroc.training.plans import Plan, parse_weights
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def importing() -> Iterator[None]:
-    """Keep the garbage collector from walking torch's modules, now and at exit.
+    """Keep the garbage collector from walking the libraries' modules, now and at exit.
 
     That walk takes longer than all the rest of a small detection.
     """

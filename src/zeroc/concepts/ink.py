@@ -72,7 +72,7 @@ class Ink:
     @property
     def darkness(self) -> NDArray[np.float32]:
         """From 0 on paper to 1 on the symbol's strong ink."""
-        return (self.pixels % SHADES).astype(np.float32) / (SHADES - 1)
+        return np.divide(self.pixels % SHADES, SHADES - 1, dtype=np.float32)
 
     @property
     def roles(self) -> NDArray[np.uint8]:

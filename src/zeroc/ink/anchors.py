@@ -68,7 +68,7 @@ def _own(pattern: Pattern) -> tuple[Anchors, Anchors]:
 
     ends = stretches.middles + np.array([[-0.5], [0], [0.5]]) * stretches.axes
     merits = np.abs(stretches.axes) * lies(ends, own).all(axis=0) * ~lies(ends, edge).any(axis=0)
-    chosen = []
+    chosen: list[int] = []
     while len(chosen) < _STRETCHES and merits.max(initial=0) > 0.12 * standard.size:
         chosen.append(best := int(merits.argmax()))
         # The image of a stretch in one of the symbol's symmetries would tell nothing new.
@@ -100,7 +100,7 @@ def _poses(
 
 
 def _probed(
-    edges: Edges, pattern: Pattern, factors: Points, centres: Points, mirrored: bool
+    edges: Edges, pattern: Pattern, factors: np.ndarray, centres: np.ndarray, mirrored: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The poses that survive, and the share of the pattern's edges that each finds."""
     zoom = float(np.median(np.abs(factors)))
@@ -109,12 +109,12 @@ def _probed(
     own, turns = (
         np.angle(one).astype("f4") * (DIRECTIONS / (2 * np.pi)) for one in (slopes, factors)
     )
-    points, factors, centres = (one.astype(np.complex64) for one in (points, factors, centres))
+    probes, factors, centres = (one.astype(np.complex64) for one in (points, factors, centres))
     alive, missed = np.arange(len(factors)), np.zeros(len(factors))
     for first, last in itertools.pairwise(_STAGES):
         at = (
             centres[alive, None]
-            + factors[alive, None] * points[first:last]
+            + factors[alive, None] * probes[first:last]
             + np.complex64(0.5 + 0.5j)
         )
         bits = edges.bits.take(at.imag.astype(int) * edges.width + at.real.astype(int), mode="clip")

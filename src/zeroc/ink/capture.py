@@ -94,7 +94,10 @@ class Capture:
             own, doubtful = self._pieces(ink & ~entering, text)
             own = next(one for one in (own, doubtful, ink & inside) if one.any())
             body = hull(own | doubtful)
-            near, middle = dilated(body, pen + _GAP * side), np.mean(np.argwhere(body) @ [1j, 1])
+            near, middle = (
+                dilated(body, pen + _GAP * side),
+                complex(np.mean(np.argwhere(body) @ [1j, 1])),
+            )
             # A wire may run right through a symbol, unless it is one of many.
             few = components(entering & rim(ink.shape, self.margin))[0] <= _HATCHED
             through = [one for one in runs if one.crosses and few and one.apart(middle) < pen + 1]

@@ -193,7 +193,7 @@ class Pattern:
         """The quarter turns, each after a mirroring or not, in which it looks different."""
         if self.figure.oriented:
             return [(1, False)]
-        weighted, distinct, seen = self.darkness * self.trust, [], []
+        weighted, distinct, seen = self.darkness * self.trust, [], list[Patch]()
         for turn, mirrored, _, view in self._views(weighted):
             if all(view @ other < _SYMMETRIC for other in seen):
                 seen.append(view)
@@ -211,7 +211,7 @@ class Pattern:
         plane = blurred(plane, max(0.8, 0.012 * self.side))
         rows, columns = np.indices(self.shape)
         centre = complex(((columns + 1j * rows) * plane).sum() / max(float(plane.sum()), 1e-6))
-        side, views = max(self.shape), []
+        side, views = max(self.shape), list[tuple[complex, bool, Pose, Patch]]()
         for mirrored in (False, True):
             for turn in (1 + 0j, 1j, -1 + 0j, -1j):
                 pose = similarity(turn, centre, mirrored) @ similarity(1, -centre)

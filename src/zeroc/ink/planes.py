@@ -16,7 +16,7 @@ Plane = NDArray[np.uint8]
 Patch = NDArray[np.float32]
 """(height, width): 0 on paper and about 1 on strong ink."""
 Mask = NDArray[np.bool_]
-Pose = NDArray[np.float64]
+Pose = NDArray[np.floating]
 """(3, 3): from (x, y, 1) in a patch to (x, y, 1) on the page."""
 
 INKED = 0.4
@@ -147,7 +147,7 @@ def straight_runs(darkness: Patch, ink: Mask, inset: int, least: float) -> list[
         steps = np.arange(np.hypot(*ink.shape), dtype=np.float32)
         paths = starts.repeat(len(_FAN)).astype(np.complex64)[:, None] + rays[:, None] * steps
         grid = paths.view(np.float32).reshape(*paths.shape, 2)
-        seen = cv2.remap(ink.view(np.uint8), grid, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
+        seen = cv2.remap(ink.view(np.uint8), grid, None, cv2.INTER_NEAREST)
         lengths = (seen[:, 1:] | seen[:, :-1]).argmin(axis=1).reshape(len(rows), -1)
         best = lengths.argmax(axis=1) + np.arange(len(rows)) * len(_FAN)
         for ray, length in zip(best, lengths.max(axis=1), strict=True):

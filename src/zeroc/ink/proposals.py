@@ -101,7 +101,7 @@ def _matched(edges: Edges, features: Features) -> tuple[Ints, Reals]:
 
 def _peaks(centres: Points, merits: Reals, apart: float) -> list[int]:
     """The best first, without those that lie within about `apart` of a better one."""
-    taken, kept = set(), []
+    taken, kept = set[complex](), []
     cells = np.floor(centres.real / apart) + 1j * np.floor(centres.imag / apart)
     order = np.argsort(-merits, kind="stable")
     for index in order[np.sort(np.unique(cells[order], return_index=True)[1])].tolist():

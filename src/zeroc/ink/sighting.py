@@ -53,7 +53,7 @@ class Sighting:
     @property
     def patch(self) -> Patch:
         levels = np.frombuffer(zlib.decompress(self.packed), np.uint8)
-        return levels.reshape(self.pattern.shape) / np.float32(255)
+        return np.divide(levels.reshape(self.pattern.shape), 255, dtype=np.float32)
 
     @property
     def centre(self) -> complex:

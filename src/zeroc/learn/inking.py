@@ -274,7 +274,7 @@ class Inker:
 
     def _label(self, label: str, inside: Sequence[Line]) -> Line | None:
         read = list(inside)
-        attempts = [(0, 0, True)] + [(0, tallest, False) for tallest in _LETTERS[:2]]
+        attempts = [(0.0, 0, True)] + [(0.0, tallest, False) for tallest in _LETTERS[:2]]
         attempts += [(max(4 * abs(self._half), 5 * tallest), tallest, True) for tallest in _LETTERS]
         for further, tallest, drawn in attempts:
             new = []

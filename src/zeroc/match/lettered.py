@@ -16,7 +16,7 @@ def with_words(match: Match, scene: Scene) -> Match:
     from zeroc.words.captions import Surroundings
 
     pattern = sighting.pattern
-    wanted = pattern.figure.label or pattern.ink.captions
+    wanted = bool(pattern.figure.label or pattern.ink.captions)
     if not wanted and match.fits:
         wanted = sighting.difference(pattern.standard).excess > 0
     if not wanted or not (match.fits or is_worth_reading(sighting)):

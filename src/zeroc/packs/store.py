@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from pydantic import ValidationError
@@ -20,7 +20,8 @@ from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
 from zeroc.packs.manifest import FORMAT, Manifest
 from zeroc.packs.networks.layers import Weights
-from zeroc.packs.pack import Pack
+from zeroc.packs.pack import Pack, Reading
+from zeroc.pictures.picture import Picture
 
 SUFFIX = ".safetensors"
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -76,6 +77,20 @@ def load_pack(path: Path) -> Pack:
         raise ZeroCError(f"{path}: damaged pack: the weights do not fit the manifest") from error
     pack.load(_cast(tensors, np.float32))
     return pack
+
+
+def peek_pack(path: Path) -> Pack:
+    """A pack that can say what it knows. A Langevin one is not loaded, since that needs torch."""
+    manifest = load_manifest(path)
+    return _Unloaded(manifest) if manifest.architecture == "ebm" else load_pack(path)
+
+
+@final
+class _Unloaded(Pack):
+    has_gradient = True
+
+    def read(self, picture: Picture) -> Reading:
+        raise TypeError("this pack was only peeked at")
 
 
 def _cast(tensors: Weights, floats: type) -> dict[str, np.ndarray]:

@@ -155,7 +155,7 @@ def _leaves(api: _Api, page: int, frame: Frame) -> list[tuple[int, int, Frame]]:
         waiting.append((_pointer(api.FPDFPage_GetObject, (page, index)), frame))
     while waiting:
         thing, outer = waiting.pop()
-        kind = np.intp(_int(api.FPDFPageObj_GetType, (thing,)))
+        kind = _int(api.FPDFPageObj_GetType, (thing,)) + 0  # As wide as an address.
         if _int(api.FPDFPageObj_GetMatrix, (thing, np.intp(matrix.ctypes.data))):
             inner = _within(outer, matrix)
             if kind == _FORM:

@@ -1,6 +1,6 @@
 """What the workers do: each job calls the Python interface and returns an answer's bytes.
 
-Whatever needs torch is imported on use, so that only the workers pay for it.
+The solvers are imported on use, so that only the workers pay for it.
 """
 
 import hashlib
@@ -68,9 +68,15 @@ class Setup:
         """The model that all requests share. It must learn nothing."""
         return _load(self.sources(name), self.device)
 
-    def model(self, name: str | None, texts: Sequence[str] = ()) -> "zeroc.Model":
-        """A model for one request, with the concept file as it is now."""
-        model = self.bare(name).with_concepts(file_text(self.concepts), str(self.concepts))
+    def model(
+        self, name: str | None, texts: Sequence[str] = (), reads: bool = True
+    ) -> "zeroc.Model":
+        """A model for one request, with the concept file as it is now.
+
+        Unless it `reads` pictures, it only checks and lists concepts, and never needs torch.
+        """
+        model = self.bare(name) if reads else _peek(self.sources(name))
+        model = model.with_concepts(file_text(self.concepts), str(self.concepts))
         for text in texts:
             model = model.with_concepts(text, TYPED)
         return model
@@ -81,13 +87,24 @@ def _load(sources: tuple[str, ...], device: str) -> "zeroc.Model":
     return zeroc.load(*sources, device=device)
 
 
+@cache
+def _peek(sources: tuple[str, ...]) -> "zeroc.Model":
+    from zeroc.concepts.library import Library
+    from zeroc.packs.pool import Pool, pack_files
+    from zeroc.packs.store import peek_pack
+
+    packs = [peek_pack(path) for source in sources for path in pack_files(source)]
+    pool = Pool(packs, " + ".join(sources))
+    return zeroc.Model(pool, Library(pool.vocabulary, {}))
+
+
 def describe(setup: Setup, _: None) -> bytes:
     from zeroc.counting.marks import COLORS
     from zeroc.show.patch import PART_COLORS
 
     models = []
     for name, sources in setup.offered().items():
-        model = _load(sources, setup.device)
+        model = _load(sources, setup.device) if name == setup.own else _peek(sources)
         fields = set(schemas.Primitive.model_fields)
         texts = [definition.to_toml() for definition in model.concepts.values()]
         models.append(

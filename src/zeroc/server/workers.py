@@ -39,7 +39,7 @@ _DELICATE = ("numba", "importlib")
 
 @final
 class Workers:
-    """A pool that grows on demand and keeps one worker spare. The server itself needs no torch."""
+    """A pool that grows on demand and keeps one worker spare."""
 
     def __init__(self, setup: Setup) -> None:
         """Raises what loading the models raises."""

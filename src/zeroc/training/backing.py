@@ -69,7 +69,7 @@ def _mirror(network: Network, twins: dict[Layer, nn.Module]) -> nn.Module:
 def _twin(layer: Layer) -> nn.Module:
     if isinstance(layer, Norm):
         kind = nn.BatchNorm1d if layer.rank == 2 else nn.BatchNorm2d
-        return kind(*layer.sizes["running_mean"], layer.eps, affine="weight" in layer.sizes)
+        return kind(layer.sizes["running_mean"][0], layer.eps, affine="weight" in layer.sizes)
     outputs, inputs, *size = layer.sizes["weight"]
     if isinstance(layer, Conv):
         return nn.Conv2d(inputs, outputs, size[0], bias="bias" in layer.sizes)

@@ -17,13 +17,10 @@ class Offer(NamedTuple):
 
 def unlikeness(text: str, example: str) -> float:
     """From 0 to 2: how far a text is from the example's in its signs, and in its form."""
-    forms = (re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "A", one)) for one in (text, example))
-    signs = (re.sub(r"\d", "", one) for one in (text, example))
-    return (
-        2
-        - 1.4 * SequenceMatcher(None, *forms).ratio()
-        - 0.6 * SequenceMatcher(None, *signs).ratio()
-    )
+    forms = [re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "A", one)) for one in (text, example)]
+    signs = [re.sub(r"\d", "", one) for one in (text, example)]
+    in_form, in_signs = (SequenceMatcher(None, a, b).ratio() for a, b in (forms, signs))
+    return 2 - 1.4 * in_form - 0.6 * in_signs
 
 
 def assign(offers: Sequence[Sequence[Offer]]) -> list[Line | None]:

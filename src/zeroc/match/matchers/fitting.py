@@ -107,12 +107,11 @@ def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Match]:
         first, second = masks[edge.first] * bent, masks[edge.second] * bent
         edges.append((edge, _added(scene.scorer.edge(edge, first, second), first * second)))
     tallies, *_ = clause_terms(graph, scene, np.column_stack(list(masks.values())))
+    additions = [added for _, added in edges] + [a for some in further.values() for _, a in some]
     placements = []
     for row, fit in enumerate(fits):
         false = falsehoods(graph, scene, fit)
-        total = _Total(
-            fit.energy + sum(a[row] for some in (edges, *further.values()) for _, a in some)
-        )
+        total = _Total(fit.energy + sum(added[row] for added in additions))
         parts, shown = {}, []
         for name, node in graph.nodes.items():
             region = scene.masks.regions[masks[name][row]] if masks[name][row] else None

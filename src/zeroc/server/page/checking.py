@@ -15,7 +15,9 @@ def check(setup: Setup, body: schemas.Check) -> bytes:
     A definition is sound if any model can use it.
     """
     order = sorted(setup.offered(), key=lambda name: name != body.model)
-    before, after = ([setup.model(name, texts) for name in order] for texts in ([], [body.text]))
+    before, after = (
+        [setup.model(name, texts, reads=False) for name in order] for texts in ([], [body.text])
+    )
 
     def fault(name: str, models: list) -> str | None:
         faults = []

@@ -24,7 +24,7 @@ def looks(setup: Setup, body: schemas.Looks) -> bytes:
         if isinstance(concept, dict):
             with suppress(ZeroCError):
                 texts.append(from_table(names[-1], concept))
-    known = setup.model(body.model, texts).concepts
+    known = setup.model(body.model, texts, reads=False).concepts
     return to_json([list(_styles(known[name], known)) if name in known else [] for name in names])
 
 

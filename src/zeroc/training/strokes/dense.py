@@ -56,7 +56,7 @@ def _labelled(shot: Shot, rng: np.random.Generator) -> Windows:
         shot.ends()[:, seen],
         (frames * _FRAME_UNIT).round().clip(-127, 127)[:, seen],
     ]
-    inputs = (127 * lattice.resample(pixels)).round().astype(np.int8)
+    inputs = (127 * lattice.resample(np.asarray(pixels, np.float32))).round().astype(np.int8)
     return inputs, np.concatenate(labels).astype(np.int8)
 
 

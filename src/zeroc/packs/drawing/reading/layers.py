@@ -75,11 +75,12 @@ def tiles_over(paper: Paper, box: Box | None = None) -> Box:
 
 def _read(reader: Reader, plot: Plot | None, corner: np.ndarray, darkness: np.ndarray) -> Any:
     """The network reads pictures, and nothing else."""
-    pictured = plot.pictured(corner, darkness.shape) if plot else np.True_
-    if plot and not pictured.any():
+    if not plot:
+        return reader(darkness[None, None])[0]
+    if not (pictured := plot.pictured(corner, darkness.shape)).any():
         return plot.layers(corner, darkness)
     seen = reader(darkness[None, None])[0]
-    if not plot or pictured[darkness > _FAINT].all():
+    if pictured[darkness > _FAINT].all():
         return seen
     return np.where(pictured, seen, plot.layers(corner, darkness))
 
