@@ -10,7 +10,7 @@ from zeroc.concepts.library import Library
 from zeroc.match.scene import Scene
 from zeroc.model import Model
 from zeroc.packs.manifest import Manifest, Primitive
-from zeroc.packs.pack import Fit, Pack, Tracing
+from zeroc.packs.pack import Fit, Pack, Trace, Tracing
 from zeroc.packs.pool import Pool
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
@@ -77,19 +77,26 @@ class Sketch(Tracing):
             if (text or kind != "text") and (path >= box[:2]).all() and (path < box[2:]).all()
         ]
         if not inside:
-            return Figure({}, (1, 1)), {}
+            return Trace(Figure({}, (1, 1)), {})
         points = np.vstack([path for _, path in inside])
         named = {f"{kind}{i}": (kind, path) for i, (kind, path) in enumerate(inside, 1)}
         strokes = {
             name: Stroke(tuple(map(tuple, path - points.min(axis=0))), 3)
             for name, (_, path) in named.items()
         }
-        return Figure(strokes, tuple(np.ptp(points, axis=0) + 1)), {n: [named[n][0]] for n in named}
+        figure = Figure(strokes, tuple(np.ptp(points, axis=0) + 1))
+        return Trace(figure, {n: [named[n][0]] for n in named}, points.min(axis=0) @ (1j, 1))
+
+    def text_at(self, points, near):
+        return np.zeros(points.shape)
+
+    def may_be(self, concept, part):
+        return True
 
     def bend(self, figures):
         return []
 
-    def fit(self, figure, kinds):
+    def fit(self, figure, kinds, near=None):
         self.fitted += 1
         drawn = {path.tobytes() for _, path in self.strokes}
         own = {name: np.array(stroke.path) for name, stroke in figure.strokes.items()}

@@ -117,10 +117,8 @@ class Model:
     @property
     def concepts(self) -> dict[str, Definition]:
         """The composed concepts whose primitives this model has, the user's first."""
-        written = self._library.definitions()
-        return {
-            one.name: Definition(written[one.name], _graph=one) for one in self._library.usable()
-        }
+        usable = self._library.usable
+        return {one.name: Definition(written, _graph=one) for one, written in usable.items()}
 
     def with_concepts(self, text: str, source: str = "concepts") -> "Model":
         """This model with the definitions in a concept file's text. It shares the weights.

@@ -42,7 +42,7 @@ def test_adding_keeps_the_old_text_and_its_line_ends(tmp_path):
     path, old = tmp_path / "my.toml", b'# note\r\n[first]\r\nparts = { a = "F" } # end'
     path.write_bytes(old)
     save_concepts([corner("土")], path)
-    assert path.read_bytes().startswith(b"format = 2\r\n\r\n" + old)
+    assert path.read_bytes().startswith(b"format = 3\r\n\r\n" + old)
     assert path.read_bytes().count(b"\n") == path.read_bytes().count(b"\r\n")
 
 

@@ -33,7 +33,7 @@ def test_loose_typing_means_the_same():
     ("text", "cause"),
     [
         ("[x", "not valid TOML"),
-        ("format = 3", "format 3 is unknown"),
+        ("format = 4", "format 4 is unknown"),
         ('parts = { a = "line" }', "unknown key 'a'"),
         ("x = " + "9" * 5000, "not valid TOML"),
         ("x = 3", "name in brackets"),

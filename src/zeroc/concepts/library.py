@@ -2,7 +2,9 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import final
 
 from zeroc import limits
@@ -89,14 +91,13 @@ class Library:
         builtin = [n for n in self._builtin if n not in taken and self._spelled(n) == n]
         return self.concepts | {name: self._builtin[name] for name in builtin}
 
-    def usable(self) -> list[Graph]:
-        """The composed concepts whose primitives this model has."""
-        graphs = []
-        for name in self.definitions():
-            try:
-                graphs.append(self.graph(name))
-            except ZeroCError:
-                continue
+    @cached_property
+    def usable(self) -> dict[Graph, Concept]:
+        """The composed concepts whose primitives this model has, with their definitions."""
+        graphs = {}
+        for name, concept in self.definitions().items():
+            with suppress(ZeroCError):
+                graphs[self.graph(name)] = concept
         return graphs
 
     def graph(self, name: str) -> Graph:

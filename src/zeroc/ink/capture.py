@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
+from zeroc.ink.order import Order, drawing_order
 from zeroc.ink.planes import (
     INKED,
     Mask,
@@ -23,6 +24,7 @@ from zeroc.ink.planes import (
 )
 from zeroc.ink.sheet import Sheet
 from zeroc.pictures.region import Box
+from zeroc.pictures.vectors import Vectors
 
 SMALLEST, LARGEST = 40, 128
 """The pixels along the longer side of the ink that is kept. A small example is enlarged, so that
@@ -37,6 +39,10 @@ _SMALL = 0.3
 """Lettering beside a symbol that spans less of it than this is no part of it."""
 _GAP = 0.1
 """A lead ends within this share of the box from the symbol, as that of an open contact does."""
+_IN_ORDER = 0.6
+"""The share of what looks like the symbol that one run of paths must draw, to be believed."""
+_AXIS = 0.2
+"""The one stroke that crosses a box is a wire if it passes this near to the symbol's middle."""
 _HATCHED = 14
 """More strokes than this enter a box on hatching."""
 _CELL = 0.03
@@ -47,7 +53,7 @@ _CELL = 0.03
 class Capture:
     """A box and its surroundings, at the size at which its ink is kept."""
 
-    def __init__(self, sheet: Sheet, box: Box) -> None:
+    def __init__(self, sheet: Sheet, box: Box, vectors: Vectors | None = None) -> None:
         top, left, bottom, right = box
         side = max(bottom - top, right - left)
         self.zoom = zoom = float(np.clip(side, SMALLEST, LARGEST) / side)
@@ -63,7 +69,9 @@ class Capture:
         self._scale(darkness, self.inside)
         # A heavy wall in the box must not make the symbol itself look pale.
         nothing = np.zeros(darkness.shape, bool)
+        self._vectors: Vectors | None = None
         self._scale(darkness, self.inside & np.isin(self.roles(nothing, nothing), (OWN, FAINT)))
+        self._vectors = vectors
 
     def _scale(self, darkness: Patch, where: Mask) -> None:
         """Make the strong ink among some pixels black."""
@@ -100,17 +108,22 @@ class Capture:
             )
             # A wire may run right through a symbol, unless it is one of many.
             few = components(entering & rim(ink.shape, self.margin))[0] <= _HATCHED
-            through = [one for one in runs if one.crosses and few and one.apart(middle) < pen + 1]
+            axis = pen + 1 + _AXIS * side * (sum(one.crosses for one in runs) < 4 * pen)
+            through = [one for one in runs if one.crosses and few and one.apart(middle) < axis]
             leads = [
                 one
                 for one in runs
                 if not one.crosses and near[int(one.stop.imag), int(one.stop.real)]
             ]
+            leads = [one for one in leads if text[drawn([one], ink.shape, 0)].mean() < 0.5]
             wider = max(1, pen / 2)
             roles[
                 ink & (drawn(leads, ink.shape, wider) | drawn(through, ink.shape, wider) & ~body)
             ] = LEAD
             roles[doubtful], roles[own] = FAINT, OWN
+            if self._vectors:
+                order = drawing_order(self._vectors, self.box, self.pose, text | words)
+                _amend(roles, ink & inside, order, text)
         # The soft rim of a stroke has the role of the stroke.
         return np.asarray(np.where(ink, roles, dilated(roles * ink, 1)))
 
@@ -152,3 +165,16 @@ class Capture:
         return np.asarray(
             dilated(island, pen + 1.5) & self.inside & (island.sum() > 0.15 * self.inside.sum())
         )
+
+
+def _amend(roles: np.ndarray, ink: Mask, order: Order, text: Mask) -> None:
+    """Correct the roles by the drawing order, if that agrees with most of them."""
+    own, run = ink & (roles == OWN), ink & order.run
+    if (own & run).sum() < _IN_ORDER * (own & ~text).sum() or not (own & run).any():
+        return
+    body = hull(run & (roles != LEAD) & ~(text & ~own))
+    beside = ~dilated(body, 1) & ~run
+    roles[own & ~run & ~text] = FAINT
+    roles[ink & beside & (text | ~order.passing & (roles == LEAD))] = FOREIGN
+    roles[ink & beside & order.passing & np.isin(roles, (OWN, FAINT))] = LEAD
+    roles[run & body & ~text] = OWN

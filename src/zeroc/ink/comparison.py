@@ -30,6 +30,14 @@ TRUST[[FOREIGN, FAINT, LEAD, OWN]] = 0.15, 0.7, 0.6, 1
 """How much the ink of each role counts in finding a copy. Words are read instead."""
 _PLAIN = 0.12
 """A symbol is plain if less than this share of its ink lies within its outline."""
+_SHORT = 2.8
+"""Or if its strokes are less than so many times as long as it is."""
+_LEADS = 0.35
+"""The most that leads count in finding and comparing a symbol, beside 1 for its own ink."""
+_STEM = 0.3
+"""The share of the symbol's size at which a lead counts a third as much as at its start."""
+_DOTTED = 0.8
+"""Where the edge of a lead is this dark, the dot of a junction covers it."""
 _WIRED, _BESIDE = 0.3, 0.5
 """What a lead counts in a symbol that is not plain, and extra ink that only touches the symbol."""
 _BUSY = 0.1
@@ -42,6 +50,14 @@ _DARKER = 0.42
 """Ink is extra where it is this much darker than the symbol's."""
 _SLACK = 0.016
 """How far a stroke may stray, as a share of the symbol's size, and at least a pixel."""
+
+
+def trust_in(darkness: Patch, roles: np.ndarray) -> Patch:
+    """How much each pixel counts."""
+    own, leads = (darkness[np.isin(roles, some)].sum() for some in ((OWN, FAINT), LEAD))
+    trust = TRUST.copy()
+    trust[LEAD] = min(trust[LEAD], _LEADS * own / max(leads, 1))
+    return np.asarray(trust[roles])
 
 
 @final
@@ -100,9 +116,12 @@ class Standard:
         self.pen = max(1.5, 2 * float(np.median(middles)) - 0.7) if len(middles) else 2.0
         self.slack = max(1.0, _SLACK * self.size)
         inner = self.core & (depth(self.hull) > 1.5 * self.pen + 1)
-        self.is_plain = not worded and bool(inner.sum() < _PLAIN * self.core.sum())
+        short = self.core.sum() < _SHORT * (self.pen + 0.7) * self.size
+        self.is_plain = not worded and bool(short or inner.sum() < _PLAIN * self.core.sum())
         """Whether it is a mere outline, such as a ring, which only its size tells from others."""
-        self._trust = TRUST[roles] * np.where((roles == LEAD) & (not self.is_plain), _WIRED, 1)
+        self._trust = trust_in(darkness * inside, roles) * np.where(
+            (roles == LEAD) & (not self.is_plain), _WIRED, 1
+        )
         self._at = np.flatnonzero(self.required)
         self._peaks = dilated(darkness, 1).ravel()[self._at]
         self._mass = blurred(darkness, self.pen).ravel()[self._at] / self._peaks
@@ -114,8 +133,11 @@ class Standard:
         )
         crest = (steep > 0.75 * dilated(steep, 1)) & (steep > 0.2 * steep.max()) & (trust > 0)
         self._edges = np.flatnonzero(crest)
-        self._leads = (dilated(roles == LEAD, 1) & ~dilated(self.hull, 2))[crest]
-        trust *= inside
+        # A wire may soon turn a corner, so a lead counts most where it starts.
+        nearness = np.exp(-depth(~self.hull) / (_STEM * self.size))
+        leads = dilated(roles == LEAD, 1) & ~dilated(self.hull, 2)
+        self._leads = (leads * nearness)[crest]
+        trust *= inside * np.where(leads, nearness, 1)
         self._slopes, self._shares = slope[crest], (trust * np.sqrt(steep))[crest]
         self._shares /= max(self._shares.sum(), 1e-6)
 
@@ -125,7 +147,9 @@ class Standard:
     def _cosines(self, seen: Patch) -> np.ndarray:
         theirs = slopes(blurred(seen, 0.7)).ravel()[self._edges] / self._slopes
         steep = np.abs(theirs) + 1e-6
-        return np.asarray((theirs.real / steep).clip(0) ** 2 * (steep / 0.3).clip(max=1))
+        cosines = (theirs.real / steep).clip(0) ** 2 * (steep / 0.3).clip(max=1)
+        dotted = (self._leads > 0) & (seen.ravel()[self._edges] > _DOTTED)
+        return np.asarray(np.where(dotted, 1, cosines))
 
     def contrast(self, patch: Patch) -> float:
         ratios = dilated(patch, self.slack).ravel()[self._at] / self._peaks
@@ -173,7 +197,7 @@ class Standard:
         return Difference(
             float(cosines @ self._shares),
             float(cosines @ bare / max(bare.sum(), 1e-6)),
-            float(1 - cosines[self._leads].mean()) if self._leads.any() else 0.0,
+            float((1 - cosines) @ self._leads / max(self._leads.sum(), 1e-6)),
             lack,
             excess,
             marked,

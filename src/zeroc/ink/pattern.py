@@ -9,7 +9,7 @@ import numpy as np
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import DETAIL, FOREIGN, LEAD, OWN, WORD, Caption
 from zeroc.ink.alignment import Aligner
-from zeroc.ink.comparison import TRUST, Standard
+from zeroc.ink.comparison import Standard, trust_in
 from zeroc.ink.planes import (
     INKED,
     Mask,
@@ -86,7 +86,8 @@ class Pattern:
         )
         beyond = (leads > 0) & ~self.inside
         self.darkness[beyond], self.roles[beyond] = leads[beyond], LEAD
-        self.trust = dilated(TRUST[self.roles] * (self.darkness > 0.5 * INKED), 1) * self.inside
+        trust = trust_in(self.darkness * self.inside, self.roles)
+        self.trust = dilated(trust * (self.darkness > 0.5 * INKED), 1) * self.inside
         self._features: dict[int, Features] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -156,9 +157,8 @@ class Pattern:
             )
             free |= reached(rooms, area) & dilated(area, 0.6 * max(caption.size) / self.pixel)
         darkness, free = self.darkness * (self.roles != WORD), free | self.is_word
-        return Standard(
-            darkness, self.roles * (self.roles != WORD), self.inside, free, bool(self.ink.captions)
-        )
+        worded = self.is_word or bool(self.figure.words)
+        return Standard(darkness, self.roles * (self.roles != WORD), self.inside, free, worded)
 
     @cached_property
     def aligner(self) -> Aligner:

@@ -46,6 +46,8 @@ class Sighting:
     """What stands where the example's words do. None if that was not read, or not surely."""
     lettered: tuple[complex, ...] = ()
     """The corners of the example's words, where they were found."""
+    is_letter: bool = False
+    """Whether it stands in a row of loose pieces of ink, as a letter does."""
     worded: bool = True
     """Whether it has the words that its concept asks for."""
     _differences: dict[bytes, Difference] = field(default_factory=dict)

@@ -31,6 +31,8 @@ _RICH = 0.07
 """Less resembles a symbol that is not plain, so it may be off by this much more."""
 _BORROWED = 0.75
 """A place that has this share of its ink on long straight strokes is an accident of them."""
+_LETTER = 2.5
+"""What may be a letter must be so many times as near to the example, and of its size."""
 _UNWIRED = 0.58
 """A plain symbol may lack one of two leads, but no more."""
 _BLUR = 2.5
@@ -105,6 +107,7 @@ def is_close(sighting: Sighting, standard: Standard) -> bool:
         flawless
         and found.borrowed < _BORROWED
         and sighting.worded
+        and not (sighting.is_letter and abs(sighting.size - 1) > _RESIZED / 3)
         and abs(_stretch(sighting)) < _STRETCHED / 2
     )
 
@@ -120,6 +123,7 @@ def _energy(
         found.excess / _LONE_EXCESS,
         abs(_stretch(sighting)) / (2 * _STRETCHED),
         1.5 * (found.borrowed > _BORROWED),
+        sighting.is_letter * ((1 - found.likeness) * _LETTER / unlike + abs(sighting.size - 1) * 9),
     )
     flaw = float(np.linalg.norm(flaws, 3))
     energy = float(np.interp(flaw, [0, 0.5, 1, 1.6, 3], [_SURE, -3, 0, 1.3, HOPELESS]))

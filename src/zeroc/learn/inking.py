@@ -13,7 +13,18 @@ from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Caption,
 from zeroc.errors import ZeroCError
 from zeroc.ink.capture import Capture
 from zeroc.ink.pattern import Pattern, pattern_of
-from zeroc.ink.planes import Mask, Pose, components, dilated, hull, mapped, reached, ruled, warped
+from zeroc.ink.planes import (
+    Mask,
+    Pose,
+    blurred,
+    components,
+    dilated,
+    hull,
+    mapped,
+    reached,
+    ruled,
+    warped,
+)
 from zeroc.ink.sighting import CLOSE, Sighting, Survey
 from zeroc.match.copies import color_at
 from zeroc.match.scene import Scene
@@ -36,6 +47,8 @@ _MARK = 0.13
 """A word within it that is lower than this share is a mark, and is compared as ink."""
 _VOTERS, _VALUES = 24, 5
 """The copies whose words are read, and how many different words there show a value, not a kind."""
+_SHOWN = 0.8
+"""The correlation between the ink of two copies of a word."""
 _LETTERS, _NEAREST = (36, 18, 72), 30
 """The heights of the tallest letter at which a label is sought, and the lines that are read."""
 
@@ -49,7 +62,8 @@ class Inker:
         corner, (height, width) = trace.corner + 0.5 + 0.5j, trace.figure.size
         frame = corner.imag - 2, corner.real - 2, corner.imag + height + 2, corner.real + width + 2
         top, left, bottom, right = box or map(round, frame)
-        self._capture = capture = Capture(scene.sheet, (top, left, bottom, right))
+        vectors = scene.picture.vectors if scene.picture.is_plotted else None
+        self._capture = capture = Capture(scene.sheet, (top, left, bottom, right), vectors)
         rows, columns = np.indices(capture.ink.shape)
         self._points = mapped(capture.pose, columns + 1j * rows)
         self._text = scene.tracing.text_at(self._points, (top, left, bottom, right)) > 0.55
@@ -186,13 +200,13 @@ class Inker:
             for one in sightings
             if one.likeness > CLOSE and one.difference(pattern.standard).lack < 0.1
         ]
-        around = [
-            Surroundings(self._scene.lettering, one)
-            for one in close[:: max(1, len(close) // _VOTERS)]
-        ]
+        close = close[:: max(1, len(close) // _VOTERS)]
+        around = [Surroundings(self._scene.lettering, one) for one in close]
         kept, drawn = [], []
         for caption in pattern.ink.captions:
             read = [one.read_as(caption) for one in around]
+            unread = [one for one, text in zip(close, read, strict=True) if text is None]
+            unlike = sum(not _shows(one, caption) for one in unread)
             others = [one for one in read if one and one != caption.text]
             same, within = (
                 read.count(caption.text),
@@ -201,10 +215,10 @@ class Inker:
             shaky = read.count(None) > 0.25 * len(read) or (
                 len(caption.text) < 2 and not self._scene.picture.is_plotted
             )
-            if within and shaky and len(others) <= len(read) / 2:
+            if within and shaky and len(others) + unlike <= len(read) / 2:
                 drawn.append(caption.text)
             elif (
-                same >= len(others)
+                same >= len(others) + unlike
                 and len(set(others)) < _VALUES
                 and (within or same > max(2, len(read) / 2 - 1))
             ):
@@ -254,6 +268,15 @@ class Inker:
         ink = self._ink_of([line]) & self._capture.ink
         if not line.scanned or not ink.any():
             return bool(ink.any())
+        rules = self._points[
+            ruled(self._capture.ink, round(0.7 * line.length * self._capture.zoom))
+        ]
+        local = (rules - line.middle) / line.direction
+        sides = local.imag[
+            (abs(local.real) < 0.2 * line.length) & (abs(local.imag) < line.height / 2)
+        ]
+        if line.length > 1.3 * line.height and sides.size and np.ptp(sides) > 0.75 * line.height:
+            return False  # It was read together with a frame.
         legible = line.is_sure and any(one.isascii() and one.isalnum() for one in line.text)
         plain = len(set(line.text.lower())) < 2 or set(line.text) <= _BARS_AND_RINGS
         return legible and (self._text[ink].mean() > _TEXT * (1 + plain) or not plain)
@@ -313,6 +336,17 @@ class Inker:
         )
         sides = round(float(line.height), 1), round(float(line.length), 1)
         return Caption(line.text, (round(at.imag, 1), round(at.real, 1)), sides, turn)
+
+
+def _shows(sighting: Sighting, caption: Caption) -> bool:
+    """Whether a place has the ink of one of its example's words, though that cannot be read."""
+    pattern = sighting.pattern
+    area = pattern.area_of(caption) & ~dilated(pattern.body, 1)
+    wanted, patch = blurred(pattern.darkness, 1)[area], blurred(sighting.patch, 1)
+    views = (warped(patch, pose, pattern.shape)[area] for pose in pattern.symmetries)
+    return any(
+        np.ptp(one) > 0 and np.corrcoef(one, wanted)[0, 1] > _SHOWN for one in views if len(one)
+    )
 
 
 def _stacked(label: str, lines: Sequence[Line]) -> Line | None:

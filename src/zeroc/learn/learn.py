@@ -107,7 +107,7 @@ class Learner:
         masks = {frozenset(m.leaves().values()) for m in Search().matches(graph, example)}
         return [
             other.name
-            for other in self.library.usable()
+            for other in self.library.usable
             if other.name != concept.name
             and len(other.leaves) == len(graph.leaves)
             and (

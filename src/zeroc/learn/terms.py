@@ -46,7 +46,7 @@ def choose_terms(
     names = {one.name for one in allowed}
     allowed = [one for one in allowed if not (one.computed and one.name in library.concepts)]
     joins = {one.name for one in allowed if one.joins}
-    graphs = [graph for graph in library.usable() if graph.primitives <= names]
+    graphs = [graph for graph in library.usable if graph.primitives <= names]
     known = [*names, *(graph.name for graph in graphs)]
     named = set()
     for name in using or ():

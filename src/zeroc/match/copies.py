@@ -7,6 +7,7 @@ import numpy as np
 
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import OWN
+from zeroc.ink.letters import is_letter
 from zeroc.ink.pattern import pattern_of
 from zeroc.ink.planes import mapped, scale_of, warped
 from zeroc.ink.sighting import Sighting, Survey, factor_of
@@ -22,6 +23,8 @@ INK = "ink"
 """The name of the term."""
 _HINT = 2.0
 """A fit of the layout is looked at in the ink if it has less energy."""
+_EXACT = 0.985
+"""A place of this likeness is no letter, even in a row of others."""
 _WORTH_READING = 0.85, 0.3
 """The words are read at a place that has this likeness, and lacks no more than this."""
 
@@ -69,6 +72,8 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     for one in sightings:
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
+        if not one.pattern.is_word and one.likeness < _EXACT:
+            one.is_letter = is_letter(scene.sheet, one.pattern.standard, one.pose)
         if (figure.words or one.pattern.ink.captions) and is_worth_reading(one):
             around = Surroundings(scene.lettering, one)
             one.words = around.captions()

@@ -104,19 +104,9 @@ class Lettering:
 
     @cached_property
     def _own(self) -> tuple[list[Line], np.ndarray, np.ndarray]:
-        """The file's own text, unless it is garbled. What a scanner laid over a picture is not."""
+        """The file's own text, unless it is garbled. Text that is not painted is never trusted."""
         vectors = self._picture.vectors
-        lines = []
-        if vectors:
-            pictures = vectors.pictures
-            lines = lines_of(
-                word
-                for word in vectors.words
-                if word.visible
-                or not ((pictures[:, :2] < word.box[2:]) & (pictures[:, 2:] > word.box[:2]))
-                .all(1)
-                .any()
-            )
+        lines = lines_of(word for word in vectors.words if word.visible) if vectors else []
         lines = lines if self._agree(lines) else []
         middles = np.array([line.middle for line in lines], complex)
         return lines, middles, np.array([line.length for line in lines])
