@@ -12,6 +12,7 @@ from zeroc.notebook import Drawn as _Drawn
 if TYPE_CHECKING:
     from zeroc.concepts.compare import Comparison as Comparison
     from zeroc.concepts.definition import Definition as Definition
+    from zeroc.counting.areas import Area as Area
     from zeroc.counting.counts import Counts as Counts
     from zeroc.errors import ZeroCError as ZeroCError
     from zeroc.langevin.solver import Langevin as Langevin
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from zeroc.training.plans import train as train
 
 _HOMES = {
+    "Area": "counting.areas",
     "Classification": "match.answers",
     "Comparison": "concepts.compare",
     "Counts": "counting.counts",

@@ -2,13 +2,18 @@
 
 import json
 import multiprocessing
+import os
+import re
 import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from itertools import groupby, islice
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, NamedTuple, final
 
@@ -26,6 +31,11 @@ _CHUNK = 32
 _CHUNK_BYTES = 100_000
 """Files of this size together fill a chunk, so that large pictures go one by one."""
 _BATCH_CELLS = 50_000
+_LONG = 4.0
+"""The seconds of work that repay the start of workers. The first chunk also loads libraries, so it
+must promise three times as many."""
+_WORKER_BYTES = 2 * 2**30
+"""The memory that a worker may need for a large sheet."""
 
 
 @final
@@ -80,6 +90,8 @@ class Job:
             return _Read(file, self.router.model, Failure(f"{file}: {error.strerror}"))
         except ZeroCError as error:
             return _Read(file, self.router.model, Failure(str(error)))
+        except Exception as error:
+            return _Read(file, self.router.model, _short_of_memory(file, error))
 
     def _answers(self, read: Sequence[_Read]) -> Iterator[list[Any]]:
         for model, members in groupby(read, lambda one: one.model):
@@ -99,6 +111,15 @@ class Job:
             return self.answer(model, image=image)
         except ZeroCError as error:
             return Failure(str(error))
+        except Exception as error:
+            return _short_of_memory(image.picture.source, error)
+
+
+def _short_of_memory(source: object, error: Exception) -> Failure:
+    """Any other error is raised again. OpenCV and ONNX Runtime have no `MemoryError`."""
+    if not isinstance(error, MemoryError) and not re.search("[Aa]lloc|memory", str(error)):
+        raise error
+    return Failure(f"{source}: there is not enough memory for this page")
 
 
 def json_line(answer: Callable[..., Any], model: Finder, image: ImageLike) -> str:
@@ -115,17 +136,39 @@ def pages_in(paths: Iterable[str]) -> Iterator[str]:
             yield file
 
 
-def run(job: Job, files: Iterable[ImageLike], count: int, jobs: int = 1) -> Iterator[list[Any]]:
-    """The answers for each of `count` files or pages."""
-    size = _CHUNK if jobs == 1 else max(1, min(_CHUNK, count // (8 * jobs)))
-    chunks = _chunks(files, size)
-    if jobs == 1 or count == 1:
+def run(
+    job: Job, files: Iterable[ImageLike], count: int, jobs: int | None = 1
+) -> Iterator[list[Any]]:
+    """The answers for each of `count` files or pages.
+
+    Without a number of `jobs`, the work begins here, and goes to all cores once it proves long.
+    """
+    chunks = _chunks(
+        files, _CHUNK if jobs == 1 else max(1, min(_CHUNK, count // (8 * (jobs or 2))))
+    )
+    if jobs is None:
+        jobs, first = _cores(), True
+        for chunk in chunks:
+            start = time.monotonic()
+            answers = list(job(chunk))
+            count -= len(chunk)
+            left = (time.monotonic() - start) / len(chunk) * count
+            yield from answers
+            if jobs > 1 and count > 1 and left > _LONG * (1 + 2 * first):
+                break
+            first = False
+    if jobs == 1 or count <= 1:
         for chunk in chunks:
             yield from job(chunk)
-        return
+    else:
+        yield from _shared(job, chunks, min(jobs, count))
+
+
+def _shared(job: Job, chunks: Iterator[list[ImageLike]], jobs: int) -> Iterator[list[Any]]:
     pending: deque[Future[list[list[Any]]]] = deque()
     context = multiprocessing.get_context("spawn")
-    workers = ProcessPoolExecutor(min(jobs, count), context, _start_worker, (job,))
+    alive, lifeline = context.Pipe(duplex=False)
+    workers = ProcessPoolExecutor(jobs, context, _start_worker, (job, alive))
     try:
         while True:
             while len(pending) < 2 * jobs and (chunk := next(chunks, [])):
@@ -134,9 +177,21 @@ def run(job: Job, files: Iterable[ImageLike], count: int, jobs: int = 1) -> Iter
                 return
             yield from pending.popleft().result()
     except BrokenProcessPool as error:
-        raise ZeroCError("a worker process died; try fewer --jobs") from error
+        raise ZeroCError(
+            "a worker process died, perhaps for want of memory; try --jobs 1"
+        ) from error
     finally:
+        lifeline.close()
         workers.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    """As many as the process may use, and as the memory allows."""
+    if not hasattr(os, "sysconf"):
+        return min(os.cpu_count() or 1, 4)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    return max(1, min(cores or 1, memory // _WORKER_BYTES))
 
 
 def _chunks(files: Iterable[ImageLike], size: int) -> Iterator[list[ImageLike]]:
@@ -166,11 +221,18 @@ def _weight(file: ImageLike) -> int:
 _job: Job
 
 
-def _start_worker(job: Job) -> None:
+def _start_worker(job: Job, alive: Connection) -> None:
+    """It ends as soon as the other end of `alive` is closed, as it is when the command dies."""
     global _job
     _job = job
     use_one_thread()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        wait([alive])
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _work(files: list[ImageLike]) -> list[list[Any]]:

@@ -13,6 +13,8 @@ PIXELS = 64_000_000
 PAGE_PIXELS = 175_000_000
 """One page of a drawing. 36×48 inches at 300 dpi are 156 million."""
 PAGE_SIDE = 65_000
+NOMINAL_SIDE = 1_000_000
+"""A vector page's side at its nominal size. A larger page than is read is rendered smaller."""
 PAGES = 10_000
 STROKE_PIXELS = 12_000_000
 """The summed length of the strokes on one page of a drawing."""

@@ -16,6 +16,7 @@ from zeroc.concepts.layouts import bounded
 from zeroc.concepts.library import Library
 from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.concepts.where import Where
+from zeroc.counting.areas import Area, check_areas
 from zeroc.counting.counts import Counts
 from zeroc.counting.documents import distinct_concepts, search
 from zeroc.counting.takeoff import Takeoff
@@ -48,26 +49,33 @@ _BATCH, _SMALL = 32, 32
 
 
 def load(
-    *models: PathLike, concepts: PathLike | Sequence[PathLike] = (), device: str = "cpu"
+    *models: PathLike,
+    concepts: PathLike | Sequence[PathLike] = (),
+    device: str = "cpu",
+    layers: Sequence[str] = (),
 ) -> "Model":
     """Load a model: shipped ones by name ("grid" by default), and packs or folders by path.
 
-    `concepts` names one concept file or several.
+    `concepts` names one concept file or several. Of a PDF or a DXF, only the `layers` are
+    read, if any are named; "not NAME" hides one.
 
     >>> load("objects").kind
     'rgb'
     """
     paths = [concepts] if isinstance(concepts, str | os.PathLike) else concepts or ()
-    return _load(models or ["grid"], _texts(paths), device)
+    return _load(models or ["grid"], _texts(paths), device, _names(layers))
 
 
 def route(
-    models: Sequence[PathLike] | None, concepts: Sequence[Path] | None, device: str = "cpu"
+    models: Sequence[PathLike] | None,
+    concepts: Sequence[Path] | None,
+    device: str = "cpu",
+    layers: Sequence[str] = (),
 ) -> "Router[Model]":
     """The models that a user named. Without any: `grid`, and `drawing` for what that cannot do."""
     texts = _texts(concepts or ())
-    first = _load(models or ["grid"], texts, device)
-    drawing = None if models else partial(_load, ["drawing"], texts, device)
+    first = _load(models or ["grid"], texts, device, layers)
+    drawing = None if models else partial(_load, ["drawing"], texts, device, layers)
     packs = [file for one in models or () for file in pack_files(one)]
     return Router(first, drawing, first._library.concepts, [*(concepts or ()), *packs])
 
@@ -76,9 +84,11 @@ def _texts(paths: Iterable[PathLike]) -> list[tuple[str, str]]:
     return [(read_text(Path(path)), str(path)) for path in paths]
 
 
-def _load(models: Sequence[PathLike], texts: Iterable[tuple[str, str]], device: str) -> "Model":
+def _load(
+    models: Sequence[PathLike], texts: Iterable[tuple[str, str]], device: str, layers: Sequence[str]
+) -> "Model":
     pool = Pool.load(models, device)
-    model = Model(pool, Library(pool.vocabulary, {}))
+    model = Model(pool, Library(pool.vocabulary, {}), layers)
     for text, source in texts:
         model = model.with_concepts(text, source)
     return model
@@ -91,8 +101,8 @@ class Model:
     Threads may share a model, and it can be handed to worker processes.
     """
 
-    def __init__(self, pool: Pool, library: Library) -> None:
-        self._pool, self._library = pool, library
+    def __init__(self, pool: Pool, library: Library, layers: Sequence[str] = ()) -> None:
+        self._pool, self._library, self._layers = pool, library, tuple(layers)
 
     @property
     def kind(self) -> Kind:
@@ -128,7 +138,9 @@ class Model:
         [[0, 2], [1, 2]]
         """
         concepts = parse_concepts(text, source)
-        return Model(self._pool, self._library.extended(concepts, Where(source, text)))
+        return Model(
+            self._pool, self._library.extended(concepts, Where(source, text)), self._layers
+        )
 
     def read(
         self, image: ImageLike, *, background: int | str | None = None, name: str = "image"
@@ -196,10 +208,13 @@ class Model:
         background: int | str | None = None,
         jobs: int = 1,
         progress: Callable[[int, int], object] | None = None,
+        areas: Sequence[Area] = (),
+        links: bool = False,
     ) -> Counts:
         """Count concepts on every page. Each place goes to the concept that explains it best.
 
-        An image may be a folder. `progress` is told the pages done and their number.
+        An image may be a folder. `progress` is told the pages done and their number. `areas` have
+        subtotals or are left out. With `links`, each page has the `nets` of its wires.
 
         >>> letter = [[1, 1, 1, 1], [1, 0, 0, 0], [1, 1, 1, 0], [1, 0, 0, 0], [1, 1, 1, 1]]
         >>> load().count(["E", "F"], letter).totals
@@ -210,8 +225,9 @@ class Model:
             raise ZeroCError("give at least one picture to count in, and at least one job")
         images = tuple(one for image in images for one in _paths(image))
         names = distinct_concepts(self, _names(concepts))
-        pages = search(self, names, images, least, whole, background, jobs, progress)
-        return Takeoff(names, list(pages)).counts()
+        pages = list(search(self, names, images, least, whole, background, jobs, progress))
+        check_areas(areas, [page.source for page in pages])
+        return Takeoff(names, pages, list(areas), links=links).counts()
 
     def classify(
         self,
@@ -281,9 +297,10 @@ class Model:
         rule: bool | None = None,
         label: str | None = None,
         words: bool | None = None,
-        sizes: tuple[float, float] | None = None,
+        sizes: Sequence[float] = (),
         angles: Sequence[float] = (),
         add: bool = False,
+        symbols: bool | None = None,
     ) -> Definition:
         """Define a concept by what the images share and the counter-examples lack.
 
@@ -313,6 +330,8 @@ class Model:
             raise ZeroCError(
                 f"there is no concept {name!r} to add to{suggest(name, self.concepts)}"
             )
+        if known and words is None and any(one.words for one in self.concepts[name].looks.values()):
+            teacher = replace(teacher, words=True)  # Or the new style would take any word.
         examples, counters = self._examples(
             images, box, counter_examples, counter_boxes, background, bool(rule)
         )
@@ -490,7 +509,7 @@ class Model:
         return Definition(*learned)
 
     def _reader(self, background: int | str | None) -> Reader:
-        return Reader(self._pool.kind, self._pool.working_size, background)
+        return Reader(self._pool.kind, self._pool.working_size, background, layers=self._layers)
 
     def _check_name(self, name: str) -> None:
         words = name.lower().split()

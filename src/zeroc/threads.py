@@ -14,4 +14,5 @@ def use_one_thread() -> None:
     from threadpoolctl import threadpool_limits
 
     os.environ["OMP_NUM_THREADS"] = "1"
+    os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
     threadpool_limits(1)

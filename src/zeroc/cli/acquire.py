@@ -1,6 +1,7 @@
 """`zeroc learn`, `compare` and `concepts`."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict
 from json import dumps
 from pathlib import Path
@@ -65,7 +66,34 @@ def learn(
     for_model: Annotated[
         str | None, Option("--for", metavar="MODEL", help="Use only what that model knows too.")
     ] = None,
+    label: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="The example's own label. Every match then reports its own."),
+    ] = None,
+    words: Annotated[
+        bool | None,
+        Option(
+            "--words/--no-words",
+            help="Whether the words in the box are part of the symbol. By default its copies say.",
+        ),
+    ] = None,
+    symbols: Annotated[
+        bool | None,
+        Option(
+            "--symbols/--no-symbols",
+            help="Whether the box holds several known symbols, and not one new one."
+            " By default it does if wires join them.",
+        ),
+    ] = None,
+    sizes: Annotated[
+        str | None, Option(metavar="LEAST,MOST", help="Bound a match's size, such as 0.9,1.1.")
+    ] = None,
+    angles: Annotated[
+        str | None, Option(metavar="DEGREES", help="The turns that it may have, such as 0,180.")
+    ] = None,
+    add: Annotated[bool, Option("--add", help="Add a further style to this concept.")] = False,
     force: Annotated[bool, Option("--force", help="Replace a concept of this name.")] = False,
+    layers: o.Layers = None,
     model: o.Models = None,
     background: o.Background = None,
     json: o.Json = False,
@@ -91,17 +119,17 @@ def learn(
 
         figure.check_format(plot)
     *others, target = concepts
-    router = route(model, concepts if target.exists() else others, device)
+    router = route(model, concepts if target.exists() else others, device, o.listed(layers))
     examples = list(files_in(folders.values() or images or ()))
     against = list(files_in(counter_examples or ()))
     read = [file for file in router.files if file != target]
     check_outputs([target, plot], [*read, *examples, *against])
-    router = router.knowing(o.listed(using)).reading([*examples, *against])
-    boxes = [_box("--box", text) for text in box or ()]
-    counter_boxes = [_box("--not-box", text) for text in not_box or ()]
+    router = router.knowing(o.listed(using) + [name] * add).reading([*examples, *against])
+    boxes = [o.box("--box", text) for text in box or ()]
+    counter_boxes = [o.box("--not-box", text) for text in not_box or ()]
     if counter_boxes and len(against) <= 1:
         against = (against or examples[:1]) * len(counter_boxes)
-    if not force:
+    if not (force or add):
         check_free(list(folders) or [name], target)
     shared: dict[str, Any] = {"counter_examples": against, "oriented": oriented, "using": using}
     shared |= {"for_model": for_model, "background": background}
@@ -109,8 +137,10 @@ def learn(
         learned = router.model.learn_classes(folders, **shared)
     else:
         shared |= {"box": boxes, "counter_boxes": counter_boxes, "rule": rule}
+        shared |= {"label": label, "words": words, "symbols": symbols, "add": add}
+        shared |= {"sizes": o.numbers("--sizes", sizes), "angles": o.numbers("--angles", angles)}
         learned = [router.model.learn(name, *examples, **shared)]
-    save_concepts([definition._concept for definition in learned], target, force)
+    save_concepts([definition._concept for definition in learned], target, force or add)
     _tell(router.note(router.model))
     for definition in learned:
         _report(definition, target, json)
@@ -140,10 +170,13 @@ def _classes(name: str, images: list[str], asked: bool) -> dict[str, str]:
 
 
 def _report(definition: "Definition", target: Path, json: bool) -> None:
+    from zeroc.cli.catalogue import abridged
+
     if json:
         print(dumps(definition.to_dict() | {"file": str(target)}))
     else:
-        lines = [*definition.to_toml().splitlines(), "", f"Saved {definition.name} in {target}."]
+        lines = [*abridged(definition), "", f"Saved {definition.name} in {target}."]
+        lines += _about_words(definition)
         if definition.known_as:
             lines.append(f"It is already known as {', '.join(definition.known_as)}.")
         if (explained := definition.explained) is not None:
@@ -153,6 +186,26 @@ def _report(definition: "Definition", target: Path, json: bool) -> None:
         print(*map(printable, lines), sep="\n", flush=True)
     for warning in definition.warnings:
         complain(f"warning: {warning}")
+
+
+def _about_words(definition: "Definition") -> list[str]:
+    """What became of the words in the box of its newest style."""
+    style = (definition.alternatives or [definition])[-1]
+    if isinstance(style, str) or not style.figure or not style.figure.ink:
+        return []
+    figure, lines = style.figure, []
+    loose = [one.text for one in style.figure.ink.captions if one.text not in figure.words]
+    if figure.words:
+        lines.append(f"A match must say {_quoted(figure.words)}; --no-words lets any word do.")
+    if loose:
+        lines.append(f"Any word may stand for {_quoted(loose)}; --words keeps it.")
+    if figure.label:
+        lines.append(f"Each match reports the label that stands like {figure.label.text!r}.")
+    return lines
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return " and ".join(map(repr, words))
 
 
 def _traced(model: "Model", name: str, examples: list[str], boxes: list["Box"]) -> list["Strip"]:
@@ -182,16 +235,6 @@ def _traced(model: "Model", name: str, examples: list[str], boxes: list["Box"]) 
 def _tell(note: str | None) -> None:
     if note:
         complain(note)
-
-
-def _box(option: str, text: str) -> "Box":
-    try:
-        top, left, bottom, right = map(int, text.strip("[]() ").replace(",", " ").split())
-    except ValueError as error:
-        raise ZeroCError(
-            f"{option} {text}: give four whole numbers: top,left,bottom,right"
-        ) from error
-    return top, left, bottom, right
 
 
 def compare(

@@ -1,5 +1,6 @@
 """What a model knows, as a list."""
 
+import re
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
@@ -59,7 +60,12 @@ def show_catalogue(model: Model, entries: Sequence[dict[str, Any]], in_full: boo
     for entry in composed:
         definition = definitions[entry["name"]]
         looks = look_lines(definition.looks, console.options.ascii_only)
-        print(*map(printable, definition.to_toml().splitlines()), *looks, "", sep="\n")
+        print(*map(printable, abridged(definition)), *looks, "", sep="\n")
+
+
+def abridged(definition: Definition) -> list[str]:
+    """The lines of its text, without the long one that holds its ink."""
+    return re.sub(r'(ink.png = ")[^"]+', r"\1…", definition.to_toml()).splitlines()
 
 
 def _print(console: Console, heading: str, rows: dict[str, str]) -> None:

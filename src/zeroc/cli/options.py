@@ -58,7 +58,14 @@ Background = Annotated[
     Option(metavar="COLOR", help="A grid's background number, or a picture's colour (#rrggbb)."),
 ]
 Device = Annotated[str, Option(help="Where the networks run: cpu, cuda, cuda:1, mps.")]
-Jobs = Annotated[int, Option("--jobs", "-j", min=1, max=256, help="Worker processes.")]
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", "-j", min=1, max=256, help="Worker processes. A long job takes all cores."),
+]
+Layers = Annotated[
+    str | None,
+    Option(metavar="NAMES", help="Read only these layers of a PDF or DXF: 'E-*,not E-TEXT'."),
+]
 Using = Annotated[
     str | None, Option(metavar="NAMES", help="Use only these concepts and relations (a,b,c).")
 ]
@@ -67,3 +74,20 @@ Using = Annotated[
 def listed(names: str | None) -> list[str]:
     """The names in "a, b,c"."""
     return [name.strip() for name in (names or "").split(",") if name.strip()]
+
+
+def box(option: str, text: str) -> tuple[int, int, int, int]:
+    try:
+        top, left, bottom, right = map(int, text.strip("[]() ").replace(",", " ").split())
+    except ValueError as error:
+        raise ZeroCError(
+            f"{option} {text}: give four whole numbers: top,left,bottom,right"
+        ) from error
+    return top, left, bottom, right
+
+
+def numbers(option: str, text: str | None) -> list[float]:
+    try:
+        return [float(one) for one in (text or "").replace(",", " ").split()]
+    except ValueError as error:
+        raise ZeroCError(f"{option} {text}: give numbers, with commas between them") from error

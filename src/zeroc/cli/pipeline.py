@@ -48,12 +48,13 @@ class Pipeline:
         device: str,
         names: Sequence[str],
         solver: Solver | None = None,
+        layers: Sequence[str] = (),
     ) -> None:
         """`names` are the concepts and relations that will be asked for."""
         self.solver = solver or Search()
         self._sampling = not isinstance(self.solver, Search)
         models = models or (["paper"] if self._sampling else [])
-        self.router = route(models, concepts, device).knowing(names)
+        self.router = route(models, concepts, device, layers).knowing(names)
         self.failed = False
 
     @property
@@ -69,7 +70,7 @@ class Pipeline:
         answer: Callable[..., Result],
         images: Sequence[str],
         background: str | None,
-        jobs: int,
+        jobs: int | None,
         as_json: bool,
         plot: Path | None,
         coco: Path | None = None,

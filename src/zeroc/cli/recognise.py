@@ -24,7 +24,8 @@ def detect(
     json: o.Json = False,
     plot: o.Plot = None,
     coco: Annotated[Path | None, Option(metavar="FILE", help="Write matches as COCO JSON.")] = None,
-    jobs: o.Jobs = 1,
+    layers: o.Layers = None,
+    jobs: o.Jobs = None,
     solver: o.Solver = o.SolverName.SEARCH,
     chains: o.Chains = None,
     steps: o.Steps = None,
@@ -36,7 +37,8 @@ def detect(
         from zeroc.cli.pipeline import Pipeline, solver_of
         from zeroc.model import Model
 
-    pipeline = Pipeline(model, concepts, device, [concept], solver_of(solver, chains, steps, seed))
+    chosen = solver_of(solver, chains, steps, seed)
+    pipeline = Pipeline(model, concepts, device, [concept], chosen, o.listed(layers))
     pipeline.model.check(concept)
     answer = partial(Model.detect, concept=concept, all=every, whole=whole, min_score=min_score)
     pipeline.run(answer, images, background, jobs, json, plot, coco)
@@ -51,7 +53,7 @@ def classify(
     background: o.Background = None,
     json: o.Json = False,
     plot: o.Plot = None,
-    jobs: o.Jobs = 1,
+    jobs: o.Jobs = None,
     solver: o.Solver = o.SolverName.SEARCH,
     chains: o.Chains = None,
     steps: o.Steps = None,
@@ -79,7 +81,7 @@ def parse(
     background: o.Background = None,
     json: o.Json = False,
     plot: o.Plot = None,
-    jobs: o.Jobs = 1,
+    jobs: o.Jobs = None,
     solver: o.Solver = o.SolverName.SEARCH,
     chains: o.Chains = None,
     steps: o.Steps = None,

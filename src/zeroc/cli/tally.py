@@ -1,68 +1,126 @@
 """`zeroc count`."""
 
+from collections.abc import Iterator
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from zeroc.cli import options as o
 from zeroc.cli.startup import importing
-from zeroc.errors import printable
+from zeroc.errors import ZeroCError
+
+if TYPE_CHECKING:
+    from zeroc.counting.areas import Area
+
+
+class By(StrEnum):
+    LABEL = "label"
+    AREA = "area"
+
+
+def _file(text: str, metavar: str = "FILE") -> object:
+    return Option(metavar=metavar, help=text)
+
+
+def _areas(text: str, name: str = "") -> object:
+    return Option(metavar=f"{name}BOX[@PAGE]", help=f"{text} Repeatable.")
 
 
 def count(
-    names: Annotated[str, Argument(metavar="CONCEPTS", help="What to count, as valve,pump.")],
+    names: Annotated[
+        str,
+        Argument(metavar="CONCEPTS", help="What to count, as valve,pump; or all of --concepts."),
+    ],
     images: o.Images,
     concepts: o.ConceptFiles = None,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="List every match.")] = None,
+    csv: Annotated[Path | None, _file("List every match.")] = None,
+    xlsx: Annotated[Path | None, _file("Write a spreadsheet with a summary and subtotals.")] = None,
     mark: Annotated[
-        Path | None,
-        Option(metavar="PATH", help="Write a marked copy: a .pdf, a picture, or a folder of them."),
+        Path | None, _file("Write a marked copy: a .pdf, a picture, or a folder of them.", "PATH")
+    ] = None,
+    mark_misses: Annotated[
+        bool, Option("--mark-misses", help="Mark the near misses and the variants too.")
+    ] = False,
+    mark_nets: Annotated[bool, Option("--mark-nets", help="Colour the wires too.")] = False,
+    rest: Annotated[
+        Path | None, _file("Write a copy in which the counted symbols are faded out.", "PATH")
     ] = None,
     plot: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Write a contact sheet of the matches and near misses."),
+        Path | None, _file("Write a contact sheet of the matches, variants and near misses.")
     ] = None,
+    links: Annotated[
+        Path | None, _file("Write which symbols share a wire, as .csv or .graphml.")
+    ] = None,
+    by: Annotated[
+        list[By] | None, Option(case_sensitive=False, help="Print subtotals. Repeatable.")
+    ] = None,
+    repeated: Annotated[
+        bool, Option("--repeated", help="List the labels that occur more than once.")
+    ] = False,
+    area: Annotated[list[str] | None, _areas("Give an area a subtotal.", "NAME=")] = None,
+    leave_out: Annotated[list[str] | None, _areas("Count nothing there.")] = None,
+    only: Annotated[list[str] | None, _areas("Count nothing else on its page.")] = None,
+    layers: o.Layers = None,
     min_score: o.MinScore = None,
     whole: o.Whole = False,
     model: o.Models = None,
     background: o.Background = None,
     json: o.Json = False,
-    jobs: o.Jobs = 1,
+    jobs: o.Jobs = None,
     device: o.Device = "cpu",
 ) -> None:
-    """Count concepts on every page, and mark or list their matches."""
+    """Count concepts on every page, and mark or list their matches.
+
+    A BOX is top,left,bottom,right. It lies on every page, unless @2 or @plan.pdf#2 follows.
+    """
     with importing():
         from zeroc.cli.pipeline import Pipeline, print_json
-        from zeroc.counting.counts import marked_outputs
+        from zeroc.cli.takeoffs import Outputs, own_concepts
+        from zeroc.counting import summary
+        from zeroc.counting.areas import check_areas
+        from zeroc.counting.counts import Counts
         from zeroc.counting.documents import distinct_concepts, distinct_pages, finds_on
-        from zeroc.counting.marks import destinations
-        from zeroc.counting.summary import show_counts
         from zeroc.counting.takeoff import Takeoff
-        from zeroc.show.figure import check_format
 
-    pipeline = Pipeline(model, concepts, device, o.listed(names))
-    sought = distinct_concepts(pipeline.model, o.listed(names))
-    pages = distinct_pages(images)
-    copies = marked_outputs(destinations(mark, pages).values(), mark) if mark else []
-    if plot:
-        check_format(plot)
-    pipeline.check_outputs([csv, plot, *copies], pages)
+    listed = own_concepts(o.listed(names), concepts or ())
+    pipeline = Pipeline(model, concepts, device, listed, layers=o.listed(layers))
+    sought, pages = distinct_concepts(pipeline.model, listed), distinct_pages(images)
+    areas = [*_read_areas("--area", area), *_read_areas("--only", only, True)]
+    areas += _read_areas("--leave-out", leave_out, False)
+    check_areas(areas, pages)
+    subtotals = [one.value for one in by or ()] + ["area"] * bool(area)
+    outputs = Outputs(csv, xlsx, mark, rest, plot, links, mark_misses, mark_nets)
+    outputs.check(pipeline, pages)
+
     answers = finds_on(pages, pipeline.router, sought, min_score, whole, background, jobs)
-    takeoff = Takeoff(sought)
+    takeoff, counted = Takeoff(sought, areas=areas, links=bool(links or mark_nets)), []
     for page in takeoff.take(pipeline.stream(answers, len(pages), json)):
+        counted.append(page)
         if json:
             print_json(page)
-    counts = takeoff.counts()
-    if counts.pages:
+    if counted:
+        counts = Counts(sought, tuple(counted))
         if not json:
-            show_counts(counts, incomplete=pipeline.failed, plotted=bool(plot))
-        if csv:
-            counts.save_csv(csv)
-        if mark:
-            counts.save_marked(mark)
-        if plot:
-            counts.save_plot(plot)
-        if not json and (written := [str(path) for path in (csv, mark, plot) if path]):
-            print(printable(f"Wrote {', '.join(written)}."))
+            summary.show_counts(counts, incomplete=pipeline.failed, plotted=bool(plot))
+            summary.show_variants(counts, concepts or ())
+            for key in dict.fromkeys(subtotals):
+                summary.show_subtotals(counts, key)
+            if repeated:
+                summary.show_repeated(counts)
+        outputs.write(counts, tell=not json)
     pipeline.finish()
+
+
+def _read_areas(option: str, texts: list[str] | None, keep: bool | None = None) -> Iterator["Area"]:
+    from zeroc.counting.areas import Area
+
+    for text in texts or ():
+        name, _, place = text.partition("=") if keep is None else ("", "", text)
+        if keep is None and not (name.strip() and place):
+            raise ZeroCError(f"{option} {text}: give a name and a box, as in north=0,0,1200,3500")
+        box, _, page = (piece.strip() for piece in place.partition("@"))
+        yield Area(
+            o.box(option, box), name.strip(), int(page) if page.isdecimal() else page or None, keep
+        )

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, final
 
+from zeroc.counting import links
+from zeroc.counting.overlay import Look, colors_of
 from zeroc.counting.page import Page
+from zeroc.counting.schedule import Place, Variant, repeated_labels, subtotals, variant_groups
 from zeroc.counting.table import as_csv
 from zeroc.files import write_bytes
 from zeroc.outputs import check_outputs
@@ -28,21 +31,51 @@ class Counts:
         """How many places fell just short of being counted."""
         return sum(len(page.near_misses) for page in self.pages)
 
+    @property
+    def variants(self) -> list[Variant]:
+        """The groups of places that differ from an example in one way, and so are not counted."""
+        return variant_groups(self.pages)
+
+    @property
+    def repeated_labels(self) -> dict[str, list[Place]]:
+        """Each label that several matches have, with those matches and their pages."""
+        return repeated_labels(self.pages)
+
+    def by(self, key: str) -> dict[str | None, dict[str, int]]:
+        """Subtotals by "label", "area" or "page". A match's words stand in for a label."""
+        return subtotals(self.concepts, self.pages, key)
+
     def to_dict(self) -> dict[str, Any]:
         return {"totals": self.totals, "pages": [page.to_dict() for page in self.pages]}
 
     def save_csv(self, path: str | Path) -> None:
         """Write one row per match."""
-        check_outputs([Path(path)], self._files())
-        write_bytes(Path(path), as_csv(self.pages))
+        self._save(path, as_csv(self.pages))
 
-    def save_marked(self, path: str | Path) -> None:
-        """Write the inputs with each match marked: as one PDF, one picture, or into a folder."""
-        from zeroc.counting import marks
+    def save_xlsx(self, path: str | Path) -> None:
+        """Write a spreadsheet with a summary, a row per match, and subtotals."""
+        from zeroc.counting.spreadsheet import as_xlsx
 
-        copies = marks.destinations(Path(path), [page.source for page in self.pages])
-        check_outputs(marked_outputs(copies.values(), Path(path)), self._files())
-        marks.save_marks(self.pages, marks.colors_of(self.concepts), copies)
+        self._save(path, as_xlsx(self.concepts, self.pages))
+
+    def save_links(self, path: str | Path) -> None:
+        """Write which symbols share a wire: as a from-to list (.csv) or a graph (.graphml)."""
+        links.check_format(Path(path))
+        self._save(path, links.as_links(self._linked(), Path(path).suffix))
+
+    def save_marked(self, path: str | Path, near_misses: bool = False, nets: bool = False) -> None:
+        """Write the inputs with each match marked: as one PDF, one picture, or into a folder.
+
+        `near_misses` adds dashed frames round those and the variants, and `nets` colours the wires.
+        """
+        pages = self._linked() if nets else self.pages
+        self._mark(
+            Path(path), pages, Look(colors_of(self.concepts), self.totals, near_misses, nets)
+        )
+
+    def save_rest(self, path: str | Path) -> None:
+        """Write the inputs with every counted symbol faded out, so that a missed one stands out."""
+        self._mark(Path(path), self.pages, Look(colors_of(self.concepts), self.totals, faded=True))
 
     def save_plot(self, path: str | Path) -> None:
         """Write a contact sheet of the matches and near misses."""
@@ -58,6 +91,20 @@ class Counts:
         from zeroc.show.figure import encoded
 
         return encoded(contact_sheet(self.concepts, self.pages))
+
+    def _save(self, path: str | Path, content: bytes) -> None:
+        check_outputs([Path(path)], self._files())
+        write_bytes(Path(path), content)
+
+    def _mark(self, path: Path, pages: Sequence[Page], look: Look) -> None:
+        from zeroc.counting import marks
+
+        copies = marks.destinations(path, [page.source for page in pages])
+        check_outputs(marked_outputs(copies.values(), path), self._files())
+        marks.save_marks(pages, look, copies)
+
+    def _linked(self) -> list[Page]:
+        return [links.linked(page) if page.nets is None else page for page in self.pages]
 
     def _files(self) -> Sequence[Path]:
         return [page.file for page in self.pages if page.file]

@@ -48,7 +48,7 @@ def finds_on(
     min_score: float | None = None,
     whole: bool = False,
     background: int | str | None = None,
-    jobs: int = 1,
+    jobs: int | None = 1,
 ) -> Iterator[list[Any]]:
     """For each page, its `Finds`, after any `batch.Note`; or a `batch.Failure`.
 
@@ -118,7 +118,7 @@ def search(
     min_score: float | None = None,
     whole: bool = False,
     background: int | str | None = None,
-    jobs: int = 1,
+    jobs: int | None = 1,
     progress: Callable[[int, int], object] | None = None,
 ) -> Iterator[Finds]:
     """The finds on every page. The first failure ends it."""

@@ -14,7 +14,6 @@ from zeroc.match.answers import Matches
 from zeroc.match.match import Match
 from zeroc.pictures.names import split_name
 from zeroc.pictures.picture import Picture
-from zeroc.pictures.read import Reader
 
 if TYPE_CHECKING:
     from zeroc.ink.sighting import Sighting
@@ -106,7 +105,7 @@ def find(
         return model.detect(name, image, all=True, whole=whole, min_score=least)
 
     picture = image.picture
-    reader = Reader(picture.kind, max(picture.shape), background, tell=_told_already)
+    reader = replace(model._reader(background), tell=_told_already)
     thresholds = {name: least_score(model, name, min_score) for name in symbols}
     file = Path(split_name(picture.source)[0])
     finds = gather(picture, ask, thresholds, partial(reader.read_one, picture.source), file)

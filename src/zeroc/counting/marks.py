@@ -1,29 +1,29 @@
 """Marked copies of the inputs: one PDF, one picture, or a folder with a copy of each file."""
 
-import io
-from collections.abc import Iterable, Sequence
-from itertools import cycle
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
-from pypdf import PdfReader, PdfWriter
+from pypdf import PdfWriter
 
-from zeroc.counting.annotations import Colors, annotated, as_pdf
+from zeroc.counting import overlay
+from zeroc.counting.annotations import annotated, as_pdf, joined
+from zeroc.counting.overlay import Look
 from zeroc.counting.page import Page, box_of
-from zeroc.errors import ZeroCError, printable
+from zeroc.errors import LimitError, ZeroCError, printable
 from zeroc.files import make_folder, replacing
-from zeroc.pictures.names import PAGED_SUFFIXES, split_name
+from zeroc.pictures.luminance import DPI
+from zeroc.pictures.names import PAGED_SUFFIXES, PLOTTED_SUFFIXES, page_number, plotted, split_name
+from zeroc.pictures.picture import Picture
 from zeroc.pictures.read import IMAGE_SUFFIXES
 
-COLORS = [(213, 94, 0), (0, 114, 178), (0, 158, 115), (170, 60, 170), (200, 150, 0), (220, 30, 90)]
-COLORS += [(60, 170, 230), (110, 70, 30), (110, 150, 20), (90, 80, 220)]
 _LEAST_SIDE = 800
 """A smaller picture is enlarged by a whole factor, so that the marks have room."""
-
-
-def colors_of(concepts: Iterable[str]) -> Colors:
-    return dict(zip(concepts, cycle(COLORS), strict=False))
+_LEAST_INCHES = 8
+"""The side of a PDF's page for a picture that does not state its own size."""
+_WEBP_SIDE = 16_383
 
 
 def is_folder(target: Path) -> bool:
@@ -54,7 +54,12 @@ def destinations(target: Path, sources: Sequence[str]) -> dict[str, Path]:
     return copies
 
 
-def save_marks(pages: Sequence[Page], colors: Colors, copies: dict[str, Path]) -> None:
+def check_size(target: Path, shape: tuple[int, int]) -> None:
+    if target.suffix.lower() == ".webp" and max(shape) > _WEBP_SIDE:
+        raise LimitError(f"{target}: a WebP holds {_WEBP_SIDE:,} pixels a side; mark a .png")
+
+
+def save_marks(pages: Sequence[Page], look: Look, copies: dict[str, Path]) -> None:
     """Write each page's file where `destinations` says."""
     grouped: dict[Path, list[Page]] = {}
     for page in pages:
@@ -63,57 +68,71 @@ def save_marks(pages: Sequence[Page], colors: Colors, copies: dict[str, Path]) -
         make_folder(path.parent)
         with replacing(path) as temporary:
             if path.suffix.lower() == ".pdf":
-                marked_pdf(members, colors).write(temporary)
+                marked_pdf(members, look).write(temporary)
                 continue
             destinations(path, [page.source for page in members])  # An ARC task has many.
-            form = Image.registered_extensions()[path.suffix.lower()]
-            _marked_picture(members[0], colors).save(temporary, form)
+            image = _marked_picture(members[0], look)
+            check_size(path, image.size)
+            image.save(temporary, Image.registered_extensions()[path.suffix.lower()])
 
 
-def marked_pdf(pages: Sequence[Page], colors: Colors) -> PdfWriter:
-    """The first file keeps all that belongs to a PDF as a whole, such as its layers."""
+def marked_pdf(pages: Sequence[Page], look: Look) -> PdfWriter:
     files: dict[str, list[Page]] = {}
     for page in pages:
         files.setdefault(split_name(page.source)[0], []).append(page)
-    copies = (copy for file, some in files.items() for copy in _copies(file, some, colors))
-    writer = next(copies)
-    for copy in copies:
-        copy.write(content := io.BytesIO())
-        writer.append(PdfReader(content))
-    return writer
+    return joined(copy for file, some in files.items() for copy in _copies(file, some, look))
 
 
-def _copies(file: str, pages: Sequence[Page], colors: Colors) -> Iterable[PdfWriter]:
-    if (path := pages[0].file) and file.lower().endswith(".pdf"):
-        indexed = {int(page.source.rpartition("#")[2]) - 1: page for page in pages}
-        yield annotated(path, indexed, colors, file)
-    else:
-        for page in pages:
-            yield annotated(as_pdf(_picture(page)), {0: page}, colors, page.source)
+def _copies(file: str, pages: Sequence[Page], look: Look) -> Iterator[PdfWriter]:
+    if (path := pages[0].file) and file.lower().endswith(PLOTTED_SUFFIXES):
+        with plotted(path, file) as content:
+            yield annotated(content, {page_number(p.source) - 1: p for p in pages}, look, file)
+        return
+    for page in pages:
+        image = _shown(picture := page.read())
+        dpi = picture.dpi * image.width / picture.shape[1] if picture.dpi else 0
+        dpi = dpi or min(DPI, max(image.size) / _LEAST_INCHES)
+        yield annotated(as_pdf(image, dpi), {0: page}, look, page.source)
 
 
-def _picture(page: Page) -> Image.Image:
-    picture = page.read()
+def _shown(picture: Picture) -> Image.Image:
+    """In its own colours. A drawing keeps its working size, and all others that of the image."""
+    shape = picture.given_shape
     if picture.kind == "grid":
         pixels = picture.spread(picture.rgb, margin=255)
     else:
-        pixels = picture.gray if picture.kind == "drawing" else picture.rgb
-    zoom = max(1, _LEAST_SIDE // max(page.shape))
+        pixels = picture.colors((0, 0, *picture.shape))
+        pixels = pixels if picture.has_colors else pixels[..., 0]
+        shape = picture.shape if picture.kind == "drawing" else shape
+    zoom = max(1, _LEAST_SIDE // max(shape))
     smoothing = Image.Resampling.NEAREST if picture.kind == "grid" else Image.Resampling.BICUBIC
-    return Image.fromarray(pixels).resize((page.shape[1] * zoom, page.shape[0] * zoom), smoothing)
+    return Image.fromarray(pixels).resize((shape[1] * zoom, shape[0] * zoom), smoothing)
 
 
-def _marked_picture(page: Page, colors: Colors) -> Image.Image:
-    image = _picture(page).convert("RGB")
-    zoom, pen = image.width // page.shape[1], ImageDraw.Draw(image, "RGBA")
+def _marked_picture(page: Page, look: Look) -> Image.Image:
+    image = _shown(page.read()).convert("RGB")
+    zoom, pen = image.width / page.shape[1], ImageDraw.Draw(image, "RGBA")
     width = min(4, max(2, max(image.size) // 900))
+    if look.faded:
+        paper = np.median(np.asarray(image.reduce(8)).reshape(-1, 3), axis=0).astype(int).tolist()
+        mask = Image.new("L", image.size)
+        for cover in overlay.covers_on(page):
+            corners = [(p.real * zoom, p.imag * zoom) for p in (*cover, *cover[:2])]
+            ImageDraw.Draw(mask).polygon(corners, round(255 * overlay.FADED))
+            ImageDraw.Draw(mask).line(corners, round(255 * overlay.FADED), 5, "curve")
+        image.paste(tuple(paper), mask=mask)
+        return image
+    for points, color in overlay.wires_on(page, look):
+        for point in points * zoom:
+            pen.circle((point.real, point.imag), width, color)
     font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 6 * width)
-    for match in reversed(page.matches):
-        top, left, bottom, right = (side * zoom for side in box_of(match))
-        color, corner = colors[match.concept], (left - 2 * width, top - 2 * width)
+    for match, color, is_counted in reversed(list(overlay.marks_on(page, look))):
+        top, left, bottom, right = (round(side * zoom) for side in box_of(match))
+        corner = left - 2 * width, top - 2 * width
         frame = *corner, right + 2 * width - 1, bottom + 2 * width - 1
-        pen.rectangle(frame, (*color, 46), color, width)
-        if len(colors) > 1:
-            spot = max(0, corner[0]), max(7 * width, corner[1])
-            pen.text(spot, printable(match.concept), color, font, "ld")
+        tint = (*color, round(255 * overlay.TINT)) if is_counted else None
+        pen.rectangle(frame, tint, color, width if is_counted else 1)
+        caption = [str(match.number or "?"), match.concept * (len(look.colors) > 1)]
+        spot = max(0, corner[0]), max(7 * width, corner[1])
+        pen.text(spot, printable(" ".join(caption)), color, font, "ld")
     return image

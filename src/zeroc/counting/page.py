@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, final
 
+import numpy as np
+
 from zeroc.match.fields import report
 from zeroc.match.match import Match
 from zeroc.pictures.picture import Picture
@@ -28,6 +30,10 @@ class Page:
     """Where it lies, unless it is an image in memory."""
     variants: tuple[Match, ...] = field(default=(), repr=False)
     """Places that differ from an example in a way that recurs. They are not counted."""
+    nets: tuple[tuple[int, ...], ...] | None = field(default=None, repr=False)
+    """If links were traced: for each wire, the indices in `matches` of the symbols on it."""
+    wires: tuple[np.ndarray, ...] = field(default=(), repr=False, compare=False)
+    """For each net, the points along its wire, as x + iy."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -35,7 +41,11 @@ class Page:
             "counts": dict(self.counts),
             "matches": [report(match, counted=True) for match in self.matches],
             "near_misses": [report(match, counted=True) for match in self.near_misses],
-        }
+            "variants": [
+                report(one, counted=True) | {"variant": one.variant, "differs": one.differs}
+                for one in self.variants
+            ],
+        } | ({} if self.nets is None else {"nets": list(map(list, self.nets))})
 
 
 def box_of(match: Match) -> Box:

@@ -1,4 +1,4 @@
-"""A contact sheet: matches and near misses side by side, with their parts coloured.
+"""A contact sheet: matches, variants and near misses side by side, as the page shows them.
 
 Each concept shows up to 48 matches and its best 24 near misses. Of more matches it shows the best
 12 and the weakest 36. With more than 7 concepts, each gets fewer.
@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from zeroc.counting.page import Page, box_of
+from zeroc.counting.schedule import variant_groups
 from zeroc.errors import printable
 from zeroc.match.match import Match
 from zeroc.pictures.region import Region
@@ -62,6 +63,12 @@ def _sections(concept: str, pages: Sequence[Page], rows: int) -> Iterator[tuple[
         heading += f", of which the best {best} and the weakest {most - best}"
         matches = matches[:best] + matches[best - most :]
     yield heading, matches
+    for _, differs, places in [g for g in variant_groups(pages) if g.concept == concept][
+        : 2 * rows
+    ]:
+        named = {page.source: page for page in pages}
+        heading = f"{concept}: {counted(len(places), 'variant')} ({differs}), not counted"
+        yield heading, [(named[source], match) for source, match in places[:_COLUMNS]]
     misses = _ranked(concept, [(page, match) for page in pages for match in page.near_misses])
     heading = f"{concept}: {counted(len(misses), 'near miss', 'near misses')}, not counted"
     if len(misses) > (most := _COLUMNS * min(rows, _MISS_ROWS)):
@@ -82,7 +89,8 @@ def _patches(shown: Shown) -> dict[int, Patch]:
         for match in (match for its, match in shown if its is page):
             regions = [part.region for part in match.parts.values()] or [match.region]
             window = around(Region.union(filter(None, regions)).box, picture)
-            patches[id(match)] = Patch.of(picture, [regions], _SIDE, window)
+            painted = [] if picture.kind == "drawing" else [regions]  # Paint would hide the ink.
+            patches[id(match)] = Patch.of(picture, painted, _SIDE, window)
     return patches
 
 
@@ -96,5 +104,6 @@ def _draw_cell(
     axes.add_patch(Rectangle(corner, 1, 1, fill=False, color="#b8bcc2", linewidth=0.6))
     name = printable(Path(page.source).name if page.source.count("#") == 0 else page.source)
     caption = f"{match.score:.2f} at {box_of(match)[0]}, {box_of(match)[1]}"
+    name = printable(match.tag or name)
     caption += f"\n{name if len(name) <= 20 else '…' + name[-19:]}"
     axes.text(x, y + 0.53, caption, ha="center", va="top", fontsize=7.5)

@@ -2,44 +2,45 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from zeroc.counting.page import Page, box_of
 from zeroc.errors import printable
 from zeroc.match.fields import report, reported
 from zeroc.match.match import Match
-from zeroc.pictures.names import split_name
+from zeroc.pictures.names import page_number
 
 _SIDES = "top", "left", "bottom", "right"
 
 
-def as_csv(pages: Sequence[Page]) -> bytes:
-    """One row per match, with a column for each field that a count lists, and four for the box."""
+def rows_of(pages: Sequence[Page]) -> Iterator[list[Any]]:
+    """A header, and a row per match: each field that a count lists, with four for the box."""
     fields = [name for name, (_, how) in reported(Match).items() if how.counted]
     columns = [column for name in fields for column in (_SIDES if name == "box" else [name])]
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)  # Some locales split at semicolons.
-    writer.writerow(["source", "page", *columns])
+    yield ["source", "page", *columns]
     for page in pages:
-        picked = split_name(page.source)[1] or ""
-        where = _text(page.source), int(picked) if picked.isdecimal() else 1
         for match in page.matches:
             row = report(match, counted=True) | dict(zip(_SIDES, box_of(match), strict=True))
-            writer.writerow([*where, *(_cell(row.get(column)) for column in columns)])
+            row["words"] = " ".join(match.words)
+            yield [page.source, page_number(page.source), *map(row.get, columns)]
+
+
+def as_csv(pages: Sequence[Page]) -> bytes:
+    return csv_of(rows_of(pages))
+
+
+def csv_of(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)  # Some locales split at semicolons.
+    writer.writerows(map(_cell, row) for row in rows)
     content = text.getvalue()
     return content.encode("ascii" if content.isascii() else "utf-8-sig")  # Excel needs the mark.
 
 
 def _cell(value: object) -> object:
-    """A list of words is one text."""
-    if isinstance(value, list):
-        value = " ".join(map(str, value))
-    return (
-        _text(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
-    )
-
-
-def _text(name: str) -> str:
-    """A name that a spreadsheet does not take for a formula."""
-    name = printable(name)
-    return f"'{name}" if name.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) else name
+    """No text is taken for a formula."""
+    if not isinstance(value, str):
+        return int(value) if isinstance(value, bool) else value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) else text

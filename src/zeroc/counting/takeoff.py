@@ -1,15 +1,17 @@
 """One job: its documents, symbols, areas, verdicts and counts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import final
 
+from zeroc.counting.areas import Area, area_of, is_counted
 from zeroc.counting.counts import Counts
 from zeroc.counting.decide import Ruling, decide
 from zeroc.counting.finds import Finds
-from zeroc.counting.page import Page
-from zeroc.counting.verdicts import Area, Verdict, is_within, overruled
+from zeroc.counting.links import linked
+from zeroc.counting.page import Page, box_of
+from zeroc.counting.verdicts import Verdict, overruled
 
 
 @final
@@ -25,7 +27,7 @@ class Takeoff:
     >>> takeoff = Takeoff(("line",), list(search(load(), ["line"], [[[1, 0, 1]] * 3])))
     >>> takeoff.counts().totals
     {'line': 2}
-    >>> takeoff.areas.append(Area("image 1", (0, 0, 3, 1), keep=False))
+    >>> takeoff.areas.append(Area((0, 0, 3, 1), keep=False))
     >>> takeoff.counts().totals
     {'line': 1}
     """
@@ -38,6 +40,8 @@ class Takeoff:
     """In the order in which they were given."""
     thresholds: dict[str, float] = field(default_factory=dict)
     """New scores for symbols. They sort the places of pages that were searched with others."""
+    links: bool = False
+    """Whether each page's wires are traced."""
 
     def take(self, pages: Iterable[Finds]) -> Iterator[Page]:
         """Add pages as they come, and give their counts as soon as a document is complete."""
@@ -58,9 +62,20 @@ class Takeoff:
             for index, verdict in enumerate(self.verdicts):
                 if verdict.source == page.source and verdict.match.concept in self.symbols:
                     rulings = overruled(rulings, verdict, index)
-            if areas := [area for area in self.areas if area.source == page.source]:
-                rulings = [one for one in rulings if is_within(areas, one.match)]
-            yield sorted(rulings, key=lambda one: -one.match.score)
+            areas = [area for area in self.areas if area.is_on(page.source)]
+            rulings = [one for one in rulings if is_counted(areas, one.match)]
+            yield sorted(self._listed(rulings, areas), key=lambda one: -one.match.score)
+
+    def _listed(self, rulings: Sequence[Ruling], areas: Sequence[Area]) -> Iterator[Ruling]:
+        """With each match's area and verdict. Those that count are numbered from the top down."""
+        counted = [one for one in rulings if one.standing == "counted"]
+        order = sorted(counted, key=lambda one: (box_of(one.match), one.match.concept))
+        numbers = {id(one): number for number, one in enumerate(order, 1)}
+        for one in rulings:
+            given = None if one.verdict is None else self.verdicts[one.verdict]
+            verdict = ("added" if given.added else "accepted") if given and given.right else None
+            area, number = area_of(areas, one.match), numbers.get(id(one))
+            yield one._replace(match=replace(one.match, area=area, number=number, verdict=verdict))
 
     def _sorted(self, ruling: Ruling, page: Finds) -> Ruling:
         """The ruling under a threshold that has moved since the page was searched."""
@@ -77,9 +92,10 @@ class Takeoff:
             for standing in ("counted", "near miss", "variant")
         )
         counts = {name: sum(match.concept == name for match in matches) for name in self.symbols}
-        return Page(
+        counted = Page(
             page.source, page.shape, counts, matches, misses, page.read, page.file, variants
         )
+        return linked(counted) if self.links else counted
 
 
 def _documents(pages: Iterable[Finds]) -> Iterator[list[Finds]]:

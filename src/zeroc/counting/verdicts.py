@@ -1,4 +1,4 @@
-"""What a person says about a page: verdicts on places, and the areas that count."""
+"""What a person says about the places on a page."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -14,14 +14,6 @@ from zeroc.pictures.region import Box, Region
 
 _SAME_PLACE = 0.4
 """An accepted box ousts another symbol's match that has this intersection over union with it."""
-
-
-class Area(NamedTuple):
-    source: str
-    """The page."""
-    box: Box
-    keep: bool
-    """Whether only such areas are counted. If not, it is left out."""
 
 
 class Verdict(NamedTuple):
@@ -64,14 +56,6 @@ def overruled(rulings: Sequence[Ruling], verdict: Verdict, index: int) -> list[R
     match = found.match if right and found and found.standing == "counted" else verdict.match
     kept = [one for one in rulings if one.verdict is not None or not is_ousted(one)]
     return [*kept, Ruling(match, "counted" if right else "rejected", index)]
-
-
-def is_within(areas: Sequence[Area], match: Match) -> bool:
-    """Whether a page's areas let a match count. It is judged by its middle."""
-    top, left, bottom, right = box_of(match)
-    y, x = (top + bottom) / 2, (left + right) / 2
-    around = [keep for _, box, keep in areas if box[0] <= y < box[2] and box[1] <= x < box[3]]
-    return all(around) and (bool(around) or not any(area.keep for area in areas))
 
 
 def _agreement(match: Match, box: Box, loose: bool = False) -> float:

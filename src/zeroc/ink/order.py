@@ -42,7 +42,7 @@ def drawing_order(vectors: Vectors, box: tuple[float, ...], pose: Pose, text: Ma
         for index in some:
             at = mapped(back, vectors.subpath(index))
             points = (np.c_[at.real, at.imag].clip(-1e4, 1e4) * 2**_SHIFT).astype(np.int32)
-            pen = np.clip((max(1, vectors.width[index]) + 1.5) / scale_of(pose), 2, 99)
+            pen = np.clip((max(1.0, float(vectors.width[index])) + 1.5) / scale_of(pose), 2, 99)
             cv2.polylines(canvas, [points], False, (1,), round(pen), cv2.LINE_8, _SHIFT)
             if fills and vectors.filled[index]:
                 cv2.fillPoly(canvas, [points], (1,), cv2.LINE_8, _SHIFT)

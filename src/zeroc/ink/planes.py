@@ -21,6 +21,8 @@ Pose = NDArray[np.floating]
 
 INKED = 0.4
 """The darkness from which a pixel is ink. A hairline between two pixels is about half as dark."""
+_PAPER = 0.8
+"""On a whole page, ink has less than this share of the paper's brightness."""
 _FAN = np.radians(np.arange(-6, 6.1, 1.0))
 """How far the direction of a stroke may be from what a few of its pixels show."""
 
@@ -164,3 +166,14 @@ def slopes(plane: Patch) -> NDArray[np.complex64]:
     """The gradient, as x + iy, in darkness per pixel."""
     across, down = (cv2.Sobel(plane, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0))
     return np.asarray(cv2.merge([across, down])).view(np.complex64)[..., 0]
+
+
+def inked(gray: Plane) -> Mask:
+    """The pixels of a whole page that are clearly darker than the paper round them."""
+    small = (
+        cv2.resize(gray, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
+        if min(gray.shape) > 64
+        else gray
+    )
+    paper = cv2.convertScaleAbs(cv2.dilate(small, np.ones((9, 9), np.uint8)), alpha=_PAPER)
+    return np.asarray(gray < cv2.resize(paper, gray.shape[::-1]))

@@ -112,11 +112,17 @@ class Piece:
 
     @property
     def paths(self) -> Annotated[list[list[list[float]]], _PATHS]:
-        return [p.astype(float).round(1).tolist() for p in self.region.paths] if self.region else []
+        zoom = self.frame.zoom if self.frame else 1
+        paths = (
+            (p.astype(float) + 0.5) / zoom - 0.5 for p in (self.region.paths if self.region else ())
+        )
+        return [path.round(1).tolist() for path in paths]
 
     @property
     def box(self) -> Annotated[Box | None, _BOX]:
-        return given.box if (given := self.given) else None
+        if self.region and self.frame:
+            return self.frame.given_box(self.region.box)
+        return self.region.box if self.region else None
 
     @property
     def _traced(self) -> bool:
@@ -214,6 +220,13 @@ class Match(Piece, Drawn):
     )
     unsure: Annotated[bool, Reported("Whether those may be misread.", True)] = False
     area: Annotated[str | None, Reported("The named area that it lies in.", True)] = None
+    number: Annotated[int | None, Reported("In a count, on its page and marks.", True)] = None
+    verdict: Annotated[str | None, Reported('"accepted" or "added", by a person.', True)] = None
+
+    @property
+    def tag(self) -> str | None:
+        """Its label, or else the words inside it."""
+        return self.label or " ".join(self.words) or None
 
     @property
     def concept(self) -> Annotated[str, Reported("Its name.", counted=True)]:
@@ -228,7 +241,8 @@ class Match(Piece, Drawn):
         if not self.fit:
             return super().box
         top, left, bottom, right = map(int, self.fit.box)
-        return top, left, bottom, right
+        box = top, left, bottom, right
+        return self.frame.given_box(box) if self.frame else box
 
     @property
     def turn(

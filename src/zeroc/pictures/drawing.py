@@ -1,17 +1,21 @@
 """One page of a drawing: how it looks, its ink, and its vectors if it has any."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, final
+from typing import Protocol, final
 
-from zeroc.pictures.ink import ink_of
+from zeroc.pictures.ink import descreened, ink_of
 from zeroc.pictures.luminance import Gray
 from zeroc.pictures.shown import Shown
-from zeroc.pictures.vectors import Vectors
+from zeroc.pictures.vectors import Vectors, Word
 
-if TYPE_CHECKING:
-    from zeroc.pictures.pdf_objects import Objects
+
+class Contents(Protocol):
+    """What a page holds besides its pixels. Most counts never ask."""
+
+    def words(self, gray: Gray) -> tuple[Word, ...]: ...
+
+    def vectors(self, words: tuple[Word, ...], luma: Gray, gray: Gray) -> Vectors: ...
 
 
 @final
@@ -19,21 +23,23 @@ if TYPE_CHECKING:
 class Drawing:
     shown: Shown
     gray: Gray
-    objects: "Callable[[], Objects] | None" = None
-    """Lists what a PDF's page holds. Most counts never ask."""
+    contents: Contents | None = None
     is_plotted: bool = False
     """Whether it is vectors alone, with no picture of pixels that could hold a symbol."""
 
     @classmethod
-    def of(
-        cls, shown: Shown, objects: "Callable[[], Objects] | None" = None, plotted: bool = False
-    ) -> "Drawing":
-        return cls(shown, ink_of(shown, plotted or None), objects, plotted)
+    def of(cls, shown: Shown, contents: Contents | None = None, plotted: bool = False) -> "Drawing":
+        gray = None if plotted else descreened(shown)
+        return cls(
+            shown, ink_of(shown, plotted or None) if gray is None else gray, contents, plotted
+        )
+
+    @cached_property
+    def words(self) -> tuple[Word, ...]:
+        return self.contents.words(self.gray) if self.contents else ()
 
     @cached_property
     def vectors(self) -> Vectors | None:
-        if self.objects is None:
-            return None
-        from zeroc.pictures.visible import visible
-
-        return visible(self.objects(), self.shown.luma, self.gray)
+        return (
+            self.contents.vectors(self.words, self.shown.luma, self.gray) if self.contents else None
+        )

@@ -32,6 +32,11 @@ _LIFTED = 175
 _VIVID = 80
 """On noisy paper, a line is lifted if a channel shows it this much better than luminance."""
 
+_DOTTED, _SCREEN = 0.06, 1.5
+"""A page is dithered if this share of its ink is lone dots. The blur that joins them, in pixels."""
+_RULING = 3, 160
+"""So many faint lines of this length through one tile are the paper's ruling, and stay faint."""
+
 _STRENGTHS = np.arange(256)
 _GAINS = np.maximum(
     1,
@@ -74,6 +79,26 @@ def ink_of(shown: Shown, clean: bool | None = None) -> Gray:
     return gray
 
 
+def descreened(shown: Shown) -> Gray | None:
+    """A scan of one bit whose greys became dots, with those blurred back to grey. Else None."""
+    sample = shown.luma[:: max(1, shown.luma.size // _SAMPLE)]
+    black, grey = np.count_nonzero(sample < 40), np.count_nonzero(sample < 215)
+    if shown.rgb is not None or not 0.7 * grey < black < sample.size / 2:
+        return None
+    ink = (shown.luma < 128).view(np.uint8)
+    lone = ink & (cv2.boxFilter(ink, -1, (3, 3), normalize=False) <= 3)
+    lone &= ~cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, 4), np.uint8))
+    lone &= ~cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((4, 1), np.uint8))
+    if np.count_nonzero(lone) < _DOTTED * np.count_nonzero(ink):
+        return None
+    areas = cv2.connectedComponentsWithStats(ink)[2][1:, cv2.CC_STAT_AREA]
+    if areas[areas <= 4].sum() < _DOTTED * areas.sum() / 2:  # They are slanted hairlines.
+        return None
+    blurred = cv2.GaussianBlur(shown.luma, (0, 0), _SCREEN)
+    shading = cv2.GaussianBlur(cv2.medianBlur(blurred, 21), (0, 0), _SCREEN)
+    return np.asarray(cv2.divide(blurred, cv2.max(shading, 110), scale=255))
+
+
 def _lifted(luma: np.ndarray, channels: list[np.ndarray], clean: bool) -> np.ndarray | None:
     """A tile whose lines are as dark as they are in their clearest channel, and none too faint."""
     channels = [one for one in channels if cv2.norm(one, luma, cv2.NORM_INF) > _FAINTEST]
@@ -87,10 +112,21 @@ def _lifted(luma: np.ndarray, channels: list[np.ndarray], clean: bool) -> np.nda
         darkest = cv2.subtract(cv2.add(luma, plain), cv2.erode(luma, _NEAR))
         gains = cv2.LUT(cv2.max(cv2.dilate(strength, _NEAR), darkest), _SIXTEENTHS)
         added = cv2.subtract(cv2.multiply(strength, gains, scale=1 / 16), plain)
+        added[_ruling(strength, added)] = 0
     else:
         added = cv2.subtract(strength, plain)
         added[cv2.dilate(added, _NEAR) < _VIVID] = 0
     return cv2.subtract(luma, added) if added.any() else None
+
+
+def _ruling(strength: np.ndarray, added: np.ndarray) -> np.ndarray:
+    ruling, (least, length) = np.zeros(strength.shape, bool), _RULING
+    for axis, kernel in ((1, (1, length + 1)), (0, (length + 1, 1))):
+        runs = cv2.morphologyEx(strength, cv2.MORPH_OPEN, np.ones(kernel, np.uint8))
+        faint = (runs > 0) & (runs < _HAIRLINE / 2) & (added > 0)
+        if np.count_nonzero(np.diff(faint.any(axis=axis), prepend=False)) >= 2 * least:
+            ruling |= faint & (strength < 2 * runs.astype(int) + _FAINTEST)
+    return ruling
 
 
 def _has_faint_ink(luma: np.ndarray) -> bool:

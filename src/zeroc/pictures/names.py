@@ -1,23 +1,26 @@
 """Names of the pictures within one file, such as `plan.pdf#2` and `task.json#train/0/input`."""
 
+import io
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from zeroc import limits
 from zeroc.errors import LimitError, ZeroCError, suggest
-from zeroc.files import reading
+from zeroc.files import read_whole, reading
 from zeroc.pictures import raster
 
-PAGED_SUFFIXES = (".pdf", ".tif", ".tiff")
+PLOTTED_SUFFIXES = (".pdf", ".dxf")
+PAGED_SUFFIXES = (*PLOTTED_SUFFIXES, ".tif", ".tiff")
 
 
 def split_name(name: str) -> tuple[str, str | None]:
     """The file that a name stands for, and what it picks there. A file's own name picks nothing."""
     picking = re.fullmatch(
-        r"(.*\.(?:pdf|tiff?|svg|json|txt|[ct]sv))#(.*)", name, re.IGNORECASE | re.DOTALL
+        r"(.*\.(?:pdf|dxf|tiff?|svg|json|txt|[ct]sv))#(.*)", name, re.IGNORECASE | re.DOTALL
     )
     if not picking or os.path.lexists(name):
         return name, None
@@ -37,7 +40,7 @@ def page_names(name: str | os.PathLike[str]) -> list[str]:
 
 
 def pages(file: BinaryIO, path: str, picked: str | None) -> dict[str, int]:
-    """The index in the file of each page, or of the one that is picked, by name."""
+    """The index in the file of each page, or of those that are picked, by name."""
     if not file.seek(0, os.SEEK_END):
         raise ZeroCError(f"{path}: the file is empty")
     is_pdf = path.lower().endswith(".pdf")
@@ -46,7 +49,7 @@ def pages(file: BinaryIO, path: str, picked: str | None) -> dict[str, int]:
         from zeroc.pictures import pdf
 
         indices = range(pdf.count_pages(file, path))
-    elif path.lower().endswith(PAGED_SUFFIXES):
+    elif path.lower().endswith((".tif", ".tiff")):
         indices = raster.frames(file, path)
     if len(indices) > limits.PAGES:
         raise LimitError(f"{path}: more pages than the limit of {limits.PAGES:,}")
@@ -54,10 +57,42 @@ def pages(file: BinaryIO, path: str, picked: str | None) -> dict[str, int]:
         if len(indices) == 1 and not is_pdf:
             return {path: indices[0]}
         return {f"{path}#{number}": index for number, index in enumerate(indices, 1)}
-    if not re.fullmatch(r"[0-9]{1,9}", picked) or not 1 <= int(picked) <= len(indices):
-        has = f"its pages are 1 to {len(indices)}" if len(indices) > 1 else "it has only page 1"
-        raise ZeroCError(f"{path}: it has no page {picked!r}; {has}")
-    return {f"{path}#{int(picked)}": indices[int(picked) - 1]}
+    return {
+        f"{path}#{number}": indices[number - 1] for number in _range(picked, len(indices), path)
+    }
+
+
+def _range(picked: str, count: int, path: str) -> Iterator[int]:
+    """
+    >>> list(_range("2-4, 9,11-", 12, "a.pdf"))
+    [2, 3, 4, 9, 11, 12]
+    """
+    for piece in picked.split(","):
+        span = re.fullmatch(r" *([0-9]{1,9}) *(?:([-–]) *([0-9]{0,9}) *)?", piece)
+        first, last = (
+            (int(span[1]), int(span[3] or count if span[2] else span[1])) if span else (0, 0)
+        )
+        if not 1 <= first <= last <= count:
+            has = f"its pages are 1 to {count}" if count > 1 else "it has only page 1"
+            raise ZeroCError(f"{path}: it has no page {piece!r}; {has}")
+        yield from range(first, last + 1)
+
+
+@contextmanager
+def plotted(path: Path, name: str) -> Iterator[BinaryIO]:
+    """The file as a PDF."""
+    with reading(path, limits.DOCUMENT_BYTES) as file:
+        yield as_pdf(file, name)
+
+
+def as_pdf(file: BinaryIO, name: str) -> BinaryIO:
+    """A PDF itself, or the plot of a DXF."""
+    if not name.lower().endswith(".dxf"):
+        return file
+    from zeroc.pictures import dxf
+
+    file.seek(0)
+    return io.BytesIO(dxf.plot(read_whole(file, limits.FILE_BYTES, name), name))
 
 
 def grids(names: Sequence[str], path: str, picked: str | None) -> list[str]:
@@ -71,3 +106,9 @@ def grids(names: Sequence[str], path: str, picked: str | None) -> list[str]:
         known = {"/".join(name.split("/")[:depth]) for name in names}
         raise ZeroCError(f"{path}: it has no grid {picked!r}{suggest(picked, sorted(known))}")
     return chosen
+
+
+def page_number(name: str) -> int:
+    """From 1. A file that is one picture is its own page 1."""
+    picked = split_name(name)[1] or ""
+    return int(picked) if picked.isdecimal() else 1

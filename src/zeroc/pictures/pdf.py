@@ -1,67 +1,114 @@
-"""The pages of a PDF, vector or scanned, as a viewer shows them at 300 dpi."""
+"""The pages of a PDF, vector or scanned, as a viewer shows them. Coordinates count at 300 dpi."""
 
 import ctypes
 import io
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO, final
 
 import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from zeroc.errors import ZeroCError
+from zeroc.pictures import fineness
 from zeroc.pictures.drawing import Drawing
-from zeroc.pictures.luminance import DPI, check_page
+from zeroc.pictures.luminance import DPI, Gray
+from zeroc.pictures.pdf_markups import draw_markups
+from zeroc.pictures.pdf_structure import check_streams, is_portfolio, with_layers
+from zeroc.pictures.pdf_text import letters_of, words_of
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.shown import Shown
-
-if TYPE_CHECKING:
-    from zeroc.pictures.pdf_objects import Frame, Objects
+from zeroc.pictures.vectors import Frame, Vectors, Word
 
 MARK = "zeroc-"
 """An annotation whose name (/NM) starts so is a mark of ours, and no part of the drawing."""
 
 _LOGOS = 0.05
 """Pictures that cover less of a page are logos and stamps on a vector drawing."""
+_SCANNED = 0.5
+"""A picture that covers this share of a page is a scan."""
+_USUAL = 0.45, 1.2
+"""A scan of between so many times 300 dpi is read at 300, and any other at its own resolution."""
 _LOCK = threading.Lock()  # PDFium is not thread-safe, even across documents.
 _SCALE = DPI / 72 * (1 - 1e-9)  # Sizes are rounded up, and 612 points must give 2550 pixels.
 
 
 def count_pages(file: BinaryIO, source: str) -> int:
     with opened(file, source) as document:
+        if document.count_attachments() and is_portfolio(file):
+            raise ZeroCError(f"{source}: it is a portfolio; save the files in it, and name those")
         return len(document)
 
 
-def read_page(file: BinaryIO, index: int, source: str) -> Picture:
-    """A page as a viewer shows it: cropped, turned, and with its annotations."""
+def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = ()) -> Picture:
+    """A page as a viewer shows it: cropped, turned, and with its annotations and form fields."""
     with opened(file, source) as document:
+        has_markups = raw.FPDFPage_GetAnnotCount(document[index]) > 0
+    if layers or has_markups:
+        file, index = with_layers(file, index, layers, source)
+    with opened(file, source) as document:
+        document.init_forms()
+        if document.formenv:
+            raw.FPDF_RemoveFormFieldHighlight(document.formenv)
         page = document[index]
         width, height = (math.ceil(side * _SCALE) for side in page.get_size())
-        check_page(height, width, source)
-        _hide_marks(page)
-        shown, pictures = _rendered(page, height, width), list(_pictures(page))
+        largest = fineness.largest_zoom(height, width, source)
+        hide_marks(page)
         alone = pdfium.PdfDocument.new()
         alone.import_pages(document, [index])
         alone.save(content := io.BytesIO())
         alone.close()
-    covered = sum(abs(one.a * one.d - one.b * one.c) for one, _ in pictures) * _SCALE**2
-    objects = partial(_objects, content.getvalue(), height, width)
-    plotted = covered < _LOGOS * height * width
-    return Picture.from_drawing(Drawing.of(shown, objects, plotted), source)
+        check_streams(content.getvalue(), source)
+        draw_markups(page)
+        shares = [(abs(m.a * m.d - m.b * m.c) * _SCALE**2, one) for m, one in _pictures(page)]
+        area, picture = max(shares, key=lambda one: one[0], default=(0, None))
+        render = partial(_rendered, page)
+        if area > _SCANNED * height * width:
+            raw.FPDFImageObj_GetImagePixelSize(
+                picture, *(sides := (ctypes.c_uint(), ctypes.c_uint()))
+            )
+            zoom = (sides[0].value * sides[1].value / area) ** 0.5
+            zoom = (
+                1 if _USUAL[0] < zoom < _USUAL[1] else max(zoom, min(1, 2000 / max(height, width)))
+            )
+            shown = fineness.rendered(render, height, width, min(zoom, largest))
+        else:
+            shown = fineness.rendered_finely(render, height, width, source)
+    plotted = sum(area for area, _ in shares) < _LOGOS * height * width
+    drawing = Drawing.of(shown, _Contents(content.getvalue()), plotted)
+    return Picture.from_drawing(drawing, source, (height, width))
 
 
-def _objects(content: bytes, height: int, width: int) -> "Objects":
-    from zeroc.pictures.pdf_objects import objects_of
+@final
+@dataclass(frozen=True)
+class _Contents:
+    content: bytes
+    """The page as a PDF of its own."""
 
-    with opened(io.BytesIO(content), "a page") as document:
-        # Flattened annotations are objects of the page, once it is loaded again.
-        raw.FPDFPage_Flatten(page := document[0], raw.FLAT_NORMALDISPLAY)
-        page = document[0]
-        return objects_of(page, _frame(page, height, width))
+    def words(self, gray: Gray) -> tuple[Word, ...]:
+        with self._page() as page:
+            return words_of(letters_of(page, frame_of(page, *gray.shape)), gray)
+
+    def vectors(self, words: tuple[Word, ...], luma: Gray, gray: Gray) -> Vectors:
+        from zeroc.pictures.pdf_objects import objects_of  # These load Numba.
+        from zeroc.pictures.visible import visible
+
+        with self._page() as page:
+            objects = objects_of(page, frame_of(page, *gray.shape))
+        return visible(objects, words, luma, gray)
+
+    @contextmanager
+    def _page(self) -> Iterator[pdfium.PdfPage]:
+        with opened(io.BytesIO(self.content), "a page") as document:
+            # Flattened annotations are objects of the page, once it is loaded again.
+            raw.FPDFPage_Flatten(page := document[0], raw.FLAT_NORMALDISPLAY)
+            draw_markups(page := document[0])
+            yield page
 
 
 def _pictures(page: pdfium.PdfPage) -> Iterator[tuple[pdfium.PdfMatrix, Any]]:
@@ -88,13 +135,15 @@ def _rendered(page: pdfium.PdfPage, height: int, width: int) -> Shown:
         form, flags = raw.FPDFBitmap_BGR, raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER
         bitmap = raw.FPDFBitmap_CreateEx(width, bottom - top, form, rgb.ctypes.data, 3 * width)
         raw.FPDF_RenderPageBitmap(bitmap, page, 0, -top, width, height, 0, flags)
+        if page.formenv:
+            raw.FPDF_FFLDraw(page.formenv, bitmap, page, 0, -top, width, height, 0, flags)
         raw.FPDFBitmap_Destroy(bitmap)
         return rgb
 
     return Shown.of_bands(height, width, band)
 
 
-def _frame(page: pdfium.PdfPage, height: int, width: int) -> "Frame":
+def frame_of(page: pdfium.PdfPage, height: int, width: int) -> Frame:
     """From the page's own space to pixels."""
     converter = pdfium.PdfPosConv(page, (0, 0, width, height, 0))
     corners = [(0, 0), (width, 0), (0, height)]
@@ -127,7 +176,7 @@ def opened(file: BinaryIO, source: str) -> Iterator[pdfium.PdfDocument]:
             document.close()
 
 
-def _hide_marks(page: pdfium.PdfPage) -> None:
+def hide_marks(page: pdfium.PdfPage) -> None:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation, name = raw.FPDFPage_GetAnnot(page, index), (ctypes.c_ushort * 512)()
         raw.FPDFAnnot_GetStringValue(annotation, b"NM", name, ctypes.sizeof(name))

@@ -1,4 +1,4 @@
-"""The paths, letters and pictures that PDFium lists for a page, whether they show or not.
+"""The paths and pictures that PDFium lists for a page, whether they show or not.
 
 PDFium answers one small question a call, and a page may have a million segments. So compiled loops
 call its functions by their addresses, which is a hundred times as fast as `ctypes`.
@@ -10,10 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pypdfium2 as pdfium
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 from pypdfium2 import raw
+
+from zeroc.compiled import compiled
+from zeroc.pictures.vectors import Frame
 
 LINE, CURVE, MOVE = raw.FPDF_SEGMENT_LINETO, raw.FPDF_SEGMENT_BEZIERTO, raw.FPDF_SEGMENT_MOVETO
 CLOSES = 4
@@ -30,20 +33,7 @@ PATH = np.dtype(
     align=True,
 )
 """Where a path's segments stop, and its paint as RGBA. What is not painted has an alpha of 0."""
-LETTER = np.dtype(
-    [
-        ("code", np.uint32),
-        ("box", np.float64, 4),
-        ("origin", np.complex128),
-        ("em", np.complex128),
-        ("painted", np.bool_),
-    ],
-    align=True,
-)
-"""`em` runs along the baseline, and is as long as the font is large."""
-
 _PATH, _IMAGE, _FORM = raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM
-_UNPAINTED = raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP
 
 
 class Objects(NamedTuple):
@@ -54,8 +44,6 @@ class Objects(NamedTuple):
     kinds: NDArray[np.uint8]
     paths: np.ndarray
     """Of the type `PATH`, in drawing order."""
-    letters: np.ndarray
-    """Of the type `LETTER`, in reading order."""
     pictures: NDArray[np.float64]
     """(pictures, 5): top, left, bottom, right, and its own pixels along one of the page's."""
 
@@ -78,13 +66,6 @@ class _Api(NamedTuple):
     FPDFPathSegment_GetType: int
     FPDFPathSegment_GetClose: int
     FPDFImageObj_GetImagePixelSize: int
-    FPDFText_GetUnicode: int
-    FPDFText_GetCharBox: int
-    FPDFText_GetCharOrigin: int
-    FPDFText_GetMatrix: int
-    FPDFText_GetTextObject: int
-    FPDFTextObj_GetFontSize: int
-    FPDFTextObj_GetTextRenderMode: int
 
 
 def _address(pointer: Any) -> int:
@@ -93,18 +74,10 @@ def _address(pointer: Any) -> int:
 
 _API = _Api(*(_address(getattr(raw, name)) for name in _Api._fields))
 
-Frame = tuple[complex, complex, complex]
-"""An affine map, as the images of the steps 1 and 1j and of the origin."""
-
 
 def objects_of(page: pdfium.PdfPage, frame: Frame) -> Objects:
     """`frame` maps the page's own space to pixels."""
-    points, kinds, paths, pictures = _walk(_API, _address(page.raw), frame)
-    text = page.get_textpage()
-    letters = np.zeros(max(0, text.count_chars()), LETTER)
-    _spell(_API, _address(text.raw), frame, letters)
-    text.close()
-    return Objects(points, kinds, paths, letters, pictures)
+    return Objects(*_walk(_API, _address(page.raw), frame))
 
 
 def _caller(result: Any) -> Any:
@@ -125,19 +98,19 @@ def _caller(result: Any) -> Any:
 _int, _pointer = _caller(types.int32), _caller(types.intp)
 
 
-@njit(cache=True)
+@compiled()
 def _mapped(frame: Frame, x: float, y: float) -> complex:
     return frame[0] * x + frame[1] * y + frame[2]
 
 
-@njit(cache=True)
+@compiled()
 def _within(frame: Frame, m: np.ndarray) -> Frame:
     """The frame of an object that has the PDF matrix `m`."""
     across, down = frame[0] * m[0] + frame[1] * m[1], frame[0] * m[2] + frame[1] * m[3]
     return across, down, _mapped(frame, m[4], m[5])
 
 
-@njit(cache=True)
+@compiled()
 def _paint(function: int, thing: int, ints: np.ndarray, rgba: np.ndarray) -> None:
     at = np.intp(ints.ctypes.data)
     if not _int(function, (thing, at, at + 4, at + 8, at + 12)):
@@ -146,7 +119,7 @@ def _paint(function: int, thing: int, ints: np.ndarray, rgba: np.ndarray) -> Non
         rgba[channel] = ints[channel]
 
 
-@njit(cache=True)
+@compiled()
 def _leaves(api: _Api, page: int, frame: Frame) -> list[tuple[int, int, Frame]]:
     """The paths and pictures in drawing order, through all forms: each with its type and frame."""
     matrix = np.zeros(6, np.float32)
@@ -166,7 +139,7 @@ def _leaves(api: _Api, page: int, frame: Frame) -> list[tuple[int, int, Frame]]:
     return leaves
 
 
-@njit(cache=True)
+@compiled()
 def _walk(api: _Api, page: int, frame: Frame) -> tuple[Any, Any, Any, Any]:
     leaves, segments, drawn = _leaves(api, page, frame), 0, 0
     for thing, kind, _ in leaves:
@@ -211,28 +184,3 @@ def _walk(api: _Api, page: int, frame: Frame) -> tuple[Any, Any, Any, Any]:
         path.stop = used
         drawn += 1
     return points, kinds, paths, pictures
-
-
-@njit(cache=True)
-def _spell(api: _Api, text: int, frame: Frame, letters: np.ndarray) -> None:
-    sides, matrix, ints = np.zeros(4), np.zeros(6, np.float32), np.zeros(4, np.uint32)
-    rgba = np.zeros(4, np.uint8)
-    for index in range(len(letters)):
-        at, to_matrix = np.intp(sides.ctypes.data), np.intp(matrix.ctypes.data)
-        letter, thing = letters[index], _pointer(api.FPDFText_GetTextObject, (text, index))
-        if not thing:  # PDFium has put in a space or a line's end.
-            continue
-        letter.code = _int(api.FPDFText_GetUnicode, (text, index))
-        _int(api.FPDFText_GetCharBox, (text, index, at, at + 8, at + 16, at + 24))
-        one, other = _mapped(frame, sides[0], sides[2]), _mapped(frame, sides[1], sides[3])
-        letter.box[0], letter.box[2] = min(one.imag, other.imag), max(one.imag, other.imag)
-        letter.box[1], letter.box[3] = min(one.real, other.real), max(one.real, other.real)
-        _int(api.FPDFText_GetCharOrigin, (text, index, at, at + 8))
-        letter.origin = _mapped(frame, sides[0], sides[1])
-        _int(api.FPDFText_GetMatrix, (text, index, to_matrix))
-        along = _within(frame, matrix)[0]
-        _int(api.FPDFTextObj_GetFontSize, (thing, to_matrix))
-        letter.em = along * matrix[0]
-        _paint(api.FPDFPageObj_GetFillColor, thing, ints, rgba)
-        mode = _int(api.FPDFTextObj_GetTextRenderMode, (thing,))
-        letter.painted = rgba[3] > 0 and mode != _UNPAINTED[0] and mode != _UNPAINTED[1]

@@ -12,7 +12,7 @@ from zeroc.errors import LimitError, NotPixelArtError, ZeroCError, printable
 from zeroc.pictures.components import label_components
 from zeroc.pictures.frame import Frame
 from zeroc.pictures.region import Box, Region
-from zeroc.pictures.vectors import Vectors
+from zeroc.pictures.vectors import Vectors, Word
 
 if TYPE_CHECKING:
     from zeroc.pictures.drawing import Drawing
@@ -136,6 +136,16 @@ class Picture:
         return bool(self._page and self._page.is_plotted)
 
     @property
+    def dpi(self) -> float:
+        """The pixels to an inch that a picture's file states, or 0."""
+        return self._page.shown.dpi if self._page else 0
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        """The text that a vector page shows."""
+        return self._page.words if self._page else ()
+
+    @property
     def vectors(self) -> Vectors | None:
         """The paths and words that a vector page shows. A picture of pixels has none."""
         return self._page.vectors if self._page else None
@@ -198,8 +208,7 @@ class Picture:
 
     def given_box(self, box: Box) -> Box:
         """The pixels of the image as given that a box of cells stands for."""
-        (top, bottom), (left, right) = self.row_edges[[*box[::2]]], self.column_edges[[*box[1::2]]]
-        return int(top), int(left), int(bottom), int(right)
+        return self.frame.given_box(box)
 
     def as_worked(self) -> "Picture":
         """The same picture, as if it had been given at working size."""

@@ -6,6 +6,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF")
 _TAG = ExifTags.Base
+_PRINTED = 100, 2400
+"""Resolutions that tell a size on paper. Programs write 72 or 96 when they know none."""
 _LIBTIFF = threading.Lock()
 
 
@@ -61,7 +64,8 @@ def load_page(file: BinaryIO, frame: int, source: str) -> "Shown":
 
     with _opened(file, frame, source) as image:
         luminance.check_page(image.height, image.width, source)
-        stretch = _stretch(image)
+        stretch, dpi = _stretch(image), float(max(image.info.get("dpi", [0])))
+        dpi = dpi if _PRINTED[0] <= dpi <= _PRINTED[1] else 0
         large = image.width * image.height > limits.PIXELS
         if large and image.format in ("PNG", "TIFF", "JPEG") and len(image.getbands()) > 1:
             shown, orientation = _streamed(file, frame, str(image.format), source)
@@ -71,7 +75,7 @@ def load_page(file: BinaryIO, frame: int, source: str) -> "Shown":
             orientation = image.getexif().get(_TAG.Orientation, 1)
     del image
     if orientation == 1 and stretch == 1:
-        return shown
+        return replace(shown, dpi=dpi)
 
     def upright(pixels: np.ndarray) -> Image.Image:
         page = Image.fromarray(pixels)
@@ -84,17 +88,18 @@ def load_page(file: BinaryIO, frame: int, source: str) -> "Shown":
     luminance.check_page(height, width, source)
     luma = np.asarray(page.resize((width, height), Image.Resampling.BILINEAR))
     if shown.rgb is None:
-        return Shown(luma)
+        return Shown(luma, dpi=dpi)
     rgb = upright(shown.rgb).resize(
         (-(-width // step), -(-height // step)), Image.Resampling.BILINEAR
     )
-    return Shown(luma, np.asarray(rgb), step)
+    return Shown(luma, np.asarray(rgb), step, dpi)
 
 
 def _stretch(image: Image.Image) -> float:
     """A pixel's height over its width. A fax has 204 pixels an inch across, and 98 down."""
-    across, down = map(float, image.info.get("dpi", (0, 0))) if image.format == "TIFF" else (0, 0)
-    ratio = across / down if min(across, down) > 10 else 1
+    stated = (image.info.get(key) for key in ("dpi", "resolution", "aspect", "jfif_density"))
+    across, down = map(float, next(filter(None, stated), (0, 0)))
+    ratio = across / down if min(across, down) > 0 else 1
     if not 1.1 < max(ratio, 1 / ratio) <= 4.5:
         return 1
     return 1 / ratio if image.getexif().get(_TAG.Orientation) in (5, 6, 7, 8) else ratio
@@ -170,7 +175,7 @@ def _opened(file: BinaryIO, frame: int, source: str) -> Iterator[Image.Image]:
     except Image.UnidentifiedImageError as error:
         raise ZeroCError(
             f"{source}: not a readable picture; ZeroC reads {', '.join(SUFFIXES)},"
-            " .pdf and .svg, and grids as .json, .txt, .csv, .tsv and .npy"
+            " .pdf, .dxf and .svg, and grids as .json, .txt, .csv, .tsv and .npy"
         ) from error
     except (OSError, SyntaxError, ValueError, TypeError, EOFError, KeyError, struct.error) as error:
         raise ZeroCError(f"{source}: damaged picture: {error}") from error

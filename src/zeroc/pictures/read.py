@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 TEXT_SUFFIXES = (".json", ".txt", ".csv", ".tsv")
 IMAGE_SUFFIXES = raster.SUFFIXES
-VECTOR_SUFFIXES = (".pdf", ".svg")
+VECTOR_SUFFIXES = (*names.PLOTTED_SUFFIXES, ".svg")
 SUFFIXES = (*TEXT_SUFFIXES, ".npy", *IMAGE_SUFFIXES, *VECTOR_SUFFIXES)
 
 _Unread = dict[str, Callable[[], Picture]]
@@ -63,6 +63,8 @@ class Reader:
     background: int | str | None = None
     tell: Callable[[str, str], None] = tell
     """Called with each picture's name and what was assumed in reading it, if anything."""
+    layers: tuple[str, ...] = ()
+    """Of a PDF or a DXF, as `layers.chosen_layers` takes them."""
 
     def each(self, image: Any, name: str = "image") -> Iterator[Picture]:
         """The pictures in a file, nested list, array, tensor or PIL image, read one at a time.
@@ -102,7 +104,7 @@ class Reader:
     def _in_file(self, file: BinaryIO, path: str, picked: str | None) -> _Unread:
         suffix = Path(path).suffix.lower()
         if suffix in VECTOR_SUFFIXES and self.kind != "drawing":
-            raise NotPixelArtError(f"{path}: a PDF or an SVG needs --model drawing")
+            raise NotPixelArtError(f"{path}: a PDF, DXF or SVG needs --model drawing")
         if suffix not in TEXT_SUFFIXES:
             pages = names.pages(file, path, picked).items()
             return {name: partial(self._page, file, suffix, index, name) for name, index in pages}
@@ -128,14 +130,16 @@ class Reader:
             return self._from_array(_npy(file, source), source)
         if self.kind != "drawing":
             return self._from_image(raster.load(file, index, source), source)
-        if suffix == ".pdf":
+        if suffix in names.PLOTTED_SUFFIXES:
             from zeroc.pictures import pdf
 
-            return pdf.read_page(file, index, source)
+            return pdf.read_page(
+                names.as_pdf(file, names.split_name(source)[0]), index, source, self.layers
+            )
         if suffix == ".svg":
             from zeroc.pictures import svg
 
-            return _drawing(svg.render(read_whole(file, limits.FILE_BYTES, source), source), source)
+            return svg.read(read_whole(file, limits.FILE_BYTES, source), source)
         return _drawing(raster.load_page(file, index, source), source)
 
     def _from_value(self, image: Any, source: str) -> Picture:

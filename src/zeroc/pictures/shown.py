@@ -24,6 +24,8 @@ class Shown:
     rgb: NDArray[np.uint8] | None = None
     """The mean colour of each square of `step` pixels a side. None on a page of greys."""
     step: int = 1
+    dpi: float = 0
+    """As its file states, if it does."""
 
     @classmethod
     def of_bands(cls, height: int, width: int, band: Callable[[int, int], np.ndarray]) -> "Shown":

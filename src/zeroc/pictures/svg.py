@@ -1,18 +1,18 @@
-"""An SVG as luminance. It is rendered from its own text alone."""
+"""An SVG, rendered by librsvg from its own text alone."""
 
-import io
 import re
-from importlib.util import find_spec
-from pathlib import Path
+from functools import partial
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-import resvg_py
+import pyvips
 from PIL import Image
 
 from zeroc.errors import ZeroCError
-from zeroc.pictures.luminance import DPI, check_page, on_paper
-from zeroc.pictures.picture import tell
+from zeroc.pictures.drawing import Drawing
+from zeroc.pictures.fineness import rendered_finely
+from zeroc.pictures.luminance import DPI, on_paper
+from zeroc.pictures.picture import Picture, tell
 from zeroc.pictures.shown import Shown
 
 _SVG = "http://www.w3.org/2000/svg"
@@ -22,7 +22,7 @@ _UNSIZED = 500, 5000
 """The least and the most pixels along the longer side of a drawing that has only a viewBox."""
 
 
-def render(content: bytes, source: str) -> Shown:
+def read(content: bytes, source: str) -> Picture:
     try:
         root = ElementTree.fromstring(content)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
@@ -37,16 +37,32 @@ def render(content: bytes, source: str) -> Shown:
     except RecursionError as error:
         raise ZeroCError(f"{source}: the SVG is nested too deeply") from error
 
-    def band(top: int, bottom: int) -> Image.Image:
-        paper = f"background-color:{behind[1]}" if behind else ""
-        size = f'width="{width}" height="{bottom - top}" viewBox="0 {top} {width} {bottom - top}"'
-        return _paint(f'<svg xmlns="{_SVG}" {size} style="{paper}">{drawing}</svg>', source)
+    paper = f'<rect width="100%" height="100%" fill="{behind[1]}"/>' if behind else ""
+    render = partial(_rendered, paper + drawing, f"0 0 {width} {height}", source)
+    shown = rendered_finely(render, height, width, source)
+    plotted = not any(one.tag.endswith("image") for one in root.iter())
+    return Picture.from_drawing(Drawing.of(shown, None, plotted), source, (height, width))
 
-    return on_paper(height, width, band)
+
+def _rendered(drawing: str, view: str, source: str, height: int, width: int) -> Shown:
+    size = f'width="{width}" height="{height}" viewBox="{view}" preserveAspectRatio="none"'
+    text = f'<svg xmlns="{_SVG}" {size}>{drawing}</svg>'.encode()
+    try:
+        # At 72 dpi libvips keeps the size, but would take an inch within the drawing for 72 units.
+        image = pyvips.Image.svgload_buffer(text, dpi=96, scale=72 / 96, unlimited=True)
+
+        def band(top: int, bottom: int) -> Image.Image:
+            return Image.fromarray(
+                image.embed(0, -top, width, bottom - top).numpy().reshape(-1, width, 4)
+            )
+
+        return on_paper(height, width, band)
+    except pyvips.Error as error:
+        raise ZeroCError(f"{source}: damaged SVG: it cannot be rendered") from error
 
 
 def _cut_links(root: Element, source: str) -> None:
-    """resvg opens no address, but it would open the local file that an image names."""
+    """Nothing is loaded from elsewhere, and the user is told so."""
     cut = []
     for element in root.iter():
         if element.tag.rpartition("}")[2] in ("image", "feImage", "use"):
@@ -75,7 +91,6 @@ def _fit(root: Element, source: str) -> tuple[int, int]:
         scale = width / box[2] or height / box[3] or fitted
         width, height = box[2] * scale, box[3] * scale
     height, width = round(min(height, 1e15)), round(min(width, 1e15))
-    check_page(height, width, source)
     root.attrib.update(x="0", y="0", width=str(width), height=str(height), overflow="visible")
     return height, width
 
@@ -89,25 +104,3 @@ def _length(text: str) -> tuple[float, float]:
     if match[2] in _PER_INCH:
         return number / _PER_INCH[match[2]] * DPI, number / _PER_INCH[match[2]] * 96
     return number, number
-
-
-def _paint(text: str, source: str) -> Image.Image:
-    # Text in a font that is not installed would vanish. Matplotlib brings fonts to stand in.
-    matplotlib = find_spec("matplotlib")
-    assert matplotlib and matplotlib.origin
-    sans = "DejaVu Sans"
-    try:
-        png = resvg_py.svg_to_bytes(
-            svg_string=text,
-            dpi=96,
-            font_dirs=[str(Path(matplotlib.origin).with_name("mpl-data") / "fonts" / "ttf")],
-            font_family=sans,
-            serif_family=sans,
-            sans_serif_family=sans,
-            cursive_family=sans,
-            fantasy_family=sans,
-            monospace_family="DejaVu Sans Mono",
-        )
-    except ValueError as error:
-        raise ZeroCError(f"{source}: damaged SVG: {error}") from error
-    return Image.open(io.BytesIO(png))

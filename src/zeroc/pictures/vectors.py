@@ -7,6 +7,9 @@ from typing import NamedTuple, final
 import numpy as np
 from numpy.typing import NDArray
 
+Frame = tuple[complex, complex, complex]
+"""An affine map, as the images of the steps 1 and 1j and of the origin."""
+
 
 class Word(NamedTuple):
     text: str

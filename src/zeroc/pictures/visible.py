@@ -7,10 +7,11 @@ all these, so each object is looked up there.
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from zeroc.compiled import compiled
 from zeroc.pictures.luminance import Gray
 from zeroc.pictures.pdf_objects import CLOSES, CURVE, MOVE, Objects
+from zeroc.pictures.pdf_text import inked_boxes
 from zeroc.pictures.vectors import Vectors, Word
 
 _FLATNESS = 0.1
@@ -28,7 +29,7 @@ _DASH_GAP = 80.0
 _LUMA = np.array([0.299, 0.587, 0.114])
 
 
-def visible(objects: Objects, luma: Gray, gray: Gray) -> Vectors:
+def visible(objects: Objects, words: tuple[Word, ...], luma: Gray, gray: Gray) -> Vectors:
     """`luma` is the page's rendering, and `gray` its ink."""
     paths = objects.paths
     points, starts, path = _flattened(objects.points, objects.kinds, paths["stop"].copy())
@@ -54,8 +55,8 @@ def visible(objects: Objects, luma: Gray, gray: Gray) -> Vectors:
         stroked,
         filled,
         paths["dashed"][path] & stroked,
-        _words(objects.letters, gray),
-        pictures[_inked(corners, gray, _WHITE)],
+        words,
+        pictures[inked_boxes(corners, gray, _WHITE)],
     )
 
 
@@ -63,47 +64,7 @@ def _on_white(rgba: np.ndarray) -> np.ndarray:
     return np.asarray(np.rint(255 - (255 - rgba[:, :3]) * (rgba[:, 3:] / 255)), np.uint8)
 
 
-def _words(letters: np.ndarray, gray: Gray) -> tuple[Word, ...]:
-    """Runs of letters along one baseline, most of which have ink in their boxes."""
-    codes = np.where(letters["code"] < 0x110000, letters["code"], 0).astype("<u4")
-    text = codes.tobytes().decode("utf-32-le", "replace")
-    kept = np.flatnonzero([letter.isprintable() and not letter.isspace() for letter in text])
-    kept = kept[np.abs(letters["em"][kept]) > 0]
-    if not len(kept):
-        return ()
-    letters = letters[kept]
-    em, boxes = letters["em"], np.ascontiguousarray(letters["box"])
-    steps = np.diff(letters["origin"]) / em[:-1]
-    joined = (np.diff(kept) == 1) & (np.abs(np.angle(em[1:] / em[:-1])) < 0.2)
-    joined &= (np.abs(steps.imag) < 0.6) & (steps.real > -0.1) & (steps.real < 1.6)
-    joined &= letters["painted"][1:] == letters["painted"][:-1]
-    firsts = np.flatnonzero(np.append(True, ~joined))
-    counts = np.diff(firsts, append=len(kept))
-    shares = np.add.reduceat(_inked(boxes, gray, _INK // 2), firsts, dtype=int) / counts
-    low, high = np.minimum.reduceat(boxes[:, :2], firsts), np.maximum.reduceat(boxes[:, 2:], firsts)
-    painted = letters["painted"][firsts]
-    # An unpainted text only roughly covers the strokes that spell it.
-    shown = shares >= np.where(painted, 0.75, 0.5)
-    columns = kept[firsts], counts, np.hstack([low, high]), (em / np.abs(em))[firsts], painted
-    return tuple(
-        Word(text[first : first + count], tuple(box), way, seen)
-        for first, count, box, way, seen in zip(*(c[shown].tolist() for c in columns), strict=True)
-    )
-
-
-@njit(cache=True, nogil=True)
-def _inked(boxes: np.ndarray, gray: Gray, darkness: int) -> np.ndarray:
-    inked = np.zeros(len(boxes), np.bool_)
-    for index, box in enumerate(boxes):
-        for y in range(int(max(0, box[0])), int(min(gray.shape[0], box[2] + 1))):
-            for x in range(int(max(0, box[1])), int(min(gray.shape[1], box[3] + 1))):
-                inked[index] |= gray[y, x] <= 255 - darkness
-            if inked[index]:
-                break
-    return inked
-
-
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _flattened(controls: np.ndarray, kinds: np.ndarray, stops: np.ndarray) -> tuple[Any, Any, Any]:
     """The points of the subpaths, where each starts, and the path of each."""
     points, starts, owners, index = [0j][:0], [0][:0], [0][:0], 0
@@ -135,14 +96,14 @@ def _flattened(controls: np.ndarray, kinds: np.ndarray, stops: np.ndarray) -> tu
     return np.array(points), np.array(starts), np.array(owners)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(nogil=True, inline="always")
 def _at(plane: Gray, point: complex) -> int:
     if 0 <= point.imag < plane.shape[0] and 0 <= point.real < plane.shape[1]:
         return int(plane[int(point.imag), int(point.real)])
     return 255
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(nogil=True, inline="always")
 def _on_page(a: complex, b: complex, height: int, width: int) -> tuple[float, float]:
     """The shares of the way from `a` to `b` between which it is on the page (Liang and Barsky)."""
     first, last = 0.0, 1.0
@@ -155,7 +116,7 @@ def _on_page(a: complex, b: complex, height: int, width: int) -> tuple[float, fl
     return first, last
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _fills_shown(
     points: np.ndarray,
     starts: np.ndarray,
@@ -204,7 +165,7 @@ def _fills_shown(
     return seen > 0.4 * probed
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _stretches(
     line: np.ndarray, needed: float, gap: float, gray: Gray
 ) -> list[tuple[float, float]]:
@@ -240,13 +201,13 @@ def _stretches(
     return stretches
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(nogil=True, inline="always")
 def _along(line: np.ndarray, place: float) -> complex:
     index = min(int(place), len(line) - 2)
     return complex(line[index] * (index + 1 - place) + line[index + 1] * (place - index))
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _shown(
     points: np.ndarray,
     starts: np.ndarray,

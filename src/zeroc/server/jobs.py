@@ -99,7 +99,7 @@ def _peek(sources: tuple[str, ...]) -> "zeroc.Model":
 
 
 def describe(setup: Setup, _: None) -> bytes:
-    from zeroc.counting.marks import COLORS
+    from zeroc.counting.overlay import COLORS
     from zeroc.show.patch import PART_COLORS
 
     models = []

@@ -54,6 +54,8 @@ class Patch:
             zoom = side / max(bottom - top, right - left)
             gray = _resized(picture.gray[cut], zoom)
             rgb, ink = np.dstack([gray] * 3), gray < 0.7 * np.median(gray)
+            if picture.has_colors and zoom > 0.2:
+                rgb = np.asarray(Image.fromarray(picture.colors(window)).resize(gray.shape[::-1]))
         else:
             rgb = picture.rgb[cut].copy()
             ink = picture.cells[cut] != 0 if picture.kind == "grid" else rgb[..., 0] < 0
@@ -77,7 +79,8 @@ class Patch:
         if self.kind == "grid":
             rest = np.where(self.ink[..., None], (92, 96, 106), (24, 26, 32))
         elif self.kind == "drawing":
-            rest = 115 + 0.55 * self.rgb
+            shaded = colors * (0.25 + self.rgb / 340)  # The ink shows through.
+            colors, rest = shaded.astype(np.uint8), 115 + 0.55 * self.rgb
         else:
             colors, rest = 0.45 * self.rgb + 0.55 * colors, 0.7 * self.rgb
         return np.where(inside, colors, rest).astype(np.uint8)
@@ -130,5 +133,3 @@ def _stamp(numbers: Image.Image, region: Region, number: int, window: Box, zoom:
         pen.line(points.ravel().tolist(), number, width, "curve")
         for x, y in points[[0, -1]].tolist():
             pen.circle((x, y), (width - 1) / 2, number)
-        if region.filled:
-            pen.polygon(points.ravel().tolist(), number)

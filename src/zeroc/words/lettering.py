@@ -105,8 +105,7 @@ class Lettering:
     @cached_property
     def _own(self) -> tuple[list[Line], np.ndarray, np.ndarray]:
         """The file's own text, unless it is garbled. Text that is not painted is never trusted."""
-        vectors = self._picture.vectors
-        lines = lines_of(word for word in vectors.words if word.visible) if vectors else []
+        lines = lines_of(word for word in self._picture.words if word.visible)
         lines = lines if self._agree(lines) else []
         middles = np.array([line.middle for line in lines], complex)
         return lines, middles, np.array([line.length for line in lines])

@@ -6,6 +6,7 @@ from pydantic_core import to_json
 
 from zeroc.counting.counts import Counts
 from zeroc.counting.marks import marked_pdf
+from zeroc.counting.overlay import Look
 from zeroc.counting.table import as_csv
 from zeroc.server.jobs import Setup
 from zeroc.server.page import schemas
@@ -19,7 +20,7 @@ def export(setup: Setup, task: tuple[schemas.Export, Counts]) -> bytes:
     if body.format == "json":
         return to_json(counts.to_dict())
     if body.format == "pdf":
-        marked_pdf(counts.pages, body.colors).write(content := io.BytesIO())
+        marked_pdf(counts.pages, Look(body.colors, counts.totals)).write(content := io.BytesIO())
         return content.getvalue()
     annotated = []
     for page in counts.pages:

@@ -8,10 +8,11 @@ from math import log
 from sys import float_info
 from typing import Any, NamedTuple, final
 
+from zeroc.counting.areas import Area
 from zeroc.counting.counts import Counts
 from zeroc.counting.finds import Finds
 from zeroc.counting.takeoff import Takeoff
-from zeroc.counting.verdicts import Area, Verdict, by_hand, ruling_at
+from zeroc.counting.verdicts import Verdict, by_hand, ruling_at
 from zeroc.errors import ZeroCError
 from zeroc.match.match import Match, Part
 from zeroc.packs.pack import Fit
@@ -95,7 +96,7 @@ class Takeoffs:
             )
             for one in desk.verdicts
         ]
-        areas = [Area(one.source, one.box, one.keep) for one in desk.areas]
+        areas = [Area(one.box, "", one.source, one.keep) for one in desk.areas]
         return Takeoff(tuple(desk.symbols), pages, areas, verdicts, desk.thresholds), searches
 
 

@@ -7,10 +7,10 @@ where strokes end. Its settings were chosen on Omniglot's background alphabets.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
 
+from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Ints, Points, Reals, along, length
 from zeroc.pictures.components import connected_components
 
@@ -85,7 +85,7 @@ def character(paths: list[Points]) -> Character:
     )
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _table(points: Points, sides: Ints, ends: Reals) -> Table:
     """(5, points): place, direction and end, scaled so that distances are costs."""
     table = np.empty((5, len(points)), np.float32)
@@ -98,7 +98,7 @@ def _table(points: Points, sides: Ints, ends: Reals) -> Table:
     return table
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def distances(mine: Character, points: Points, theirs: Character) -> Table:
     """Squared, from each of my points, where they now lie, to each of theirs."""
     own, other = (
@@ -114,7 +114,7 @@ def distances(mine: Character, points: Points, theirs: Character) -> Table:
     return squares
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def pulled(mine: Character, points: Points, theirs: Character, blur: float) -> tuple[Reals, Reals]:
     """The equations for the modes' amplitudes, when each point is shared among its neighbours."""
     shares, one = distances(mine, points, theirs), np.float32(1)

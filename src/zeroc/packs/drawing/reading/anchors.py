@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numba import njit
 
+from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals, from_xy, sample
 from zeroc.packs.drawing.reading.strokes import Strokes
 
@@ -59,7 +59,7 @@ def find_blobs(ink: Plane, fill: Plane, pen: float, text: Plane | None = None) -
     return Blobs(centres, sizes.real.copy(), shapes)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _rays(
     points: Points, starts: Ints, outline: Ints, pieces: Ints, ink: Plane
 ) -> tuple[Points, Points, Reals]:
@@ -96,7 +96,7 @@ def _rays(
     return np.array(origins), np.array(directions), np.array(runs)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _march(start: complex, direction: complex, ink: Plane) -> int:
     """The pixels that ink goes on from a point, through junctions and across small gaps."""
     reached, step = 0, 0

@@ -4,8 +4,8 @@ from functools import cached_property
 from typing import NamedTuple, final
 
 import numpy as np
-from numba import njit
 
+from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals
 from zeroc.packs.drawing.reading.anchors import Blobs, Rays, find_blobs, find_rays
 from zeroc.packs.drawing.reading.layers import Layers
@@ -110,7 +110,7 @@ class Page:
         return self._indexes[text]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _mark(pyramid: Pyramid, points: Points, angles: Reals) -> None:
     """Set the bits of the two nearest of eight directions, in the nine squares round each point."""
     for level in range(len(pyramid.sides)):

@@ -1,9 +1,9 @@
 """A ridge thinned to one pixel and cut into branches between its junctions and ends."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Ints, Plane, Points
 
 _ROWS = np.array([0, -1, -1, -1, 0, 1, 1, 1])
@@ -47,7 +47,7 @@ def branches(ridge: Plane, level: int) -> tuple[Points, Ints]:
     return columns + 1j * rows + moment / total, starts
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _thin(state: Plane, pixels: Ints, steps: Ints) -> None:
     """Take pixels away in the order given, the lowest first, so that the crest stays."""
     changed = True
@@ -64,7 +64,7 @@ def _thin(state: Plane, pixels: Ints, steps: Ints) -> None:
                     changed = True
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _linked(state: Plane, pixel: int, steps: Ints, direction: int) -> bool:
     """A diagonal neighbour counts only if no straight one leads to it."""
     if not state[pixel + steps[direction]]:
@@ -74,7 +74,7 @@ def _linked(state: Plane, pixel: int, steps: Ints, direction: int) -> bool:
     )
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _degree(state: Plane, pixel: int, steps: Ints) -> int:
     count = 0
     for direction in range(8):
@@ -82,7 +82,7 @@ def _degree(state: Plane, pixel: int, steps: Ints) -> int:
     return count
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _walk(state: Plane, pixels: Ints, steps: Ints) -> tuple[Ints, Ints]:
     """Follow every branch from a junction or an end, and then what is left, which is loops."""
     walked, starts = [0][:0], [0]

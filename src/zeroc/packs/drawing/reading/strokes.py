@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from zeroc import limits
+from zeroc.compiled import compiled
 from zeroc.errors import LimitError
 from zeroc.packs.drawing.geometry import Ints, Plane, Points, Reals, from_xy, sample
 from zeroc.packs.drawing.reading.layers import Layers
@@ -115,20 +115,20 @@ def _outlines(fill: Plane) -> list[Points]:
     return [np.append(ring, ring[0]) for ring in rings]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _at(path: Points, index: int, closed: bool) -> complex:
     last = len(path) - 1
     return complex(path[index % last if closed else min(max(index, 0), last)])
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _turn(path: Points, index: int, reach: int, closed: bool) -> float:
     before, after = _at(path, index - reach, closed), _at(path, index + reach, closed)
     turn = (after - path[index]) * (path[index] - before).conjugate()
     return abs(float(np.arctan2(turn.imag, turn.real)))
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _corners(path: Points, closed: bool) -> list[int]:
     """Where a path turns sharply. An arc turns twice as far over twice the reach; a corner not."""
     count = len(path) - 1
@@ -156,7 +156,7 @@ def _corners(path: Points, closed: bool) -> list[int]:
     return corners
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _cut(
     points: Points, starts: Ints, loose: Bools, rings: Bools
 ) -> tuple[Points, Points, Ints, Ints, Ints]:
@@ -207,7 +207,7 @@ def _cut(
     return kept[:used], tangents[:used], np.array(cuts), np.array(owners), free[:used]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _widths(points: Points, tangents: Points, starts: Ints, ink: Plane) -> Reals:
     """Of three cuts across a piece, the middling one's ink."""
     widths, cuts = np.zeros(len(starts) - 1), np.zeros(3)

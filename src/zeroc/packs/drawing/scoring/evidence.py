@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Plane, Points, Reals
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.reading.strokes import Strokes
@@ -151,7 +151,7 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
     )
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _ink_at(ink: Plane, at: complex) -> float:
     """Between pixels, by linear interpolation. -1 beyond the page."""
     if not (0 <= at.real < ink.shape[1] - 1 and 0 <= at.imag < ink.shape[0] - 1):
@@ -163,19 +163,19 @@ def _ink_at(ink: Plane, at: complex) -> float:
     return float(above * (1 - down) + below * down) / 255
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@compiled(nogil=True, fastmath=True, inline="always")
 def _flipped(point: complex, mirrored: bool) -> complex:
     return point.conjugate() if mirrored else point
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@compiled(nogil=True, fastmath=True, inline="always")
 def _tally(sums: Reals, weight: float, a: float, b: float) -> None:
     """The sums from which a correlation follows."""
     for index, value in enumerate((1.0, a, b, a * a, b * b, a * b)):
         sums[index] += weight * value
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _of_points(
     strokes: Strokes,
     ink: Plane,
@@ -278,7 +278,7 @@ def _of_points(
         likeness[pose, OF_LIKENESS.other_pen] = min(abs(heavier / matched) * 3, 1)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _of_strays(
     strokes: Strokes, samples: Samples, own: Reals, poses: Poses, fitted: Fitted, out: Floats
 ) -> None:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Ints, Points, Reals, as_xy
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.search.fitting import Fitted, fit_closest_points
@@ -128,7 +128,7 @@ def _distinct(poses: Poses, costs: Reals, apart: float, turn: float, most: int) 
     return order[_thinned(*poses.take(order)[:3], apart, turn, most)]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _thinned(
     factors: Points,
     centres: Points,

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Ints, Points, Reals
 from zeroc.packs.drawing.reading.page import Cells
 from zeroc.packs.drawing.reading.strokes import Strokes
@@ -58,7 +58,7 @@ class _Pulls(NamedTuple):
     weights: Reals
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def fit_closest_points(
     strokes: Strokes,
     cells: Cells,
@@ -125,7 +125,7 @@ def fit_closest_points(
     return out
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _pull(
     samples: Samples,
     points: Points,
@@ -154,7 +154,7 @@ def _pull(
     return missing
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _pull_ends(
     samples: Samples, points: Points, ends: Points, limit: float, gaps: Reals, pulls: _Pulls
 ) -> None:
@@ -171,7 +171,7 @@ def _pull_ends(
                     pulls.weights[2 * index + 1] = _END_PULL / (1 + (gap / 2 / limit) ** 2) ** 2
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _move(
     samples: Samples,
     deformation: Deformation,
@@ -202,7 +202,7 @@ def _move(
             points[index] += deformation.modes[index, one] * amplitudes[one]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _shift_parts(
     samples: Samples, stiffness: float, pulls: _Pulls, shifts: Points, points: Points
 ) -> None:
@@ -227,7 +227,7 @@ def _shift_parts(
         points[index] += shifts[samples.part[index]]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _claim(samples: Samples, points: Points, theirs: Table, pixel: float, claims: Ints) -> float:
     """Give each of the page's points to the template's nearest, and count those that lie off it.
 
@@ -250,7 +250,7 @@ def _claim(samples: Samples, points: Points, theirs: Table, pixel: float, claims
     return extra
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _solve(matrix: Reals, target: Reals) -> None:
     """Cholesky's method in place, on the lower triangle."""
     size = len(target)

@@ -1,9 +1,9 @@
 """The page's points round a pose, in the template's frame, and the nearest of them to a point."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Ints, Reals
 from zeroc.packs.drawing.reading.page import CELL, Cells
 
@@ -14,7 +14,7 @@ KINK = 0.12
 """Crossing at a right angle is as bad as lying this far apart."""
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def gather(
     cells: Cells,
     hull: Reals,
@@ -49,13 +49,13 @@ def gather(
     return min(count, len(near)), stride
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@compiled(nogil=True, fastmath=True, inline="always")
 def enter(table: Table, column: int, at: complex, tangent: complex, handicap: float) -> None:
     table[0, column], table[1, column], table[4, column] = at.real, at.imag, handicap
     table[2, column], table[3, column] = tangent.real, tangent.imag
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def nearest(table: Table, count: int, at: complex, tangent: complex) -> int:
     """The column that is nearest in place and direction.
 

@@ -4,9 +4,9 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Points, Reals
 from zeroc.packs.drawing.reading.anchors import Blobs, Rays
 from zeroc.packs.drawing.reading.page import Page, Pyramid
@@ -110,7 +110,7 @@ def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
     return Poses(factors, centres, mirrors != 0, stretches.real.copy()), merits.real
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _search(
     probes: _Probes,
     own_rays: Rays,
