@@ -159,7 +159,7 @@ def _traits(
             traits[some & (some.sum() > 1)] = trait
     hues = np.array([one.hue for one in sightings])
     same = np.abs(hues - hue_of(pattern.ink.color)) < _HUED
-    if (same & close).sum() > 1:
+    if (same & close).sum() > 1 and abs(hue_of(pattern.ink.color)) > _HUED:  # Black says nothing.
         sectors = np.where(np.abs(hues) < _HUED, 6, np.rint(np.angle(hues) * 3 / np.pi) % 6)
         for sector, name in enumerate(
             ("red", "yellow", "green", "cyan", "blue", "magenta", "black")

@@ -10,7 +10,7 @@ from zeroc.concepts.ink import OWN
 from zeroc.ink.letters import is_letter
 from zeroc.ink.pattern import pattern_of
 from zeroc.ink.planes import mapped, scale_of, warped
-from zeroc.ink.sighting import Sighting, Survey, factor_of
+from zeroc.ink.sighting import CLOSE, Sighting, Survey, factor_of
 from zeroc.ink.weighing import Weight, hue_of, is_settled, weigh
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Fit, Kinds
@@ -23,6 +23,8 @@ INK = "ink"
 """The name of the term."""
 _HINT = 2.0
 """A fit of the layout is looked at in the ink if it has less energy."""
+_READINGS, _PAGE = 150, 8_000_000
+"""Beyond so many places to so many pixels, only close copies are read, and only if they must be."""
 _EXACT = 0.985
 """A place of this likeness is no letter, even in a row of others."""
 _WORTH_READING = 0.85, 0.3
@@ -69,12 +71,14 @@ def is_worth_reading(sighting: Sighting) -> bool:
 
 def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     """With what only the page can tell of each: its colour and its words."""
-    for one in sightings:
+    budget = _READINGS * (1 + scene.picture.gray.size // _PAGE)
+    for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
         if not one.pattern.is_word and one.likeness < _EXACT:
             one.is_letter = is_letter(scene.sheet, one.pattern.standard, one.pose)
-        if (figure.words or one.pattern.ink.captions) and is_worth_reading(one):
+        is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)
+        if (figure.words or one.pattern.ink.captions) and is_likely and is_worth_reading(one):
             around = Surroundings(scene.lettering, one)
             one.words = around.captions()
             one.lettered = tuple(corner for line in around.spelled for corner in line.corners)

@@ -32,8 +32,10 @@ _LIFTED = 175
 _VIVID = 80
 """On noisy paper, a line is lifted if a channel shows it this much better than luminance."""
 
-_DOTTED, _SCREEN = 0.06, 1.5
-"""A page is dithered if this share of its ink is lone dots. The blur that joins them, in pixels."""
+_DOT, _DOTS, _DOTTED = 6, 300, 0.06
+"""A page is dithered if it has so many dots of up to this side, with this share of its ink."""
+_SCREEN = 1.5
+"""The blur that joins the dots of a line, in pixels."""
 _RULING = 3, 160
 """So many faint lines of this length through one tile are the paper's ruling, and stay faint."""
 
@@ -80,23 +82,20 @@ def ink_of(shown: Shown, clean: bool | None = None) -> Gray:
 
 
 def descreened(shown: Shown) -> Gray | None:
-    """A scan of one bit whose greys became dots, with those blurred back to grey. Else None."""
+    """A scan of one bit whose greys became dots: without shading, and with whole lines."""
     sample = shown.luma[:: max(1, shown.luma.size // _SAMPLE)]
     black, grey = np.count_nonzero(sample < 40), np.count_nonzero(sample < 215)
     if shown.rgb is not None or not 0.7 * grey < black < sample.size / 2:
         return None
     ink = (shown.luma < 128).view(np.uint8)
-    lone = ink & (cv2.boxFilter(ink, -1, (3, 3), normalize=False) <= 3)
-    lone &= ~cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, 4), np.uint8))
-    lone &= ~cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((4, 1), np.uint8))
-    if np.count_nonzero(lone) < _DOTTED * np.count_nonzero(ink):
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    is_dot = stats[:, 2:4].max(axis=1) <= _DOT
+    if is_dot.sum() < _DOTS or stats[is_dot, 4].sum() < _DOTTED * stats[1:, 4].sum():
         return None
-    areas = cv2.connectedComponentsWithStats(ink)[2][1:, cv2.CC_STAT_AREA]
-    if areas[areas <= 4].sum() < _DOTTED * areas.sum() / 2:  # They are slanted hairlines.
-        return None
-    blurred = cv2.GaussianBlur(shown.luma, (0, 0), _SCREEN)
-    shading = cv2.GaussianBlur(cv2.medianBlur(blurred, 21), (0, 0), _SCREEN)
-    return np.asarray(cv2.divide(blurred, cv2.max(shading, 110), scale=255))
+    dots = is_dot[labels].view(np.uint8)
+    shading = cv2.dilate(dots, np.ones((2 * _DOT + 1,) * 2, np.uint8))
+    shading = cv2.morphologyEx(shading, cv2.MORPH_OPEN, np.ones((5 * _DOT + 1,) * 2, np.uint8))
+    return np.asarray(cv2.GaussianBlur(shown.luma | (dots & shading) * 255, (0, 0), _SCREEN))
 
 
 def _lifted(luma: np.ndarray, channels: list[np.ndarray], clean: bool) -> np.ndarray | None:
