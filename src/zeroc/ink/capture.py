@@ -170,11 +170,14 @@ class Capture:
 def _amend(roles: np.ndarray, ink: Mask, order: Order, text: Mask) -> None:
     """Correct the roles by the drawing order, if that agrees with most of them."""
     own, run = ink & (roles == OWN), ink & order.run
-    if (own & run).sum() < _IN_ORDER * (own & ~text).sum() or not (own & run).any():
+    agreed = (own & run).sum()
+    if agreed <= _IN_ORDER * (own & ~text & (run | ~order.passing)).sum() or 5 * agreed < own.sum():
         return
-    body = hull(run & (roles != LEAD) & ~(text & ~own))
-    beside = ~dilated(body, 1) & ~run
+    body = hull(run & (roles != LEAD) & ~(text & (roles == FOREIGN)))
+    beside = ink & ~dilated(body, 1) & ~run
     roles[own & ~run & ~text] = FAINT
-    roles[ink & beside & (text | ~order.passing & (roles == LEAD))] = FOREIGN
-    roles[ink & beside & order.passing & np.isin(roles, (OWN, FAINT))] = LEAD
-    roles[run & body & ~text] = OWN
+    roles[beside & (text | ~order.passing & (roles == LEAD))] = FOREIGN
+    passing = beside & order.passing & np.isin(roles, (OWN, FAINT))
+    roles[passing] = FOREIGN
+    roles[reached(passing, dilated(body, 3))] = LEAD
+    roles[run & (body & ~text | (roles == FAINT))] = OWN

@@ -32,7 +32,7 @@ _PLAIN = 0.12
 """A symbol is plain if less than this share of its ink lies within its outline."""
 _SHORT = 2.8
 """Or if its strokes are less than so many times as long as it is."""
-_LEADS = 0.35
+_LEADS = 0.6
 """The most that leads count in finding and comparing a symbol, beside 1 for its own ink."""
 _STEM = 0.3
 """The share of the symbol's size at which a lead counts a third as much as at its start."""

@@ -44,7 +44,8 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     cluttered = doubtful.sum() > _CLUTTERED * (own.ridge & own.hull).sum()
     lacks = lacks[whole] if whole.sum() >= _VOTERS[0] and not cluttered else lacks
     absent = lacks.mean(axis=0)
-    gone = (absent > _FEW) & np.isin(roles, (LEAD, FAINT)) | (absent > 0.5) & cluttered
+    chance = (roles == LEAD) | (roles == FAINT) & (cluttered | ((~lacks).sum(axis=0) < _VOTERS[0]))
+    gone = (absent > _FEW) & chance | (absent > 0.5) & cluttered
     gone |= _strays(sure, lacks.sum(axis=0) >= len(lacks) - 1)
     roles[dilated(gone & own.ridge, own.pen / 2) & ~dilated(own.ridge & ~gone, own.pen / 2 - 1)] = (
         FOREIGN

@@ -3,12 +3,15 @@
 import cv2
 import numpy as np
 
+from zeroc.concepts.ink import LEAD
 from zeroc.ink.comparison import Standard
 from zeroc.ink.planes import INKED, Pose, mapped, scale_of, similarity
 from zeroc.ink.sheet import Sheet
 
 _REACH, _SIDE = 3.0, 28
 """How far the ink is followed, in sizes of the symbol, and the pixels that it is given."""
+_STUB = 1.25
+"""A loose piece of so many times the symbol's size is more than the symbol."""
 _OWN = 0.1
 """A piece of ink that holds this share of the symbol is not its neighbour."""
 _GAP, _LEVEL, _TALLER = 0.7, 0.14, 1.7
@@ -39,6 +42,8 @@ def is_letter(sheet: Sheet, standard: Standard, pose: Pose) -> bool:
     loose = (low > 0).all(axis=1) & (high <= 2 * half).all(axis=1)
     if not loose[1:][shares > _OWN].all():
         return False
+    if (standard.roles == LEAD).any() and sides[piece].max() > _STUB * _SIDE:
+        return True  # Where the symbol has a wire, it has a tail or a second loop.
     for along, across in ((0, 1), (1, 0)):
         height, heights = sides[piece, across], sides[:, across]
         gaps = np.maximum(low[:, along] - high[piece, along], low[piece, along] - high[:, along])

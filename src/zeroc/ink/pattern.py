@@ -157,7 +157,7 @@ class Pattern:
             )
             free |= reached(rooms, area) & dilated(area, 0.6 * max(caption.size) / self.pixel)
         darkness, free = self.darkness * (self.roles != WORD), free | self.is_word
-        worded = self.is_word or bool(self.figure.words)
+        worded = self.is_word or any((self.area_of(one) & body).any() for one in captions)
         return Standard(darkness, self.roles * (self.roles != WORD), self.inside, free, worded)
 
     @cached_property

@@ -1,5 +1,6 @@
 """Keeping an example's ink and words with its layout."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -47,6 +48,8 @@ _MARK = 0.13
 """A word within it that is lower than this share is a mark, and is compared as ink."""
 _VOTERS, _VALUES = 24, 5
 """The copies whose words are read, and how many different words there show a value, not a kind."""
+_TAG = 6
+"""More letters in a symbol are its description, unless another copy has them too."""
 _SHOWN = 0.8
 """The correlation between the ink of two copies of a word."""
 _LETTERS, _NEAREST = (36, 18, 72), 30
@@ -81,8 +84,10 @@ class Inker:
             for one in self._lines(0, tallest, False)
             if len(one.text) > 1 and self._is_word(one)
         ]
-        if not self._are_all(lines, self._capture.roles(self._ink_of(lines), self._text)):
+        if not self._are_all(lines, self._roles(lines)):
             lines = self._tag() or [one for one in self._lines(0, tallest) if self._is_word(one)]
+        if [len(one.text) for one in lines] == [1] and self._are_all(lines, self._roles(lines)):
+            lines = []  # A ring is no 0.
         own_label = self._label(label, lines) if label else None
         if own_label:
             lines = [one for one in lines if abs(own_label.offset(one.middle)) > 0]
@@ -153,13 +158,19 @@ class Inker:
         required = tuple(one.text for one in captions) if bare or words else ()
         return replace(figure, ink=replace(ink(), color=(red, green, blue)), words=required)
 
+    def _roles(self, words: Sequence[Line]) -> np.ndarray:
+        return self._capture.roles(self._ink_of(words), self._text)
+
     def _tag(self) -> list[Line]:
         """All the ink as one word, if it looks like text and is read as one."""
         capture = self._capture
-        own = (capture.roles(self._ink_of([]), self._text) == OWN) & capture.ink
-        if not own.any() or self._text[own].mean() < _TEXT:
+        own = (self._roles([]) == OWN) & capture.ink
+        count, labels = components(own)
+        lettered = np.bincount(labels[own & self._text], minlength=count)
+        letters = own & (lettered > _TEXT * np.bincount(labels[own], minlength=count))[labels]
+        if letters.sum() <= (1 - _WORDS_ALONE) * own.sum():
             return []
-        points = self._points[own]
+        points = self._points[letters]
         low, high = (complex(f(points.real), f(points.imag)) for f in (np.min, np.max))
         line = self._scene.lettering.read_at(
             Line("", (low + high) / 2, (high - low).real + 1, (high - low).imag + 1)
@@ -189,7 +200,7 @@ class Inker:
                 int
             )
             shares[name] = own[rows, columns].mean()
-        return [name for name in shares if shares[name] > 0.5] or list(shares)
+        return [name for name in shares if shares[name] > 0.3] or list(shares)
 
     def _vote(self, figure: Figure) -> tuple[list[str], list[str]]:
         """The words that are the symbol's, and those that are better compared as ink."""
@@ -202,7 +213,7 @@ class Inker:
         ]
         close = close[:: max(1, len(close) // _VOTERS)]
         around = [Surroundings(self._scene.lettering, one) for one in close]
-        kept, drawn = [], []
+        kept, drawn, letters = [], [], sum(len(one.text) for one in pattern.ink.captions)
         for caption in pattern.ink.captions:
             read = [one.read_as(caption) for one in around]
             unread = [one for one, text in zip(close, read, strict=True) if text is None]
@@ -215,13 +226,17 @@ class Inker:
             shaky = read.count(None) > 0.25 * len(read) or (
                 len(caption.text) < 2 and not self._scene.picture.is_plotted
             )
-            if within and shaky and len(others) + unlike <= len(read) / 2:
-                drawn.append(caption.text)
-            elif (
-                same >= len(others) + unlike
-                and len(set(others)) < _VALUES
-                and (within or same > max(2, len(read) / 2 - 1))
+            is_value = len(set(others)) >= _VALUES or (
+                not within and any(_form(one) == _form(caption.text) for one in others)
+            )
+            enough = 1 + (letters > _TAG) if within else max(3, len(read) / 2)
+            if (
+                shaky
+                and len(others) + unlike <= len(read) / 2
+                and (within or len(caption.text) < 2)
             ):
+                drawn.append(caption.text)
+            elif same >= max(enough, len(others) + unlike) and not is_value:
                 kept.append(caption.text)
         return kept, drawn
 
@@ -336,6 +351,10 @@ class Inker:
         )
         sides = round(float(line.height), 1), round(float(line.length), 1)
         return Caption(line.text, (round(at.imag, 1), round(at.real, 1)), sides, turn)
+
+
+def _form(text: str) -> str:
+    return re.sub(r"[\d.,]+", "0", text)
 
 
 def _shows(sighting: Sighting, caption: Caption) -> bool:

@@ -43,7 +43,7 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
     fitted: dict[Sighting, Fit] = {}
     others: list[Fit] = []
     sightings = noted(survey.sightings, scene)
-    if not settled and not is_settled(sightings):
+    if not scene.picture.is_plotted or not (settled or is_settled(sightings)):
         fits = scene.tracing.fit(figure, kinds)
         hints, others = ([f for f in fits if (f.energy < _HINT) == side] for side in (True, False))
         home = pattern_of(figure).home
@@ -75,7 +75,7 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
-        if not one.pattern.is_word and one.likeness < _EXACT:
+        if one.plotted and one.pattern.standard.is_plain and one.likeness < _EXACT:
             one.is_letter = is_letter(scene.sheet, one.pattern.standard, one.pose)
         is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)
         if (figure.words or one.pattern.ink.captions) and is_likely and is_worth_reading(one):
