@@ -53,6 +53,9 @@ MATCHES = 50_000
 """Matches of one concept in one picture."""
 MATCH_CELLS = 400_000_000
 """The summed area of the boxes of all masks that are kept for one picture."""
+DISCOVERED = 80
+"""The shapes that discovery learns. Of more, it takes the commonest."""
+
 PARSE_PARTS = 2000
 """Parts in the parse of one picture."""
 RULE_THINGS = 192

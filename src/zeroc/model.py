@@ -18,7 +18,7 @@ from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.concepts.where import Where
 from zeroc.counting.areas import Area, check_areas
 from zeroc.counting.counts import Counts
-from zeroc.counting.documents import distinct_concepts, search
+from zeroc.counting.documents import distinct_concepts, listed_pages, search
 from zeroc.counting.takeoff import Takeoff
 from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.finder import ImageLike
@@ -229,6 +229,54 @@ class Model:
         check_areas(areas, [page.source for page in pages])
         return Takeoff(names, pages, list(areas), links=links).counts()
 
+    def discover(
+        self,
+        *images: ImageLike,
+        legend: Box | Area | None = None,
+        jobs: int | None = 1,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> Counts:
+        """Learn every symbol that repeats, with no example, and count them all.
+
+        With a box round a `legend`, it learns the symbols of its rows under their names instead,
+        and counts them elsewhere. It is on the first page, unless it is an `Area` with a `page`.
+        """
+        from zeroc.discovery import discover
+
+        if not self._pool.fits_layouts or not images:
+            raise ZeroCError("give at least one drawing to discover in, and use model drawing")
+        pages = list(listed_pages(self, [one for image in images for one in _paths(image)], None))
+        terms, areas = choose_terms(self._pool, self._library), []
+        if legend is None:
+            candidates = discover.candidates_in(self, pages, jobs)
+            learned = discover.repeated_symbols(self, self._library, terms, candidates)
+        else:
+            area = legend if isinstance(legend, Area) else Area(legend)
+            sources = [page if isinstance(page, str) else page.source for page in pages]
+            check_areas([area], sources)
+            at = next(at for at, source in enumerate(sources) if area.is_on(source))
+            (scene,) = self.batch([pages[at]])
+            box, areas = (
+                scene.picture.working_box(area.box),
+                [Area(area.box, "", sources[at], False)],
+            )
+            learned = discover.legend_symbols(scene, box, self._library, terms)
+        pupil = Model(
+            self._pool, self._library.extended({c.name: c for c in learned}), self._layers
+        )
+        names = tuple(concept.name for concept in learned)
+        finds = list(search(pupil, names, pages, jobs=jobs, progress=progress))
+        counts = Takeoff(names, finds, areas).counts()
+        renamed = dict(zip(names, names, strict=True))
+        if legend is None:
+            totals = counts.totals
+            kept = sorted((name for name in names if totals[name] > 1), key=lambda n: -totals[n])
+            renamed = dict(zip(kept, discover.free_names(self._library.concepts), strict=False))
+            counts = Takeoff(tuple(kept), finds).counts().renamed(renamed)
+        for concept in (concept for concept in learned if concept.name in renamed):
+            self._keep(Learned(replace(concept, name=renamed[concept.name])))
+        return counts
+
     def classify(
         self,
         image: ImageLike,
@@ -314,13 +362,19 @@ class Model:
         In a drawing, `label` is the text of the first example's label, and every match then reports
         its own. `words` says whether the words in the box are part of the symbol; by default its
         copies decide. `sizes` and `angles` bound a match's `size` and `turn`. With `add`, the
-        example becomes a further style of the concept of that name.
+        example becomes a further style of the concept of that name. `symbols` says whether the box
+        holds several known symbols, as it is taken to if wires join them.
 
         >>> load().learn("tee", [[1, 1, 1], [0, 1, 0], [0, 1, 0]]).relations
         ['line1 perp-mid line2']
         """
         teacher = self._teacher([name], oriented, using, for_model)
-        teacher = replace(teacher, label=label and " ".join(label.split()), words=words)
+        teacher = replace(
+            teacher,
+            label=label and " ".join(label.split()),
+            words=words,
+            symbols=False if add else symbols,
+        )
         if not images:
             raise ZeroCError("give at least one picture to learn from")
         if not self._pool.fits_layouts and (label or words is not None or sizes or angles):
@@ -402,7 +456,9 @@ class Model:
         def shown(example: Example) -> Concept:
             scene, box = example
             pupil, given = self.with_concepts(""), box and scene.picture.given_box(box)
-            return pupil.learn(concept.name, scene, box=given, oriented=oriented)._concept
+            return pupil.learn(
+                concept.name, scene, box=given, oriented=oriented, symbols=False
+            )._concept
 
         corrector = Corrector(self._library, choose_terms(self._pool, self._library), shown)
         verdicts = [Verdict(one, index < len(right)) for index, one in enumerate(examples)]

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import zeroc
-from zeroc.cli import acquire, develop, recognise, tally
+from zeroc.cli import acquire, develop, discovering, recognise, tally
 from zeroc.cli.output import GuardedOutput, complain, report_assumptions
 from zeroc.errors import NoTorchError, ZeroCError
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 )
 for _command in (
     tally.count,
+    discovering.discover,
     recognise.detect,
     recognise.classify,
     recognise.parse,

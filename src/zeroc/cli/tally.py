@@ -87,8 +87,8 @@ def count(
     listed = own_concepts(o.listed(names), concepts or ())
     pipeline = Pipeline(model, concepts, device, listed, layers=o.listed(layers))
     sought, pages = distinct_concepts(pipeline.model, listed), distinct_pages(images)
-    areas = [*_read_areas("--area", area), *_read_areas("--only", only, True)]
-    areas += _read_areas("--leave-out", leave_out, False)
+    areas = [*read_areas("--area", area), *read_areas("--only", only, True)]
+    areas += read_areas("--leave-out", leave_out, False)
     check_areas(areas, pages)
     subtotals = [one.value for one in by or ()] + ["area"] * bool(area)
     outputs = Outputs(csv, xlsx, mark, rest, plot, links, mark_misses, mark_nets)
@@ -113,7 +113,7 @@ def count(
     pipeline.finish()
 
 
-def _read_areas(option: str, texts: list[str] | None, keep: bool | None = None) -> Iterator["Area"]:
+def read_areas(option: str, texts: list[str] | None, keep: bool | None = None) -> Iterator["Area"]:
     from zeroc.counting.areas import Area
 
     for text in texts or ():

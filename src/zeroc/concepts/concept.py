@@ -6,6 +6,9 @@ from typing import NamedTuple, final
 
 from zeroc.concepts.figure import Figure
 
+WORD = "word"
+"""The concept whose pattern is a text."""
+
 
 class Label(NamedTuple):
     """A concept that a part must be, or must not be."""
@@ -13,7 +16,7 @@ class Label(NamedTuple):
     name: str
     negated: bool = False
     pattern: str = ""
-    """The cells that a shape has: rows of "#" and ".", with "/" between them."""
+    """The cells that a shape has: rows of "#" and ".", with "/" between them. Or a word."""
 
     def __str__(self) -> str:
         return f"{'not ' * self.negated}{self.name}" + f" = {self.pattern}" * bool(self.pattern)

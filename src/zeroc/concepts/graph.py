@@ -57,6 +57,8 @@ class Graph:
     rivals: "tuple[Graph, ...]" = ()
     min_score: float | None = None
     clauses: tuple[Clause, ...] = ()
+    symbols: "tuple[Graph, ...]" = ()
+    """If a relation follows wires: the user's symbols, at which those end."""
 
     @property
     def plain(self) -> bool:
@@ -126,6 +128,13 @@ class Graph:
         names = {edge.relation for edge in self.edges}
         names.update(label.name for node in self.nodes.values() for label in node.labels)
         return frozenset(names.union(*(graph.primitives for graph in self.uses())))
+
+    @cached_property
+    def wired(self) -> "tuple[Graph, ...]":
+        """The symbols that cut the wires of its relations at every level, with its own parts."""
+        own = [node.sealed for _, one in self.walk() for node in one.nodes.values() if node.sealed]
+        inner = [symbol for graph in self.uses() for symbol in graph.wired]
+        return tuple(dict.fromkeys([*self.symbols, *inner, *own * bool(self.symbols or inner)]))
 
     @cached_property
     def names(self) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """Resolves the names in definitions against each other and against a model's primitives."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,7 +9,7 @@ from typing import final
 
 from zeroc import limits
 from zeroc.concepts.builtin import catalogue_concepts, paper_concepts
-from zeroc.concepts.concept import Concept, Edge, Label
+from zeroc.concepts.concept import WORD, Concept, Edge, Label
 from zeroc.concepts.graph import OUTER, Clause, Graph, Node
 from zeroc.concepts.layouts import assembled
 from zeroc.concepts.where import Where
@@ -34,6 +34,8 @@ class Vocabulary:
     """The concepts that are written with a pattern."""
     kind: str = ""
     """Of the pictures that the model reads, for the built-in concepts that are made for them."""
+    wired: Collection[str] = ()
+    """The relations that follow wires, and so must know every symbol that cuts one."""
 
 
 def spelled(name: str, known: Collection[str]) -> str | None:
@@ -100,6 +102,16 @@ class Library:
                 graphs[self.graph(name)] = concept
         return graphs
 
+    def symbols(self) -> Iterator[Graph]:
+        """The user's concepts that are nothing but layouts."""
+        for name, concept in self.concepts.items():
+            styles = [one for one in concept.alternatives if concept.is_choice] or [concept]
+            if all(
+                isinstance(one, Concept) and one.figure and not one.conditions for one in styles
+            ):
+                with suppress(ZeroCError):
+                    yield self.graph(name)
+
     def graph(self, name: str) -> Graph:
         """The graph of a primitive or composed concept."""
         return self._named(name, _Scope(Where()))
@@ -146,7 +158,8 @@ class Library:
         """With the parts of an `outer` graph, an inner concept."""
         where, too_deep = scope.where, f"nested deeper than the limit of {limits.DEPTH} levels"
         if len(scope.within) > limits.DEPTH:
-            raise where.error(too_deep, LimitError)
+            outermost = self._sources.get(scope.within[0], Where()) / scope.within[0]
+            raise outermost.error(too_deep, LimitError)
         nodes = {OUTER: Node((), outer)} if outer and outer.nodes else {}
         for part, labels in concept.parts.items():
             if part in _visible(nodes):
@@ -190,6 +203,8 @@ class Library:
                 for count, at in zip(concept.conditions, [*places, scope], strict=False)
             ),
         )
+        if any(edge.relation in self.vocabulary.wired for edge in graph.edges):
+            graph = replace(graph, symbols=tuple(self.symbols()))
         if graph.depth > limits.DEPTH:
             raise where.error(too_deep, LimitError)
         if len(graph.leaves) > limits.LEAVES:
@@ -234,7 +249,8 @@ class Library:
 
     def _label(self, label: Label, where: Where) -> Label:
         if label.name in self.vocabulary.patterned and not label.pattern:
-            raise where.error(f"{label.name!r} needs a pattern: '{label.name} = .#./###'")
+            sample = "PT-#*" if label.name == WORD else ".#./###"
+            raise where.error(f"{label.name!r} needs a pattern: '{label.name} = {sample}'")
         return label
 
     def _edge(self, edge: Edge, nodes: Mapping[str, Node], where: Where) -> Edge:

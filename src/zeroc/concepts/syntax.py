@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from zeroc import limits
-from zeroc.concepts.concept import Concept, Count, Edge, Label
+from zeroc.concepts.concept import WORD, Concept, Count, Edge, Label
 from zeroc.concepts.figure import UNFRAMED, Figure, Stroke
 from zeroc.concepts.ink import Caption, Ink
 from zeroc.concepts.where import Where
@@ -298,7 +298,9 @@ def _labels(part: str, value: Any, where: Where) -> tuple[Label, ...]:
         first, *rest = name.split()
         negated = first.lower() == "not" and bool(rest)
         label = Label(" ".join(rest) if negated else name.strip(), negated)
-        if drawn := re.fullmatch(r"([\w-]+) += +([#./\s]+)", label.name):
+        if worded := re.fullmatch(rf"(?is){WORD} *= *(.*)", label.name):
+            label = Label(WORD, negated, _word(worded[1], where))
+        elif drawn := re.fullmatch(r"([\w-]+) += +([#./\s]+)", label.name):
             rows = drawn[2].replace("/", " ").split()
             if "#" not in drawn[2] or len(set(map(len, rows))) > 1:
                 raise where.error(f"part {part!r}: a pattern needs a # and rows of one length")

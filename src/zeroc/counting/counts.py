@@ -1,7 +1,7 @@
 """The counts of all pages, and the files that they can be saved as."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, final
 
@@ -11,6 +11,7 @@ from zeroc.counting.page import Page
 from zeroc.counting.schedule import Place, Variant, repeated_labels, subtotals, variant_groups
 from zeroc.counting.table import as_csv
 from zeroc.files import write_bytes
+from zeroc.match.match import Match
 from zeroc.outputs import check_outputs
 
 
@@ -44,6 +45,24 @@ class Counts:
     def by(self, key: str) -> dict[str | None, dict[str, int]]:
         """Subtotals by "label", "area" or "page". A match's words stand in for a label."""
         return subtotals(self.concepts, self.pages, key)
+
+    def renamed(self, names: Mapping[str, str]) -> "Counts":
+        """With a new name for each concept."""
+
+        def matches(some: Iterable[Match]) -> tuple[Match, ...]:
+            return tuple(replace(m, graph=replace(m.graph, name=names[m.concept])) for m in some)
+
+        pages = (
+            replace(
+                page,
+                counts={names[name]: number for name, number in page.counts.items()},
+                matches=matches(page.matches),
+                near_misses=matches(page.near_misses),
+                variants=matches(page.variants),
+            )
+            for page in self.pages
+        )
+        return Counts(tuple(names[name] for name in self.concepts), tuple(pages))
 
     def to_dict(self) -> dict[str, Any]:
         return {"totals": self.totals, "pages": [page.to_dict() for page in self.pages]}

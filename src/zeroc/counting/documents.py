@@ -122,7 +122,7 @@ def search(
     progress: Callable[[int, int], object] | None = None,
 ) -> Iterator[Finds]:
     """The finds on every page. The first failure ends it."""
-    listed = list(_listed(model, images, background))
+    listed = list(listed_pages(model, images, background))
     answers = finds_on(listed, Router(model), symbols, min_score, whole, background, jobs)
     for done, (image, found) in enumerate(zip(listed, answers, strict=True), 1):
         for page in found:
@@ -135,7 +135,7 @@ def search(
             progress(done, len(listed))
 
 
-def _listed(
+def listed_pages(
     model: Finder, images: Sequence[ImageLike], background: int | str | None
 ) -> Iterator[str | Picture]:
     """Pages by name, and then the images that are in memory, numbered."""

@@ -35,6 +35,8 @@ def contact_sheet(concepts: Sequence[str], pages: Sequence[Page]) -> Figure:
     """Only pages with something to show are read again, one at a time."""
     rows = max(1, _MOST_ROWS // (2 * len(concepts)))
     sections = [section for name in concepts for section in _sections(name, pages, rows)]
+    if len(concepts) > _MOST_ROWS // 3:  # Only the matches have room.
+        sections = [next(_sections(name, pages, rows)) for name in concepts]
     patches = _patches([one for _, shown in sections for one in shown])
     with rc_context(style()):
         drawing = Figure()

@@ -1,7 +1,7 @@
 """Counts in the terminal."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +9,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from zeroc.concepts.definition import Definition
 from zeroc.counting.counts import Counts
 from zeroc.counting.overlay import colors_of
 from zeroc.errors import printable
 from zeroc.match.match import Match
 from zeroc.pictures.region import Box
+from zeroc.show.looks import look_lines
 from zeroc.show.view import counted
 
 _GROUPS = 12
@@ -34,6 +36,21 @@ def show_counts(counts: Counts, incomplete: bool, plotted: bool) -> None:
         misses = counted(counts.near_misses, "near miss is", "near misses are")
         where = "see the contact sheet" if plotted else "add --plot sheet.png"
         print(f"{misses} worth a look: {where}. A lower --min-score counts more.")
+
+
+def show_totals(counts: Counts, definitions: Mapping[str, Definition]) -> None:
+    """Each concept's total, above a small picture of it."""
+    looks = {
+        f"{total} × {name}": next(iter(definitions[name].looks.values()))
+        for name, total in counts.totals.items()
+    }
+    table = Table("symbol", "count", box=None, pad_edge=False)
+    for name, total in counts.totals.items():
+        table.add_row(Text(printable(name)), str(total))
+    console = Console()
+    if console.is_terminal:
+        print(*(line[2:] for line in look_lines(looks, console.options.ascii_only)), sep="\n")
+    _print(table)
 
 
 def show_subtotals(counts: Counts, key: str) -> None:

@@ -18,6 +18,7 @@ from zeroc.ink.planes import (
     Pose,
     Reals,
     blurred,
+    convex,
     dilated,
     hull,
     mapped,
@@ -135,8 +136,7 @@ class Pattern:
         ink = (self.standard.darkness > INKED) & (
             self.roles != FOREIGN
         ) & self.inside | self.standard.hull
-        corners = cv2.convexHull(cv2.findNonZero(ink.view(np.uint8)))
-        return np.asarray(corners.reshape(-1, 2) @ np.array([1, 1j]))
+        return convex(np.argwhere(ink) @ np.array([1j, 1]))
 
     @cached_property
     def is_word(self) -> bool:

@@ -177,3 +177,9 @@ def inked(gray: Plane) -> Mask:
     )
     paper = cv2.convertScaleAbs(cv2.dilate(small, np.ones((9, 9), np.uint8)), alpha=_PAPER)
     return np.asarray(gray < cv2.resize(paper, gray.shape[::-1]))
+
+
+def convex(points: np.ndarray) -> Points:
+    """The corners of the hull of some pixels."""
+    corners = cv2.convexHull(np.c_[points.real, points.imag].astype(np.int32))
+    return np.asarray(corners.reshape(-1, 2) @ np.array([1, 1j]))

@@ -38,6 +38,10 @@ class Sighting:
     off_page: Mask | None
     fitted: float | None = None
     """The energy of the layout's fit, if the tolerant search was made and found this place."""
+    is_judged: bool = False
+    """Whether that search was made."""
+    looseness: float = 0.0
+    """Of the page's strokes, from 0 in print to 1 by hand. It is known once that search is made."""
     hue: complex = 0
     """Its ink's colour, with the saturation as its length."""
     plotted: bool = False

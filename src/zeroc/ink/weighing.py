@@ -13,34 +13,20 @@ import numpy as np
 
 from zeroc.ink.comparison import Difference, Standard
 from zeroc.ink.consensus import consensus
-from zeroc.ink.planes import scale_of
 from zeroc.ink.remainders import recurring
+from zeroc.ink.scale import BORROWED, STRETCHED, UNWIRED, Scale, stretch_of
 from zeroc.ink.sighting import CLOSE, Sighting
 
-HOPELESS = 3.8
-"""The energy of a place that is no copy. It keeps a score of 0.02, for a larger vote to raise."""
-_SURE, _VARIANT = -4.6, 1.0
+_VARIANT = 1.0
+"""The energy of a variant."""
 _LACK, _EXCESS = 0.1, 0.1
 """What a close copy may lack and have besides, as lengths over the symbol's size."""
-_LONE_LACK, _LONE_EXCESS = 0.2, 0.45
-"""The same for a place whose flaw no other shares, which may be an accident."""
-_UNLIKE = 0.04, 3.0, 0.2
-"""How far from 1 the likeness of a copy may be: a least amount, plus a multiple of what the closest
-copies are off, up to a most."""
-_RICH = 0.07
-"""Less resembles a symbol that is not plain, so it may be off by this much more."""
-_BORROWED = 0.75
-"""A place that has this share of its ink on long straight strokes is an accident of them."""
-_LETTER = 2.5
-"""What may be a letter must be so many times as near to the example, and of its size."""
-_UNWIRED = 0.58
-"""A plain symbol may lack one of two leads, but no more."""
-_BLUR = 2.5
-"""The pixels by which a fit may miss a symbol's width."""
+_EXACT = 0.975
+"""The likeness from which a plain outline is a copy at any size, and no letter that is like it."""
 _PALER = 0.5
 """A plain outline of this share of its copies' contrast is a cell of a ruled grid, or the like."""
-_STRETCHED, _RESIZED = 0.12, 0.17
-"""The logarithms of a proportion, and of a size, that are another."""
+_RESIZED = 0.17
+"""The logarithm of a size that is another."""
 _HUED = 0.3
 """The distance between two hues that are not the same."""
 
@@ -71,20 +57,14 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     found = [one.difference(standard) for one in sightings]
     close = np.array([is_close(one, standard) for one in sightings])
     traits = _traits(sightings, found, close, standard)
-    off = np.median(sorted(1 - one.likeness for one in compress(found, close))[:5] or [1])
-    least, times, most = _UNLIKE
-    unlike = min(least + times * off + _RICH * (not standard.is_plain), most)
-    energies = np.array(
-        [
-            _energy(one, its, strict, unlike, standard.is_plain)
-            for one, its in zip(sightings, found, strict=True)
-        ]
-    )
+    scale = Scale.of(list(compress(sightings, close)), standard)
+    judge = scale.strictly if strict else scale.tolerantly
+    energies = np.array([judge(one, its) for one, its in zip(sightings, found, strict=True)])
     weights = [
         Weight(max(energy, _VARIANT) if trait else energy, 0, trait)
         for energy, trait in zip(energies.tolist(), traits, strict=True)
     ]
-    if close.any():
+    if strict or (close.any() and not all(one.worded for one in sightings)):
         flawed = [one.lack > _LACK or one.marked > _EXCESS for one in found]
         groups = recurring(sightings, found, np.array(flawed) & ~close)
         for trait in sorted(set(traits) - {""}):
@@ -101,37 +81,16 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
 
 def is_close(sighting: Sighting, standard: Standard) -> bool:
     found = sighting.difference(standard)
-    flawless = found.likeness > CLOSE and found.lack < _LACK and found.marked < _EXCESS
-    flawless &= not standard.is_plain or found.unwired < _UNWIRED / 2
+    if found.likeness <= CLOSE or found.lack >= _LACK or found.marked >= _EXCESS:
+        return False
+    if standard.is_plain:
+        is_sure = found.likeness > _EXACT or (sighting.fitted or 0) < 0
+        is_sure |= abs(sighting.size - 1) < _RESIZED / 3 and found.likeness > (CLOSE + _EXACT) / 2
+        if not is_sure or found.unwired >= UNWIRED / 2 or sighting.is_letter:
+            return False
     return (
-        flawless
-        and found.borrowed < _BORROWED
-        and sighting.worded
-        and not (sighting.is_letter and abs(sighting.size - 1) > _RESIZED / 3)
-        and abs(_stretch(sighting)) < _STRETCHED / 2
+        found.borrowed < BORROWED and sighting.worded and abs(stretch_of(sighting)) < STRETCHED / 2
     )
-
-
-def _energy(
-    sighting: Sighting, found: Difference, strict: bool, unlike: float, plain: bool
-) -> float:
-    """Mostly by its worst flaw. It is 0 where that reaches what a lone place may have."""
-    flaws = (
-        (1 - max(found.likeness, found.uncovered - 0.02 - 0.02 * plain)) / unlike,
-        found.unwired * plain / _UNWIRED,
-        found.lack / _LONE_LACK,
-        found.excess / _LONE_EXCESS,
-        abs(_stretch(sighting)) / (2 * _STRETCHED),
-        1.5 * (found.borrowed > _BORROWED),
-        sighting.is_letter * ((1 - found.likeness) * _LETTER / unlike + abs(sighting.size - 1) * 9),
-    )
-    flaw = float(np.linalg.norm(flaws, 3))
-    energy = float(np.interp(flaw, [0, 0.5, 1, 1.6, 3], [_SURE, -3, 0, 1.3, HOPELESS]))
-    if strict:
-        return energy
-    if sighting.fitted is None:
-        return energy if flaw < 0.6 else max(energy, 0.2)
-    return min(sighting.fitted, energy) if flaw < 0.6 else sighting.fitted
 
 
 def _traits(
@@ -152,10 +111,10 @@ def _traits(
         usual = _usual(sizes[close])
         if usual is not None:
             traits[sizes > usual + _RESIZED], traits[sizes < usual - _RESIZED] = "larger", "smaller"
-    stretches = np.array([_stretch(one) for one in sightings])
+    stretches = np.array([stretch_of(one) for one in sightings])
     if close.sum() > 1:
         for sign, trait in ((1, "wider"), (-1, "narrower")):
-            some = (sign * stretches > _STRETCHED) & [one.likeness > CLOSE for one in found]
+            some = (sign * stretches > STRETCHED) & [one.likeness > CLOSE for one in found]
             traits[some & (some.sum() > 1)] = trait
     hues = np.array([one.hue for one in sightings])
     same = np.abs(hues - hue_of(pattern.ink.color)) < _HUED
@@ -179,16 +138,6 @@ def _usual(sizes: np.ndarray) -> float | None:
     if own.sum() > 3 or (own.sum() > 1 and own.mean() > 0.4):
         return 0.0
     return float(sizes[near.sum(axis=1).argmax()]) if near.mean(axis=1).max() > 0.6 else None
-
-
-def _stretch(sighting: Sighting) -> float:
-    """The logarithm of its width over its height, over the example's, as far as that is sure."""
-    across, down = sighting.pose[0, :2] + 1j * sighting.pose[1, :2]
-    plain, mirrored = abs(across - 1j * down), abs(across + 1j * down)
-    standard = sighting.pattern.standard
-    doubt = _BLUR / (min(standard.sides) * scale_of(sighting.pose))
-    amount = np.log((plain + mirrored) / abs(plain - mirrored))
-    return float(np.sign(abs(across) - abs(down)) * max(0, amount - doubt))
 
 
 def _flaw(found: Difference) -> str:

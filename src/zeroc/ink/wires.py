@@ -11,8 +11,9 @@ import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
-from zeroc.ink.planes import Ints, Mask, Plane, Points, inked
+from zeroc.ink.planes import Ints, Mask, Plane, Points, convex, inked
 from zeroc.pictures.components import connected_components
+from zeroc.pictures.region import Region
 
 _GAP = 5
 """A level or upright wire goes on across a shorter gap, in pixels, as in a faded scan."""
@@ -36,6 +37,10 @@ class Body(NamedTuple):
     """Its ink, at which wires are cut."""
     reach: Points
     """With its leads. A wire that ends here is the symbol's."""
+
+    @classmethod
+    def around(cls, own: Region, reach: Region) -> "Body":
+        return cls(*(convex(one.cells() @ np.array([1j, 1])) for one in (own, reach)))
 
 
 class Net(NamedTuple):

@@ -69,7 +69,7 @@ class FigureLearner:
         if any(map(_is_plain, figures)):
             advice = "take in more of the symbol, or give counter-examples"
             yield f"{examples[0]}: a line or a corner is too plain to be telling; {advice}"
-        known = {name: one for name, one in self.library.concepts.items() if name != self.name}
+        known = [one for one in self.library.symbols() if one.name != self.name]
         for name in twins(figures[0], examples[0].scene, examples[0].box, known):
             yield (
                 f"{examples[0]}: it cannot be told from {name!r}, so a count of both gives each"

@@ -6,6 +6,7 @@ from typing import NamedTuple, final
 
 from zeroc.concepts.concept import Concept
 from zeroc.concepts.library import Library
+from zeroc.errors import ZeroCError
 from zeroc.learn.example import Example
 from zeroc.learn.learn import Learner
 from zeroc.learn.terms import Terms
@@ -29,13 +30,22 @@ class Teacher:
     oriented: bool = False
     label: str | None = None
     words: bool | None = None
+    symbols: bool | None = None
 
     def learn(
         self, name: str, examples: Sequence[Example], counters: Sequence[Example], tell: bool = True
     ) -> Learned:
         """A concept that finds every example and no counter-example. `tell` adds the remarks."""
         if examples[0].scene.pool.fits_layouts:
-            from zeroc.learn.figure import FigureLearner  # A grid is learned without OpenCV.
+            from zeroc.learn.assembly import assembly  # A grid is learned without OpenCV.
+            from zeroc.learn.figure import FigureLearner
+
+            is_plain = len(examples) == 1 and not (counters or self.label or self.oriented)
+            if self.symbols and not is_plain:
+                raise ZeroCError("--symbols takes one box, and no --not, --label or --oriented")
+            if is_plain and (made := assembly(name, self.library, examples[0], self.symbols)):
+                remark = "it is made of known symbols; --no-symbols learns it as one new symbol"
+                return Learned(made, (), (f"{examples[0]}: {remark}",) * (not self.symbols))
 
             figures = FigureLearner(
                 name, self.library, self.terms, self.oriented, self.label, self.words

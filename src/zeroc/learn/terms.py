@@ -54,6 +54,7 @@ def choose_terms(
         if found is None:
             raise ZeroCError(f"--using: no concept or relation {name!r} here{suggest(name, known)}")
         named.add(found)
+    allowed = [p for p in allowed if p.name in named or not pool.owner(p.name)[0].relates_symbols]
     if any(name not in pool.vocabulary.relations for name in named):
         composed = [graph for graph in graphs if graph.name in named]
         allowed = [one for one in allowed if one.name in named or one.arity == 2]

@@ -1,9 +1,9 @@
-"""The known symbols that a new one cannot be told from."""
+"""The copies of known symbols in a box, and those that a new symbol cannot be told from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 
-from zeroc.concepts.concept import Concept
 from zeroc.concepts.figure import Figure
+from zeroc.concepts.graph import Graph
 from zeroc.ink.contest import lead
 from zeroc.ink.pattern import pattern_of
 from zeroc.ink.planes import similarity
@@ -15,35 +15,35 @@ from zeroc.match.scene import Scene
 from zeroc.pictures.region import Box
 
 
-def twins(
-    figure: Figure, scene: Scene, box: Box | None, known: Mapping[str, Concept]
-) -> Iterator[str]:
+def copies_in(box: Box, scene: Scene, symbols: Sequence[Graph]) -> list[tuple[str, Sighting]]:
+    """The close ones whose middles lie in the box, each after its symbol's name."""
+    styles = [(one.name, style.figure) for one in symbols for style in one.alternatives or [one]]
+    return list(_copies(box, scene, [(name, one) for name, one in styles if one and one.ink]))
+
+
+def twins(figure: Figure, scene: Scene, box: Box | None, symbols: Sequence[Graph]) -> list[str]:
     """Those that match its example as well as it does itself."""
-    styles = [
-        (name, style.figure)
-        for name, concept in known.items()
-        for style in (concept, *concept.alternatives)
-        if isinstance(style, Concept) and style.figure and style.figure.ink
-    ]
-    if not styles or not figure.ink:
-        return
-    top, left, bottom, right = box or (0, 0, *scene.picture.shape)
-    by = max(bottom - top, right - left) // 2
-    top, left = max(0, top - by), max(0, left - by)
-    sheet = Sheet(scene.picture.gray[top : bottom + by, left : right + by])
-
-    def copies(one: Figure) -> list[Sighting]:
-        found = Survey(sheet, pattern_of(one)).search().sightings
-        for sighting in found:
-            sighting.pose = similarity(1, complex(left, top)) @ sighting.pose
-        return [one for one in noted(found, scene) if is_close(one, one.pattern.standard)]
-
-    for own in copies(figure)[:1]:
+    box = box or (0, 0, *scene.picture.shape)
+    others = copies_in(box, scene, symbols) if figure.ink else []
+    for _, own in _copies(box, scene, [("", figure)] * bool(others)):
         reach = own.pattern.standard.reach * own.pattern.pixel
-        alike = (
-            name
-            for name, style in styles
-            for other in copies(style)
-            if abs(other.centre - own.centre) < reach and not lead(own, other)
-        )
-        yield from dict.fromkeys(alike)
+        near = ((name, one) for name, one in others if abs(one.centre - own.centre) < reach)
+        return list(dict.fromkeys(name for name, one in near if not lead(own, one)))
+    return []
+
+
+def _copies(
+    box: Box, scene: Scene, styles: Iterable[tuple[str, Figure]]
+) -> Iterator[tuple[str, Sighting]]:
+    top, left, bottom, right = box
+    by = max(bottom - top, right - left) // 2
+    y, x = max(0, top - by), max(0, left - by)
+    sheet = Sheet(scene.picture.gray[y : bottom + by, x : right + by])
+    for name, figure in styles:
+        found = Survey(sheet, pattern_of(figure)).search().sightings
+        for sighting in found:
+            sighting.pose = similarity(1, complex(x, y)) @ sighting.pose
+        within = [
+            s for s in found if top <= s.centre.imag < bottom and left <= s.centre.real < right
+        ]
+        yield from ((name, s) for s in noted(within, scene) if is_close(s, s.pattern.standard))

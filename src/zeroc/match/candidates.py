@@ -126,6 +126,8 @@ class Candidates:
     def _sealed(self, graph: Graph, budget: Budget) -> Options:
         sums = {}
         for match in self.matches(graph, exp(-budget.most) if budget.graded else None):
+            if graph in self.scene.symbols and (match.concept, match.region) in self.scene.ousted:
+                continue
             mask = self.scene.masks.number(match.region)
             match = self.scene.sealed.setdefault((graph, mask), match)
             sums[mask] = match.cost if budget.graded else match.energy - 1

@@ -50,6 +50,8 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
         hinted = survey.follow((fit.pose @ home, fit.energy) for fit in hints)
         fitted = dict(zip(hinted[::-1], hints[::-1], strict=True))
         sightings = noted(survey.sightings, scene)
+        for one in sightings:
+            one.is_judged, one.looseness = True, scene.tracing.looseness()
     scene.sightings[figure] = sightings
     found = []
     for sighting, weight in zip(sightings, weigh(sightings), strict=True):

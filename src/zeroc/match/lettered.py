@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from zeroc.concepts.concept import WORD
 from zeroc.match.match import Match
 from zeroc.match.scene import Scene
 
@@ -11,7 +12,7 @@ def with_words(match: Match, scene: Scene) -> Match:
     """With the words inside it, and the lines that may be its label. Mostly nothing is read."""
     sighting = match.sighting
     if not sighting:
-        return match
+        return _of_parts(match, scene) if scene.pool.fits_layouts else match
     from zeroc.match.copies import is_worth_reading
     from zeroc.words.captions import Surroundings
 
@@ -28,6 +29,31 @@ def with_words(match: Match, scene: Scene) -> Match:
     words = [word for line in inside for word in line.text.split()]
     return replace(
         match, words=words, unsure=not all(line.is_sure for line in inside), offers=offers
+    )
+
+
+def _of_parts(match: Match, scene: Scene) -> Match:
+    """A written concept has the words of its parts, and the label of its first symbol."""
+    lines = [
+        line
+        for part in match.parts.values()
+        for label, _ in part.labels
+        if label.name == WORD
+        and not label.negated
+        and part.region
+        and (
+            line := getattr(scene.scorer.reading(scene.pool.owner(WORD)[0]), "lines", {}).get(
+                part.region
+            )
+        )
+    ]
+    inner = [with_words(part.inner, scene) for part in match.parts.values() if part.inner]
+    return replace(
+        match,
+        words=[word for line in lines for word in line.text.split()]
+        or [w for m in inner for w in m.words],
+        unsure=not all(line.is_sure for line in lines) or any(one.unsure for one in inner),
+        offers=next((one.offers for one in inner if one.offers), ()),
     )
 
 

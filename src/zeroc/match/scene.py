@@ -13,7 +13,7 @@ from zeroc.match.masks import Masks
 from zeroc.match.match import Match, Tally
 from zeroc.match.scores import Scorer
 from zeroc.match.wholes import Wholes
-from zeroc.packs.pack import Pack, Reading, Tracing
+from zeroc.packs.pack import Pack, Reading, Tracing, Wiring
 from zeroc.packs.pool import Pool
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box, Region
@@ -54,6 +54,10 @@ class Scene:
         """The masks that match each concept in some node's `checks`."""
         self.counters: dict[Clause, Callable[[Ints], list[Tally]]] = {}
         """What each clause finds around (placements, leaves) masks."""
+        self.symbols: frozenset[Graph] = frozenset()
+        """Those at which the wires are cut."""
+        self.ousted: set[tuple[str, Region | None]] = set()
+        """Their matches that lose their places to others."""
         self.window: Box | None = None
         """If set, only the fits that reach into it are placed."""
 
@@ -65,6 +69,20 @@ class Scene:
             view.sheet, view.lettering = self.sheet, self.lettering
         view.window = box[0] - side, box[1] - side, box[2] + side, box[3] + side
         return view
+
+    def cut_wires(self, symbols: frozenset[Graph], found: list[Match], kept: list[Match]) -> None:
+        from zeroc.match.bodies import body_of
+
+        self.symbols, named = (
+            symbols,
+            [{(m.concept, m.region) for m in some} for some in (found, kept)],
+        )
+        self.ousted = named[0] - named[1]
+        for pack in (pack for pack in self.pool.packs if pack.traces_wires):
+            reading = self.scorer.reading(pack)
+            assert isinstance(reading, Wiring)
+            reading.cut_at({match.region: body_of(match) for match in kept if match.region})
+            self.scorer.forget(pack)
 
     def prepare(self) -> None:
         """Read a page now, so that the first question about it does not wait for that."""

@@ -61,6 +61,10 @@ class Scorer:
             self._readings[pack] = self._read(pack)
         return self._readings[pack]
 
+    def forget(self, pack: Pack) -> None:
+        """Drop the energies of a pack's relations."""
+        self._tables.pop((pack, 2), None)
+
     def proposals(self, concept: str) -> list[int]:
         """The masks that are proposed for a primitive concept, in reading order."""
         if concept not in self._proposals:

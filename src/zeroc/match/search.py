@@ -55,6 +55,7 @@ class Search:
     ) -> list[Match]:
         """Those with at least `min_score`, or those that fit, the best first."""
         least, whole = threshold(graph, scene, min_score), whole or graph.whole
+        self._cut_wires(graph, scene)
         candidates(scene).recognise(graph)
         alone = whole and not scene.pool.has_objects
         if not (graph.alternatives or graph.rivals or alone):
@@ -113,6 +114,13 @@ class Search:
 
         known = (p for p in scene.pool.primitives.values() if p.arity == len(masks) and p.plain)
         return min(known, key=order).name
+
+    def _cut_wires(self, graph: Graph, scene: Scene) -> None:
+        """Let the symbols contest their places, as in a count, before any wire is followed."""
+        symbols = [one for one in graph.wired if not one.wired]
+        if not scene.symbols.issuperset(symbols):
+            found = [m for one in symbols for m in self.matches(one, scene, every=True)]
+            scene.cut_wires(frozenset(symbols), found, resolve_overlaps(found))
 
     def _alternatives(
         self, graph: Graph, scene: Scene, whole: bool, min_score: float | None

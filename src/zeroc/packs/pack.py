@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, final
+from typing import TYPE_CHECKING, NamedTuple, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from zeroc.packs.manifest import Manifest
 from zeroc.packs.networks.layers import Network
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box, Region
+
+if TYPE_CHECKING:
+    from zeroc.ink.wires import Body
 
 Kinds = Mapping[str, Sequence[str]]
 """The primitive concepts of each part of a figure."""
@@ -109,6 +112,10 @@ class Tracing(Reading):
     def text_at(self, points: NDArray[np.complex128], near: Box) -> NDArray[np.float64]:
         """The chance that the ink is text, at some points in and around a box."""
 
+    def looseness(self) -> float:
+        """Of the page's strokes, from 0 in print to 1 by hand."""
+        return 0.0
+
     @abstractmethod
     def may_be(self, concept: str, part: Region) -> bool:
         """Whether `trace` might call a part so, though the concept does not hold of it exactly."""
@@ -147,11 +154,23 @@ class Computation(Reading):
         """Whether a relation of any pack is known to hold, or to fail, only by a hair."""
 
 
+class Wiring(Reading):
+    """A reading of the wires between symbols."""
+
+    @abstractmethod
+    def cut_at(self, symbols: "Mapping[Region, Body]") -> None:
+        """Say where the page's symbols are. No wire passes through one."""
+
+
 class Pack(Network, ABC):
     """Primitives that were trained together. The manifest alone decides the layers."""
 
     exact = False
-    """Whether it has no weights, and its readings are `Computation`s."""
+    """Whether it has no weights. Its readings are then `Computation`s or `Wiring`s."""
+    relates_symbols = False
+    """Whether its primitives are for whole symbols, so that no learner tries them on strokes."""
+    traces_wires = False
+    """Whether its readings are `Wiring`s."""
     has_gradient = False
     """Whether its energies have a gradient in the mask, which a sampler needs."""
     fits_layouts = False

@@ -70,6 +70,7 @@ class Pool:
             self.fits_layouts,
             {name for name, one in self.primitives.items() if one.patterned},
             self.kind,
+            {name for name in self.primitives if self.owner(name)[0].traces_wires},
         )
 
     @classmethod

@@ -33,6 +33,8 @@ ARCHITECTURES = {
     "ebm": ("zeroc.langevin.pack", "EbmPack"),
     "geometry": ("zeroc.packs.geometry.pack", "GeometryPack"),
     "strokes": ("zeroc.packs.strokes.pack", "StrokesPack"),
+    "wires": ("zeroc.packs.sheet.wires", "WiresPack"),
+    "words": ("zeroc.packs.sheet.words", "WordsPack"),
     "objects": ("zeroc.packs.objects.pack", "ObjectsPack"),
 }
 """The only classes that a manifest can name. Each is imported when a pack needs it."""

@@ -12,12 +12,10 @@ from zeroc.ink.planes import Mask, Pose, depth, dilated, mapped, scale_of, warpe
 from zeroc.ink.sighting import Sighting
 from zeroc.words.labels import Offer, unlikeness
 from zeroc.words.lettering import Lettering, Unread
-from zeroc.words.lines import Line, folded
+from zeroc.words.lines import LEGIBLE, Line, folded
 
 _TALLER = 1.6
 """A copy's letters may be so many times as tall as the example's."""
-_LEGIBLE = 0.5
-"""A reading that is less sure is no word."""
 _SAME_INK = 0.96
 """A tag whose ink has this likeness to the example's is its word, or part of a longer one."""
 _FURTHER = 2.5
@@ -49,7 +47,7 @@ class Surroundings:
         lines = [
             one
             for one in lines
-            if one.sure > _LEGIBLE and (not one.scanned or any(map(str.isalnum, one.text)))
+            if one.sure > LEGIBLE and (not one.scanned or any(map(str.isalnum, one.text)))
         ]
         if any(one.is_sure and len(one.text) > 1 for one in lines):  # The rest is hatching.
             lines = [
@@ -99,7 +97,7 @@ class Surroundings:
         nearest = sorted(placed, key=lambda one: one[0])[:_OFFERS]
         offers = []
         for cost, unread in nearest:
-            if cost < _DEAREST and (line := unread.read()).text and line.sure > _LEGIBLE:
+            if cost < _DEAREST and (line := unread.read()).text and line.sure > LEGIBLE:
                 pieces = [line] + line.words() * (" " not in label.text and " " in line.text)
                 best = min(pieces, key=lambda one: unlikeness(one.text, label.text))
                 offers.append(Offer(cost + unlikeness(best.text, label.text) + 1 - line.sure, best))

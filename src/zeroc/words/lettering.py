@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, partial
+from itertools import product
 from typing import NamedTuple, final
 
 import cv2
@@ -11,14 +12,16 @@ import numpy as np
 from zeroc.ink.planes import Mask, Pose, mapped, similarity
 from zeroc.ink.sheet import Sheet
 from zeroc.pictures.picture import Picture
-from zeroc.words.lines import Line, folded, lines_of
-from zeroc.words.strips import Strip, strips
+from zeroc.words.lines import LEGIBLE, Line, folded, lines_of
+from zeroc.words.strips import Strip, letter_height, strips
 
 _CHECKS = 2
 """The lines of a page's own text that must agree with their pixels, or disagree, to decide."""
 _AGREES = 0.6
 """The share of their letters that two readings of one line have in common."""
-_LEGIBLE = 28
+_TILE, _TALLEST = 1500, 2.0
+"""A whole page is read in squares of this side, for letters of up to twice its usual height."""
+_HEIGHT = 28
 """Letters that may be this tall are read at the page's own size, and smaller ones enlarged."""
 
 
@@ -48,7 +51,7 @@ class Lettering:
         `known` gives the ink that is no text, in a patch at a pose.
         """
         found = self.written(middle, reach, tilt)
-        zoom = float(np.clip(_LEGIBLE / tallest, 1, 3))
+        zoom = float(np.clip(_HEIGHT / tallest, 1, 3))
         shape = round(2 * reach.imag * zoom) + 1, round(2 * reach.real * zoom) + 1
         pose = similarity(tilt / zoom, middle - tilt * reach)
         darkness = self._sheet.patch(pose, shape)[0]
@@ -72,10 +75,22 @@ class Lettering:
                 found.append(Unread(place, partial(self._reading, strip, place, tilt)))
         return found
 
+    def everywhere(self) -> list[Line]:
+        """Every legible line of the page. On a scan, that takes some seconds."""
+        tallest = _TALLEST * letter_height(self._sheet.octave(0))
+        found: dict[complex, Line] = {}
+        for y, x in product(*(range(0, side, _TILE) for side in self._sheet.shape)):
+            middle = complex(x, y) + _TILE / 2 * (1 + 1j)
+            reach = complex(_TILE / 2 + 8 * tallest, _TILE / 2 + 8 * tallest)
+            for place, read in self.around(middle, reach, tallest):
+                if 0 <= place.middle.real - x < _TILE and 0 <= place.middle.imag - y < _TILE:
+                    found[place.middle] = read()
+        return [one for one in found.values() if one.sure > LEGIBLE and one.text]
+
     def read_at(self, place: Line) -> Line:
         """What the pixels say in one band, which may be either way up."""
         reach = complex(place.length, 1.2 * place.height + 2) / 2
-        zoom = float(np.clip(_LEGIBLE / place.height, 0.5, 3))
+        zoom = float(np.clip(_HEIGHT / place.height, 0.5, 3))
         pose = similarity(place.direction / zoom, place.middle - place.direction * reach)
         darkness = self._sheet.patch(
             pose, (round(2 * reach.imag * zoom), round(2 * reach.real * zoom) + 1)

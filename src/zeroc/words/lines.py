@@ -8,6 +8,8 @@ import numpy as np
 
 from zeroc.pictures.vectors import Word
 
+LEGIBLE = 0.5
+"""A reading that is less sure is no word."""
 _SURE = 0.85
 """A reading below this is marked as unsure."""
 _SPACE = 0.75

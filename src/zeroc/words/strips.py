@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from zeroc.ink.planes import Mask, Patch, dilated, ruled
+from zeroc.ink.planes import Mask, Patch, dilated, inked, ruled
 from zeroc.pictures.components import connected_components
 from zeroc.pictures.luminance import Gray
 from zeroc.pictures.region import Box
@@ -23,6 +23,8 @@ _SPACE = 0.75
 """The widest gap within a line, as a share of its height."""
 _SMALLEST = 5
 """The least height of a letter, in pixels."""
+_USUAL = 30
+"""The height of a letter of 2.5 mm at 300 dpi."""
 _MARGIN = 0.3
 """The paper that is read round a line, as a share of its height."""
 _SURE = 0.9
@@ -46,6 +48,27 @@ class Strip(NamedTuple):
             if sure >= _SURE:
                 break
         return best
+
+
+def letter_height(gray: Gray) -> float:
+    """That of most capitals: the commonest size of a loose piece of ink."""
+    stats = cv2.connectedComponentsWithStats(inked(gray).view(np.uint8))[2][1:]
+    widths, heights, areas = stats[:, 2:].T
+    heights = heights[(heights >= _SMALLEST) & (heights < 150) & (areas < 0.85 * widths * heights)]
+    votes = np.convolve(np.bincount(heights, minlength=3), [1, 2, 1], "same")
+    return float((votes * np.arange(len(votes)) ** 0.5).argmax() if len(heights) > 2 else _USUAL)
+
+
+def rows_of_letters(ink: Mask, height: float) -> Mask:
+    """Of a whole page: the loose pieces of about a letter's height that stand with others."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    low, sides = stats[:, 1::-1], stats[:, 3:1:-1]
+    pieces = np.flatnonzero((sides.min(axis=1) < 1.7 * height) & (sides.max(axis=1) < 5 * height))
+    is_letter = np.zeros(len(stats), bool)
+    is_letter[pieces] = sides[pieces].max(axis=1) < 1.3 * height
+    for *_, members in _rows(low[pieces], (low + sides)[pieces], 1.7 * height):
+        is_letter[pieces[members]] |= len(members) > 1
+    return np.asarray(is_letter[labels] & ink)
 
 
 def strips(darkness: Patch, tallest: float, known: Mask | None = None) -> list[Strip]:

@@ -47,6 +47,9 @@ class DrawingReading(Tracing):
         page = self._windows.page(near)
         return sample(page.text, page.from_given(points))
 
+    def looseness(self) -> float:
+        return self._page.looseness
+
     def may_be(self, concept: str, part: Region) -> bool:
         path = self._outline(part).paths[0]
         closed = len(path) > 3 and path[0] == path[-1]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeroc.packs.drawing.geometry import SHIFT, Ints, Plane, fixed
-from zeroc.packs.drawing.reading.glyphs import text_chances
+from zeroc.pictures.glyphs import text_chances
 from zeroc.pictures.vectors import Vectors
 
 _BROAD = 15

@@ -5,10 +5,12 @@ one after the other, side by side and on one baseline, and each letter the same 
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from zeroc.packs.drawing.geometry import Ints, Reals
-from zeroc.pictures.components import connected_components
+from zeroc.pictures.components import Ints, connected_components
 from zeroc.pictures.vectors import Vectors
+
+Reals = NDArray[np.float64]
 
 _LARGEST = 90
 """The side of the largest letter, in pixels."""

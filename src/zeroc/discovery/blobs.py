@@ -1,0 +1,132 @@
+"""The things on a page that may be symbols."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from zeroc.ink.planes import Mask, Patch, blurred, dilated, inked, ruled
+from zeroc.pictures.glyphs import text_chances
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Box
+from zeroc.pictures.vectors import Vectors
+from zeroc.words.strips import letter_height, rows_of_letters
+
+SIDE = 20
+"""The pixels along a blob's thumbnail."""
+_SIZES = 0.45, 16
+"""The least and the greatest symbol, in heights of the page's letters, as are the next."""
+_GAP, _WIRE, _LEAD = 0.5, 2.0, 0.6
+"""The widest gap in a symbol; the shortest straight wire; and the leads that a blob is given."""
+_JUNCTION = 0.9
+"""A filled circle of up to this size is the dot of a junction."""
+
+
+class Blob(NamedTuple):
+    box: Box
+    """With a little paper round it, at working size."""
+    size: int
+    thumbnail: Patch
+    """Its ink in a square, blurred, as a vector of length 1."""
+
+
+def blobs_on(picture: Picture) -> list[Blob]:
+    letter = letter_height(picture.gray)
+    vectors = picture.vectors if picture.is_plotted else None
+    pieces = _runs(vectors, letter) if vectors else _patches(picture.gray, letter)
+    blobs = []
+    for (top, left), mask in pieces:
+        size, (height, width) = max(mask.shape), mask.shape
+        is_dot = size < _JUNCTION * letter and mask.mean() > 0.7
+        if _SIZES[0] * letter < size < _SIZES[1] * letter and not is_dot:
+            by = round(max(3, 0.06 * size) if vectors else _LEAD * letter)
+            box = top - by, left - by, top + height + by, left + width + by
+            top, left, bottom, right = np.clip(box, 0, picture.shape * 2).tolist()
+            if top < bottom and left < right:
+                blobs.append(Blob((top, left, bottom, right), size, _thumbnail(mask)))
+    return blobs
+
+
+def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Mask]]:
+    """The runs of paths that are drawn one after the other, and close to each other."""
+    steps = np.diff(vectors.points, append=0)
+    slanted = np.minimum(abs(steps.real), abs(steps.imag)) > 0.05 * abs(steps) + 0.05
+    slanted[vectors.starts[1:] - 1] = False
+    shaped = np.add.reduceat(slanted, vectors.starts[:-1]) > 0
+    closed = vectors.points[vectors.starts[:-1]] == vectors.points[vectors.starts[1:] - 1]
+    shaped |= closed & (np.diff(vectors.starts) > 3)
+    sizes = (vectors.boxes[:, 2:] - vectors.boxes[:, :2]).max(axis=1)
+    is_drawn = (text_chances(vectors) < 0.9) & (shaped | (sizes < 2 * _WIRE * letter))
+    runs: list[list[int]] = []
+    bounds: list[list[float]] = []
+    for index in np.flatnonzero(is_drawn).tolist():
+        box = vectors.boxes[index].tolist()
+        runs.append([index])
+        bounds.append(box)
+        # A path may bridge the last few runs, as a link does the poles of a switch.
+        while near := [
+            at for at in range(-min(4, len(runs)), -1) if _gap(bounds[at], box) < _GAP * letter
+        ]:
+            merged = np.array(bounds[near[0] :])
+            box = [*merged[:, :2].min(axis=0), *merged[:, 2:].max(axis=0)]
+            runs[near[0] :], bounds[near[0] :] = [[*chain(*runs[near[0] :])]], [box]
+    for run, (top, left, bottom, right) in zip(runs, bounds, strict=True):
+        is_stroke = len(run) == 1 and np.diff(vectors.starts[run[0] : run[0] + 2]) == 2
+        if (
+            shaped[run].any()
+            and not is_stroke
+            and max(bottom - top, right - left) < _SIZES[1] * letter
+        ):
+            corner = int(top) - 1, int(left) - 1
+            mask = np.zeros((int(bottom - top) + 4, int(right - left) + 4), np.uint8)
+            for index in run:
+                at = vectors.subpath(index) - complex(*corner[::-1])
+                points = [np.rint(np.c_[at.real, at.imag]).astype(np.int32)]
+                cv2.polylines(mask, points, False, (1,), 2)
+                if vectors.filled[index]:
+                    cv2.fillPoly(mask, points, (1,))
+            yield corner, mask.view(bool)
+
+
+def _gap(first: list[float], second: list[float]) -> float:
+    return max(
+        first[0] - second[2], second[0] - first[2], first[1] - second[3], second[1] - first[3]
+    )
+
+
+def _patches(gray: np.ndarray, letter: float) -> Iterator[tuple[tuple[int, int], Mask]]:
+    """What is left without words and straight wires. A wire stays where it bounds a small loop."""
+    ink = inked(gray)
+    ink &= ~rows_of_letters(ink, letter)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((~ink).view(np.uint8), connectivity=4)
+    sides = np.sort(stats[:, 2:4], axis=1)
+    wires = ruled(ink, round(_WIRE * letter))
+    tables = dilated(ruled(ink, round(_SIZES[1] * letter / 2)), 2)
+    is_loop = (sides[:, 1] < _SIZES[1] * letter / 2.5) & (sides[:, 0] > 2)
+    is_loop &= np.bincount(labels[tables], minlength=len(stats)) < sides[:, 1] * 1.5
+    is_loop[0] = False
+    loops = dilated(is_loop[labels], max(3, letter / 5)) & ink
+    rest = cv2.morphologyEx(
+        (ink & ~dilated(wires, 1)).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)
+    )
+    drawn = loops | rest.view(bool)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(
+        dilated(drawn, _GAP * letter / 2).view(np.uint8)
+    )
+    for number, (left, top, width, height, _) in enumerate(stats.tolist()):
+        window = np.s_[top : top + height, left : left + width]
+        if number and (own := drawn[window] & (labels[window] == number)).sum() > 2 * letter:
+            x, y, width, height = cv2.boundingRect(own.view(np.uint8))
+            if min(width, height) > letter / 4:
+                yield (top + y, left + x), own[y : y + height, x : x + width]
+
+
+def _thumbnail(mask: Mask) -> Patch:
+    spare = max(mask.shape) - np.array(mask.shape)
+    square = np.pad(mask, np.c_[spare // 2, spare - spare // 2]).astype(np.float32)
+    small = blurred(
+        np.pad(cv2.resize(square, (SIDE - 4,) * 2, interpolation=cv2.INTER_AREA), 2), 0.7
+    )
+    return np.asarray((small - small.mean()) / (small.std() * SIDE + 1e-6))

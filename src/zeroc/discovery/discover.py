@@ -1,0 +1,96 @@
+"""Learning the examples that a document offers by itself."""
+
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from zeroc import batch, limits
+from zeroc.concepts.concept import Concept
+from zeroc.concepts.library import Library
+from zeroc.discovery.blobs import Blob, blobs_on
+from zeroc.discovery.legends import legend_rows
+from zeroc.discovery.repeats import repeats
+from zeroc.errors import ZeroCError
+from zeroc.finder import Finder
+from zeroc.learn.example import Example
+from zeroc.learn.figure import FigureLearner
+from zeroc.learn.terms import Terms
+from zeroc.learn.twins import twins
+from zeroc.match.scene import Scene
+from zeroc.pictures.picture import Picture
+from zeroc.pictures.region import Box
+from zeroc.routing import Router
+
+PREFIX = "symbol-"
+
+
+class Candidate(NamedTuple):
+    page: str | Picture
+    box: Box
+    """At working size."""
+    copies: int
+
+
+def candidates_in(
+    model: Finder, pages: Sequence[str | Picture], jobs: int | None
+) -> list[Candidate]:
+    """An example of each shape that repeats, the commonest first."""
+    places: list[tuple[str | Picture, Blob]] = []
+    answers = batch.run(batch.Job(Router(model), _blobs), pages, len(pages), jobs)
+    for page, (*_, found) in zip(pages, answers, strict=True):
+        places += [] if isinstance(found, batch.Failure) else [(page, blob) for blob in found]
+    groups = repeats([blob for _, blob in places])[: limits.DISCOVERED]
+    return [
+        Candidate(places[first][0], places[first][1].box, 1 + len(rest)) for first, *rest in groups
+    ]
+
+
+def _blobs(model: Finder, image: Scene) -> list[Blob]:
+    return blobs_on(image.picture)
+
+
+def repeated_symbols(
+    model: Finder, library: Library, terms: Terms, candidates: Sequence[Candidate]
+) -> list[Concept]:
+    """Those of the examples that are no words, and not known already. Each page is read once."""
+    learned: dict[int, Concept] = {}
+    names = [*zip(candidates, free_names(library.concepts), strict=False)]
+    for page in dict.fromkeys(one.page for one in candidates):
+        (scene,) = model.batch([page])
+        for rank, (candidate, name) in enumerate(names):
+            if candidate.page != page:
+                continue
+            with suppress(ZeroCError):
+                learner = FigureLearner(name, library, terms, words=False)
+                concept = learner.learn([Example(scene, candidate.box)], [])
+                figure, known = concept.figure, list(library.symbols())
+                if (
+                    figure
+                    and figure.ink
+                    and not figure.words
+                    and not twins(figure, scene, candidate.box, known)
+                ):
+                    learned[rank], library = concept, library.extended({name: concept})
+    return [learned[rank] for rank in sorted(learned)]
+
+
+def free_names(taken: Container[str]) -> Iterator[str]:
+    return (name for number in count(1) if (name := f"{PREFIX}{number}") not in taken)
+
+
+def legend_symbols(scene: Scene, box: Box, library: Library, terms: Terms) -> list[Concept]:
+    """Each under its own name, and a number if that is taken."""
+    learned: dict[str, Concept] = {}
+    for row in legend_rows(scene, box):
+        names = (row.name + f"-{number}" * (number > 1) for number in count(1))
+        name = next(one for one in names if one not in {*learned, *library.concepts, "format"})
+        with suppress(ZeroCError):
+            concept = FigureLearner(name, library, terms).learn([Example(scene, row.box)], [])
+            learned[name] = replace(concept, description=row.text)
+    if not learned:
+        raise ZeroCError(
+            f"{Example(scene, box)}: no symbol there has a name to its right; box the legend's rows"
+        )
+    return list(learned.values())

@@ -1,0 +1,121 @@
+"""The energy of one sighting, on the scale that a document's close copies set.
+
+Missing and extra ink are flaws of a place itself. A low likeness may also come of noise or clutter,
+so in a picture of pixels the layout's learned fit has a say in that.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import final
+
+import numpy as np
+
+from zeroc.ink.comparison import Difference, Standard
+from zeroc.ink.planes import scale_of
+from zeroc.ink.sighting import Sighting
+
+_ENERGIES = [0, 0.5, 1, 1.6, 3], [-4.6, -3, 0, 1.3, 3.8]
+"""The energy at some amounts of flaw. The worst keeps a score of 0.02, for other pages to raise."""
+_LACK, _EXCESS = 0.2, 0.45
+"""What a place may lack and have besides if no other does so, as lengths over the symbol's size."""
+_UNLIKE = 0.05, 3.0, 0.2
+"""How far from 1 the likeness of a copy may be: a least amount, plus a multiple of what the closest
+copies are off, up to a most."""
+_RICH = 0.06
+"""Less resembles a symbol that is not plain, so it may be off by this much more."""
+_USUAL, _ODD = 0.05, 0.6
+"""A size this near to that of a close copy is usual. A plain symbol of any other size may be off
+by only this share."""
+_COVERED = 0.02
+"""What is taken from the likeness of a place when its covered edges are not counted."""
+BORROWED = 0.75
+"""A place that has this share of its ink on long straight strokes is an accident of them."""
+UNWIRED = 0.62
+"""A plain symbol may lack one of two leads, but no more."""
+_LETTER = 1.3
+"""The flaw of being a letter."""
+STRETCHED = 0.12
+"""The logarithm of a proportion that is another."""
+_BLUR = 2.5
+"""The pixels by which a fit may miss a symbol's width."""
+_FITS = -5.0, 3.0
+"""The range of a fit's energy that counts. The second is also that of no fit."""
+_SAY = 0.5
+"""The fit's share of the energy."""
+_LACKING = 0.4, 1.5, 1.5
+"""In print, a tolerant fit pays for the ink that it lacks beyond the first length: so much for
+each further side of the symbol, up to a most."""
+
+
+@final
+@dataclass(frozen=True)
+class Scale:
+    unlike: float
+    sizes: np.ndarray
+    """The logarithms of those of the close copies."""
+    is_plain: bool
+    trust: float
+    """The share of the closest copies that the layout's fit finds."""
+
+    @classmethod
+    def of(cls, close: Sequence[Sighting], standard: Standard) -> "Scale":
+        off = np.median(sorted(1 - one.difference(standard).likeness for one in close)[:5] or [1])
+        least, times, most = _UNLIKE
+        unlike = min(least + times * off + _RICH * (not standard.is_plain), most)
+        judged = [one for one in close if one.is_judged]
+        trust = np.mean([(one.fitted or 0) < 0 for one in judged] or [0])
+        return cls(
+            float(unlike), np.log([one.size for one in close]), standard.is_plain, float(trust)
+        )
+
+    def strictly(self, sighting: Sighting, found: Difference) -> float:
+        own, doubt = self._flaws(sighting, found)
+        energy = _energy(own, doubt)
+        if sighting.plotted or not sighting.is_judged:
+            return energy
+        fit = np.clip(_FITS[1] if sighting.fitted is None else sighting.fitted, *_FITS)
+        say = _SAY * (1 if fit < 0 else self.trust**2)
+        return float(max((1 - say) * energy + say * fit, _energy(own)))
+
+    def tolerantly(self, sighting: Sighting, found: Difference) -> float:
+        own, doubt = self._flaws(sighting, found)
+        energy, is_copy = _energy(own, doubt), np.hypot(own, doubt) < 0.6
+        is_copy &= not self.is_plain or found.likeness > 0.96
+        if sighting.fitted is None:
+            return energy if is_copy else max(energy, 0.2)
+        free, price, most = _LACKING
+        lacking = min(price * max(0, found.lack - free), most) * (1 - sighting.looseness)
+        return min(sighting.fitted, energy) if is_copy else sighting.fitted + lacking
+
+    def _flaws(self, sighting: Sighting, found: Difference) -> tuple[float, float]:
+        """The place's own, and those that may be noise. Each is 1 where it alone would decide."""
+        own = (
+            found.lack / _LACK,
+            found.excess / _EXCESS,
+            abs(stretch_of(sighting)) / (2 * STRETCHED),
+        )
+        is_usual = (abs(self.sizes - np.log(sighting.size)) < _USUAL).any()
+        unlike = self.unlike * (_ODD if self.is_plain and len(self.sizes) and not is_usual else 1)
+        is_lone = sighting.plotted and is_usual and not (found.is_covered or sighting.is_letter)
+        doubts = (
+            (1 - max(found.likeness, found.uncovered - _COVERED)) / unlike,
+            found.unwired * self.is_plain / UNWIRED * (0.5 if is_lone else 1),
+            1.5 * (found.borrowed > BORROWED),
+            _LETTER * sighting.is_letter,
+        )
+        return float(np.linalg.norm(own, 3)), float(np.linalg.norm(doubts, 3))
+
+
+def _energy(*flaws: float) -> float:
+    """Mostly by the worst flaw."""
+    return float(np.interp(np.linalg.norm(flaws, 3), *_ENERGIES))
+
+
+def stretch_of(sighting: Sighting) -> float:
+    """The logarithm of its width over its height, over the example's, as far as that is sure."""
+    across, down = sighting.pose[0, :2] + 1j * sighting.pose[1, :2]
+    plain, mirrored = abs(across - 1j * down), abs(across + 1j * down)
+    standard = sighting.pattern.standard
+    doubt = _BLUR / (min(standard.sides) * scale_of(sighting.pose))
+    amount = np.log((plain + mirrored) / abs(plain - mirrored))
+    return float(np.sign(abs(across) - abs(down)) * max(0, amount - doubt))
