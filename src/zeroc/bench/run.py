@@ -28,6 +28,8 @@ SUITES = {
         "takeoffs",
         "all kinds counted together, beside OpenCV's templates (needs --data)",
     ),
+    "links": ("unaided", "wires between symbols, and concepts of connected kinds (needs --data)"),
+    "discovery": ("unaided", "symbols found with no example (needs --data)"),
     "sketches": ("drawings", "symbols drawn by hand, and across domains (needs --data)"),
     "corrections": ("drawings", "errors that go when three others are corrected"),
     "omniglot": ("omniglot", "handwritten characters from one example (needs --data)"),

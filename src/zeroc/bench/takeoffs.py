@@ -102,46 +102,36 @@ def read_cases(folder: Path) -> list[Case]:
     return list(read_lines(folder / "takeoffs.jsonl", case))
 
 
+def chosen_cases(
+    options: Options, keep: Callable[[Case], bool]
+) -> Iterator[tuple[str, list[Case]]]:
+    """Each task with its cases. A quick run has the smallest of each, and no plans."""
+    cases = [one for name in FOLDERS if options.data for one in read_cases(options.data / name)]
+    for task in dict.fromkeys(case.task for case in cases):
+        some = [case for case in cases if case.task == task and keep(case)]
+        some = sorted(some, key=lambda case: len(case.symbols))[:1] if options.quick else some
+        if some and not (options.quick and task.startswith("plan")):
+            yield task, some
+
+
 def takeoffs(
     options: Options, keep: Callable[[Case], bool] = lambda _: True, peer: bool = True
 ) -> Iterator[Row]:
     """Times are processor time per kind, with reading and learning included."""
-    cases = (
-        [one for name in FOLDERS for one in read_cases(options.data / name)] if options.data else []
-    )
-    for task in dict.fromkeys(case.task for case in cases):
-        some = [case for case in cases if case.task == task and keep(case)]
-        some = sorted(some, key=lambda case: len(case.symbols))[:1] if options.quick else some
-        if not some or (options.quick and task.startswith("plan")):
-            continue
-        start = time.process_time()
-        counts = [counted(case, taught(case, labels=False)) for case in some]
-        seconds = time.process_time() - start
-        answers = {
-            q: found
-            for case, one in zip(some, counts, strict=True)
-            for q, found in answered(case, one).items()
-        }
-        yield from _rows(task, "ZeroC", answers, (0.0,), seconds)
-        if any(label for case in some for label in case.labels.values()):
+    for task, cases in chosen_cases(options, keep):
+        has_labels = any(label for case in cases for label in case.labels.values())
+        for labelled in (False, True)[: 1 + has_labels]:
             start = time.process_time()
-            counts = [counted(case, taught(case, labels=True)) for case in some]
+            counts = {case: counted(case, taught(case, labelled)) for case in cases}
             seconds = time.process_time() - start
-            answers = {
-                q: found
-                for case, one in zip(some, counts, strict=True)
-                for q, found in answered(case, one).items()
-            }
-            yield from _rows(task, "ZeroC, with labels", answers, (0.0,), seconds)
-            hits = [
-                true == read
-                for case, one in zip(some, counts, strict=True)
-                for true, read in labels(case, one)
-            ]
+            answers = {q: one for case in cases for q, one in answered(case, counts[case]).items()}
+            yield from _rows(task, "ZeroC" + ", with labels" * labelled, answers, (0.0,), seconds)
+        if has_labels:
+            hits = [true == read for case in cases for true, read in labels(case, counts[case])]
             yield accuracy(task, "ZeroC, labels that are right", hits or [False], seconds)
         if peer:
             start = time.process_time()
-            answers = {q: found for case in some for q, found in _with_templates(case).items()}
+            answers = {q: found for case in cases for q, found in _with_templates(case).items()}
             seconds = time.process_time() - start
             yield from _rows(task, "OpenCV templates, best threshold", answers, THRESHOLDS, seconds)
 

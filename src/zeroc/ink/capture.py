@@ -11,6 +11,7 @@ from zeroc.ink.planes import (
     INKED,
     Mask,
     Patch,
+    Run,
     components,
     depth,
     dilated,
@@ -43,6 +44,8 @@ _IN_ORDER = 0.6
 """The share of what looks like the symbol that one run of paths must draw, to be believed."""
 _AXIS = 0.2
 """The one stroke that crosses a box is a wire if it passes this near to the symbol's middle."""
+_ASIDE = 0.45
+"""A lead points to within this share of the symbol's size from its middle."""
 _HATCHED = 14
 """More strokes than this enter a box on hatching."""
 _CELL = 0.03
@@ -116,6 +119,12 @@ class Capture:
                 if not one.crosses and near[int(one.stop.imag), int(one.stop.real)]
             ]
             leads = [one for one in leads if text[drawn([one], ink.shape, 0)].mean() < 0.5]
+            if (
+                leads
+                and all(one.aside(middle) > _ASIDE * _size(body) for one in leads)
+                and _abreast(leads, pen)
+            ):
+                leads = []  # The wire has turned a corner.
             wider = max(1, pen / 2)
             roles[
                 ink & (drawn(leads, ink.shape, wider) | drawn(through, ink.shape, wider) & ~body)
@@ -145,7 +154,7 @@ class Capture:
         body = hull(sure[labels] & ink & self.inside)
         inner = np.bincount(labels[ink & dilated(body, 1)], minlength=count) > 0.6 * areas
         sure |= letters & inner & (dark > 0.3 * within)
-        small = spans < _SMALL * max(cv2.boundingRect(body.view(np.uint8))[2:])
+        small = spans < _SMALL * _size(body)
         aside = letters & ~inner & (small | (within < areas)) | ~sure & ~inner & (
             spans < 0.08 * len(ink)
         )
@@ -165,6 +174,15 @@ class Capture:
         return np.asarray(
             dilated(island, pen + 1.5) & self.inside & (island.sum() > 0.15 * self.inside.sum())
         )
+
+
+def _size(body: Mask) -> int:
+    return int(max(cv2.boundingRect(body.view(np.uint8))[2:]))
+
+
+def _abreast(runs: list[Run], pen: float) -> bool:
+    """Whether they are all of one stroke."""
+    return all(runs[0].aside(one.start) < 2 * pen + 2 for one in runs)
 
 
 def _amend(roles: np.ndarray, ink: Mask, order: Order, text: Mask) -> None:

@@ -31,7 +31,7 @@ TRUST[[FOREIGN, FAINT, LEAD, OWN]] = 0.15, 0.7, 0.6, 1
 _PLAIN = 0.12
 """A symbol is plain if less than this share of its ink lies within its outline."""
 _SHORT = 2.8
-"""Or if its strokes are less than so many times as long as it is."""
+"""Or if it has a loop, and its strokes are less than so many times as long as it is."""
 _LEADS = 0.6
 """The most that leads count in finding and comparing a symbol, beside 1 for its own ink."""
 _STEM = 0.3
@@ -117,6 +117,7 @@ class Standard:
         self.slack = max(1.0, _SLACK * self.size)
         inner = self.core & (depth(self.hull) > 1.5 * self.pen + 1)
         short = self.core.sum() < _SHORT * (self.pen + 0.7) * self.size
+        short &= bool(self._holes.any())
         self.is_plain = not worded and bool(short or inner.sum() < _PLAIN * self.core.sum())
         """Whether it is a mere outline, such as a ring, which only its size tells from others."""
         self._trust = trust_in(darkness * inside, roles) * np.where(

@@ -139,6 +139,22 @@ class Pattern:
         return convex(np.argwhere(ink) @ np.array([1j, 1]))
 
     @cached_property
+    def paper(self) -> float:
+        """The usual gap between its ink and its box, in its own pixels."""
+        spans = np.ptp(self.outline.imag), np.ptp(self.outline.real)
+        return float((np.subtract(self.ink.pixels.shape, spans) - 1).clip(0).mean() / 2)
+
+    @cached_property
+    def framed(self) -> tuple[Caption, ...]:
+        """The captions that stand within the symbol."""
+        hull = self.standard.hull
+        areas = {
+            one: self.area_of(one)
+            for one in (*self.ink.captions, *filter(None, [self.figure.label]))
+        }
+        return tuple(one for one, area in areas.items() if hull[area].sum() > 0.6 * area.sum())
+
+    @cached_property
     def is_word(self) -> bool:
         """Whether it is a bare tag, whose ink is nothing but its words."""
         return bool(self.ink.captions) and not (self.roles == WORD).any()
@@ -155,9 +171,10 @@ class Pattern:
             free |= self.area_of(caption, 1 + 0.3j) & (
                 ~body | ((area & body).sum() > area.sum() / 2)
             )
-            free |= reached(rooms, area) & dilated(area, 0.6 * max(caption.size) / self.pixel)
+            free |= reached(rooms, area) & dilated(area, 0.9 * max(caption.size) / self.pixel)
         darkness, free = self.darkness * (self.roles != WORD), free | self.is_word
-        worded = self.is_word or any((self.area_of(one) & body).any() for one in captions)
+        worded = self.is_word or bool(self.figure.words)
+        free |= dilated((self.roles == FOREIGN) & (self.darkness > INKED), 0.06 * self.side) & ~body
         return Standard(darkness, self.roles * (self.roles != WORD), self.inside, free, worded)
 
     @cached_property

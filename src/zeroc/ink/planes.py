@@ -120,6 +120,11 @@ class Run(NamedTuple):
     crosses: bool
     """Whether it leaves again."""
 
+    def aside(self, point: complex) -> float:
+        """How far a point is from its line, however far that is drawn on."""
+        step = self.stop - self.start
+        return abs(((point - self.start) / step).imag) * abs(step)
+
     def apart(self, point: complex) -> float:
         along = np.clip(((point - self.start) / (self.stop - self.start)).real, 0, 1)
         return float(abs(self.start + along * (self.stop - self.start) - point))

@@ -32,8 +32,8 @@ BORROWED = 0.75
 """A place that has this share of its ink on long straight strokes is an accident of them."""
 UNWIRED = 0.62
 """A plain symbol may lack one of two leads, but no more."""
-_LETTER = 1.3
-"""The flaw of being a letter."""
+_LETTER, _EMPTY = 1.3, 0.85
+"""The flaws of being a letter, and of having no word where the example has one inside."""
 STRETCHED = 0.12
 """The logarithm of a proportion that is another."""
 _BLUR = 2.5
@@ -97,9 +97,11 @@ class Scale:
         is_usual = (abs(self.sizes - np.log(sighting.size)) < _USUAL).any()
         unlike = self.unlike * (_ODD if self.is_plain and len(self.sizes) and not is_usual else 1)
         is_lone = sighting.plotted and is_usual and not (found.is_covered or sighting.is_letter)
+        framed = sighting.pattern.framed
         doubts = (
             (1 - max(found.likeness, found.uncovered - _COVERED)) / unlike,
-            found.unwired * self.is_plain / UNWIRED * (0.5 if is_lone else 1),
+            found.unwired * (self.is_plain and not framed) / UNWIRED * (0.5 if is_lone else 1),
+            _EMPTY * bool(framed and sighting.pattern.ink.captions and sighting.words == ()),
             1.5 * (found.borrowed > BORROWED),
             _LETTER * sighting.is_letter,
         )

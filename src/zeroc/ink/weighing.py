@@ -86,7 +86,8 @@ def is_close(sighting: Sighting, standard: Standard) -> bool:
     if standard.is_plain:
         is_sure = found.likeness > _EXACT or (sighting.fitted or 0) < 0
         is_sure |= abs(sighting.size - 1) < _RESIZED / 3 and found.likeness > (CLOSE + _EXACT) / 2
-        if not is_sure or found.unwired >= UNWIRED / 2 or sighting.is_letter:
+        is_wired = found.unwired < UNWIRED / 2 or sighting.pattern.framed
+        if not (is_sure and is_wired) or sighting.is_letter:
             return False
     return (
         found.borrowed < BORROWED and sighting.worded and abs(stretch_of(sighting)) < STRETCHED / 2

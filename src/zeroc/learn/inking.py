@@ -9,7 +9,7 @@ from typing import final
 
 import numpy as np
 
-from zeroc.concepts.figure import Figure
+from zeroc.concepts.figure import Figure, Stroke
 from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Caption, Ink
 from zeroc.errors import ZeroCError
 from zeroc.ink.capture import Capture
@@ -127,7 +127,7 @@ class Inker:
             ]
             marks = [one for one in small if one not in aside and one.height < _MARK * size]
             lines = [one for one in lines if one not in aside + marks]
-            labelled |= self._ink_of(aside)
+            roles[self._ink_of(aside)] = FOREIGN
             roles[self._ink_of(lines)], roles[self._ink_of(marks)] = WORD, OWN
         darkness = capture.darkness * ~labelled
         top, left, bottom, right = (
@@ -140,9 +140,7 @@ class Inker:
             return Ink(png, (top, left, bottom, right), captions=captions)
 
         figure = replace(figure, ink=ink())
-        figure = replace(
-            figure, strokes={name: figure.strokes[name] for name in self._traced(figure, roles)}
-        )
+        figure = replace(figure, strokes=self._traced(figure, roles))
         pattern = Pattern(replace(figure, ink=ink()))
         margin = (pattern.shape[0] - pattern.ink.pixels.shape[0]) // 2
         kept = roles[capture.window]
@@ -185,22 +183,22 @@ class Inker:
             own.sum() < _WORDS_ALONE * (own | self._ink_of(lines) & ink).sum()
         )
 
-    def _traced(self, figure: Figure, roles: np.ndarray) -> list[str]:
+    def _traced(self, figure: Figure, roles: np.ndarray) -> dict[str, Stroke]:
         """The parts that lie on the symbol's ink, and not on a word, a wall or hatching."""
-        own = dilated(
-            np.isin(roles, (OWN, LEAD, FAINT)) & self._capture.ink, 1.5 * self._capture.zoom + 1
+        drawn, own = (
+            dilated(np.isin(roles, some) & self._capture.ink, 1.5 * self._capture.zoom + 1)
+            for some in ((OWN, LEAD, FAINT), (OWN,))
         )
-        back, shares = np.linalg.inv(self._capture.pose), {}
+        back, kept = np.linalg.inv(self._capture.pose), {}
         for name, stroke in figure.strokes.items():
             path = np.array(stroke.path) @ np.array([1j, 1]) + self._trace.corner
-            at = mapped(
-                back, np.interp(np.linspace(0, len(path) - 1, 40), np.arange(len(path)), path)
-            )
-            rows, columns = np.clip(np.rint([at.imag, at.real]), 0, np.c_[own.shape].T - 1).astype(
-                int
-            )
-            shares[name] = own[rows, columns].mean()
-        return [name for name in shares if shares[name] > 0.3] or list(shares)
+            steps = np.linspace(0, len(path) - 1, 40)
+            at = mapped(back, np.interp(steps, np.arange(len(path)), path))
+            pixels = np.clip(np.rint([at.imag, at.real]), 0, np.c_[own.shape].T - 1).astype(int)
+            if drawn[*pixels].mean() > 0.3:  # What is surely the symbol's is no mere wire.
+                weight = max(stroke.weight, 0.5 * (own[*pixels].mean() > 0.7))
+                kept[name] = replace(stroke, weight=float(weight))
+        return kept or dict(figure.strokes)
 
     def _vote(self, figure: Figure) -> tuple[list[str], list[str]]:
         """The words that are the symbol's, and those that are better compared as ink."""
@@ -221,7 +219,7 @@ class Inker:
             others = [one for one in read if one and one != caption.text]
             same, within = (
                 read.count(caption.text),
-                (pattern.area_of(caption) & pattern.standard.hull).any(),
+                caption in pattern.framed,
             )
             shaky = read.count(None) > 0.25 * len(read) or (
                 len(caption.text) < 2 and not self._scene.picture.is_plotted
@@ -230,11 +228,8 @@ class Inker:
                 not within and any(_form(one) == _form(caption.text) for one in others)
             )
             enough = 1 + (letters > _TAG) if within else max(3, len(read) / 2)
-            if (
-                shaky
-                and len(others) + unlike <= len(read) / 2
-                and (within or len(caption.text) < 2)
-            ):
+            is_mark = len(caption.text) < 2 and not within
+            if is_mark or (shaky and within and len(others) + unlike <= len(read) / 2):
                 drawn.append(caption.text)
             elif same >= max(enough, len(others) + unlike) and not is_value:
                 kept.append(caption.text)

@@ -21,6 +21,8 @@ from zeroc.words.patterns import fits_pattern
 
 INK = "ink"
 """The name of the term."""
+_PAPER = 2.5
+"""The most pixels between a match's ink and its box. It has less if its example had."""
 _HINT = 2.0
 """A fit of the layout is looked at in the ink if it has less energy."""
 _READINGS, _PAGE = 150, 8_000_000
@@ -124,7 +126,7 @@ def _posed(sighting: Sighting, shape: tuple[int, int]) -> Fit:
     widths = {name: max(1, one.width * size) for name, one in pattern.figure.strokes.items()}
     box = _bounds(
         np.append(mapped(pose, pattern.outline), () if pattern.is_word else sighting.lettered),
-        scale_of(pose) / 2,
+        scale_of(pose) / 2 + min(_PAPER, pattern.paper * scale_of(pose)),
         shape,
     )
     turn = float(np.degrees(-np.angle(factor_of(pose) * (-1 if mirrored else 1))))

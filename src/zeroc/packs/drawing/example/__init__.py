@@ -6,7 +6,7 @@ import numpy as np
 
 from zeroc.concepts.figure import Figure
 from zeroc.packs.drawing.example.cropping import pieces_in, specks
-from zeroc.packs.drawing.example.naming import named_figure
+from zeroc.packs.drawing.example.naming import named_figure, with_triangles
 from zeroc.packs.drawing.example.text import without_labels
 from zeroc.packs.drawing.example.wires import weigh_wires
 from zeroc.packs.drawing.geometry import bounds, length
@@ -39,6 +39,7 @@ def trace_example(page: Page, box: Box | None, text: bool) -> Trace:
         return Trace(Figure({}, (0, 0)), {})
     if not lettered:
         parts = [replace(p, weight=p.weight * min(1, 1.35 - 1.4 * p.text)) for p in parts]
+    parts = with_triangles(parts, 1 + 1.5 * page.pen)
     first, last = bounds(np.concatenate([part.path for part in parts]))
     side = max((last - first).real, (last - first).imag)
     margin = slack + (_MARGIN * side * (1 + 1j) if box else 0)
