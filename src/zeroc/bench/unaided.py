@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from zeroc.bench.drawings.queries import Found, Query, Truth, f1_scores
+from zeroc.bench.drawings.queries import Found, Query, Truth, f1_scores, mostly_shared
 from zeroc.bench.suite import Options, Row, mean
 from zeroc.bench.takeoffs import Case, chosen_cases, counted, paired, taught
 from zeroc.counting.counts import Counts
@@ -40,6 +40,13 @@ def pair_f1(case: Case, counts: Counts) -> float:
     for page, (source, taken) in zip(counts.pages, paired(case, counts), strict=True):
         truth, wider = _pairs(case.nets[source]), _pairs(case.wider_nets[source])
         found = _pairs([taken.get(at, -1 - at) for at in net] for net in page.nets or ())
+        neutral = case.queries[0].pages[source].neutral
+        ignored = {
+            -1 - at
+            for at, match in enumerate(page.matches)
+            if any(mostly_shared(box_of(match), box) for box in neutral)
+        }
+        found = {pair for pair in found if ignored.isdisjoint(pair)}
         right, wrong = right + len(found & truth), wrong + len(found - truth - wider)
         true += len(truth)
     return 2 * right / max(1, right + wrong + true)

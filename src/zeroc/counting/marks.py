@@ -23,6 +23,8 @@ _LEAST_SIDE = 800
 """A smaller picture is enlarged by a whole factor, so that the marks have room."""
 _LEAST_INCHES = 8
 """The side of a PDF's page for a picture that does not state its own size."""
+_NAMED = 12
+"""In a picture with more matches, a key stands in for the name at each."""
 _WEBP_SIDE = 16_383
 
 
@@ -126,13 +128,21 @@ def _marked_picture(page: Page, look: Look) -> Image.Image:
         for point in points * zoom:
             pen.circle((point.real, point.imag), width, color)
     font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 6 * width)
+    is_named = len(look.colors) > 1 and len(page.matches) <= _NAMED
+    if len(look.colors) > 1 and not is_named:
+        key = overlay.key_on(page, look, np.asarray(image.convert("L").reduce(8)) < 235)
+        first, last = key.corner * zoom, (key.corner + key.size) * zoom
+        pen.rectangle((first.real, first.imag, last.real, last.imag), "white", "black")
+        for row, (color, text) in enumerate(key.lines, 1):
+            at, letters = first + key.pitch * zoom * complex(0.4, row), 0.75 * key.pitch * zoom
+            pen.text((at.real, at.imag), f"■ {text}", color, font.font_variant(size=letters), "ls")
     for match, color, is_counted in reversed(list(overlay.marks_on(page, look))):
         top, left, bottom, right = (round(side * zoom) for side in box_of(match))
         corner = left - 2 * width, top - 2 * width
         frame = *corner, right + 2 * width - 1, bottom + 2 * width - 1
         tint = (*color, round(255 * overlay.TINT)) if is_counted else None
         pen.rectangle(frame, tint, color, width if is_counted else 1)
-        caption = [str(match.number or "?"), match.concept * (len(look.colors) > 1)]
+        caption = [str(match.number or "?"), match.concept * is_named]
         spot = max(0, corner[0]), max(7 * width, corner[1])
         pen.text(spot, printable(" ".join(caption)), color, font, "ld")
     return image

@@ -39,7 +39,7 @@ def blobs_on(picture: Picture) -> list[Blob]:
     blobs = []
     for (top, left), mask in pieces:
         size, (height, width) = max(mask.shape), mask.shape
-        is_dot = size < _JUNCTION * letter and mask.mean() > 0.7
+        is_dot = size < _JUNCTION * letter and mask[1:-1, 1:-1].mean() > 0.6
         if _SIZES[0] * letter < size < _SIZES[1] * letter and not is_dot:
             by = round(max(3, 0.06 * size) if vectors else _LEAD * letter)
             box = top - by, left - by, top + height + by, left + width + by
@@ -58,7 +58,9 @@ def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Ma
     closed = vectors.points[vectors.starts[:-1]] == vectors.points[vectors.starts[1:] - 1]
     shaped |= closed & (np.diff(vectors.starts) > 3)
     sizes = (vectors.boxes[:, 2:] - vectors.boxes[:, :2]).max(axis=1)
-    is_drawn = (text_chances(vectors) < 0.9) & (shaped | (sizes < 2 * _WIRE * letter))
+    is_drawn = (text_chances(vectors) < 0.9) & (
+        sizes < np.where(shaped, _SIZES[1], 2 * _WIRE) * letter
+    )
     runs: list[list[int]] = []
     bounds: list[list[float]] = []
     for index in np.flatnonzero(is_drawn).tolist():

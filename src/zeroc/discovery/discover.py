@@ -6,14 +6,19 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
+import numpy as np
+
 from zeroc import batch, limits
 from zeroc.concepts.concept import Concept
+from zeroc.concepts.ink import LEAD
 from zeroc.concepts.library import Library
 from zeroc.discovery.blobs import Blob, blobs_on
 from zeroc.discovery.legends import legend_rows
 from zeroc.discovery.repeats import repeats
 from zeroc.errors import ZeroCError
 from zeroc.finder import Finder
+from zeroc.ink.pattern import Pattern, pattern_of
+from zeroc.ink.planes import blurred, dilated, reached, rim, slopes
 from zeroc.learn.example import Example
 from zeroc.learn.figure import FigureLearner
 from zeroc.learn.terms import Terms
@@ -24,6 +29,8 @@ from zeroc.pictures.region import Box
 from zeroc.routing import Router
 
 PREFIX = "symbol-"
+_SLANTED = 0.3
+"""A symbol without a loop has at least this share of its edges at a slant."""
 
 
 class Candidate(NamedTuple):
@@ -69,11 +76,22 @@ def repeated_symbols(
                 if (
                     figure
                     and figure.ink
-                    and not figure.words
+                    and _is_telling(pattern_of(figure))
                     and not twins(figure, scene, candidate.box, known)
                 ):
                     learned[rank], library = concept, library.extended({name: concept})
     return [learned[rank] for rank in sorted(learned)]
+
+
+def _is_telling(pattern: Pattern) -> bool:
+    """Whether it is more than a word, a junction's dot, or wires that meet."""
+    standard = pattern.standard
+    core, area = standard.core, standard.hull.sum()
+    is_dot = core.sum() > 0.85 * area > 0.5 * standard.size**2 and LEAD in standard.roles
+    slope = slopes(blurred(standard.darkness, 1))[dilated(core, 1)]
+    slanted = np.abs(slope) @ (np.cos(4 * np.angle(slope)) < 0.5) / np.abs(slope).sum()
+    has_loop = (~core & ~reached(~core, rim(core.shape))).sum() > 0.1 * area
+    return not (pattern.is_word or is_dot) and bool(has_loop or slanted > _SLANTED)
 
 
 def free_names(taken: Container[str]) -> Iterator[str]:

@@ -173,14 +173,14 @@ def slopes(plane: Patch) -> NDArray[np.complex64]:
     return np.asarray(cv2.merge([across, down])).view(np.complex64)[..., 0]
 
 
-def inked(gray: Plane) -> Mask:
+def inked(gray: Plane, share: float = _PAPER) -> Mask:
     """The pixels of a whole page that are clearly darker than the paper round them."""
     small = (
         cv2.resize(gray, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA)
         if min(gray.shape) > 64
         else gray
     )
-    paper = cv2.convertScaleAbs(cv2.dilate(small, np.ones((9, 9), np.uint8)), alpha=_PAPER)
+    paper = cv2.convertScaleAbs(cv2.dilate(small, np.ones((9, 9), np.uint8)), alpha=share)
     return np.asarray(gray < cv2.resize(paper, gray.shape[::-1]))
 
 

@@ -11,12 +11,14 @@ import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
-from zeroc.ink.planes import Ints, Mask, Plane, Points, convex, inked
+from zeroc.ink.planes import Ints, Mask, Plane, Points, convex, dilated, inked, ruled
 from zeroc.pictures.components import connected_components
 from zeroc.pictures.region import Region
 
 _GAP = 5
 """A level or upright wire goes on across a shorter gap, in pixels, as in a faded scan."""
+_FADED, _RUN = 0.92, 21
+"""A straight stroke of this length is a wire though it has this share of the paper's brightness."""
 _TOUCH = 3
 """The pixels between a wire's skeleton and a symbol that it ends at, beyond half of its pen."""
 _STUB = 2.0
@@ -85,7 +87,9 @@ def trace_nets(gray: Plane, bodies: Sequence[Body]) -> list[Net]:
 
 def _wires(gray: Plane, bodies: Sequence[Body]) -> Mask:
     """The pieces of ink that reach a symbol, without the symbols."""
-    ink = inked(gray).view(np.uint8)
+    ink = inked(gray)
+    faded = ruled(inked(gray, _FADED), _RUN)
+    ink = (ink | faded & dilated(faded & ~dilated(ink, 2), 3)).view(np.uint8)  # But no mere rim.
     for kernel in ((1, _GAP), (_GAP, 1)):
         straight = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(kernel, np.uint8))
         ink |= cv2.morphologyEx(straight, cv2.MORPH_CLOSE, np.ones(kernel, np.uint8))

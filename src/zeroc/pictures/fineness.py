@@ -15,7 +15,7 @@ Render = Callable[[int, int], Shown]
 
 _COARSE, _FINE = 13, 34
 """A page whose details are smaller than the first, in pixels, is rendered to make them the second.
-A letter of 2.5 mm has 30 at 300 dpi."""
+A letter of 2.5 mm has 30 at 300 dpi. On a page of A5 or more, they must be half as large."""
 _TRIAL = 3000
 """The pixels along the part of a page that is measured. A smaller page is enlarged to be."""
 _ENLARGED = 70_000_000
@@ -36,7 +36,11 @@ def rendered_finely(render: Render, height: int, width: int, source: str) -> Sho
     zoom = min(
         _FINE / detail, (_ENLARGED / height / width) ** 0.5, largest_zoom(height, width, source)
     )
-    return rendered(render, height, width, zoom) if detail < _COARSE and zoom > 1.5 else shown
+    return (
+        rendered(render, height, width, zoom)
+        if detail < _COARSE / (1 + (trial < 1.25)) and zoom > 1.5
+        else shown
+    )
 
 
 def rendered(render: Render, height: int, width: int, zoom: float) -> Shown:

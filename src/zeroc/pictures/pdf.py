@@ -34,6 +34,8 @@ _SCANNED = 0.5
 """A picture that covers this share of a page is a scan."""
 _USUAL = 0.45, 1.2
 """A scan of between so many times 300 dpi is read at 300, and any other at its own resolution."""
+_LARGE = 40_000_000
+"""Nor is a page of fewer pixels ever reduced, as it may have vectors over a coarse picture."""
 _LOCK = threading.Lock()  # PDFium is not thread-safe, even across documents.
 _SCALE = DPI / 72 * (1 - 1e-9)  # Sizes are rounded up, and 612 points must give 2550 pixels.
 
@@ -73,9 +75,8 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
                 picture, *(sides := (ctypes.c_uint(), ctypes.c_uint()))
             )
             zoom = (sides[0].value * sides[1].value / area) ** 0.5
-            zoom = (
-                1 if _USUAL[0] < zoom < _USUAL[1] else max(zoom, min(1, 2000 / max(height, width)))
-            )
+            if zoom < _USUAL[1] and (zoom > _USUAL[0] or height * width < _LARGE):
+                zoom = 1
             shown = fineness.rendered(render, height, width, min(zoom, largest))
         else:
             shown = fineness.rendered_finely(render, height, width, source)
