@@ -69,7 +69,9 @@ def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Ma
         bounds.append(box)
         # A path may bridge the last few runs, as a link does the poles of a switch.
         while near := [
-            at for at in range(-min(4, len(runs)), -1) if _gap(bounds[at], box) < _GAP * letter
+            at
+            for at in range(-min(4, len(runs)), -1)
+            if _gap(bounds[at], box) < _GAP * letter and _side(bounds[at]) < _SIZES[1] * letter
         ]:
             merged = np.array(bounds[near[0] :])
             box = [*merged[:, :2].min(axis=0), *merged[:, 2:].max(axis=0)]
@@ -77,7 +79,7 @@ def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Ma
     for run, (top, left, bottom, right) in zip(runs, bounds, strict=True):
         is_stroke = len(run) == 1 and np.diff(vectors.starts[run[0] : run[0] + 2]) == 2
         if (
-            shaped[run].any()
+            (shaped[run].any() or len(run) > 3)
             and not is_stroke
             and max(bottom - top, right - left) < _SIZES[1] * letter
         ):
@@ -90,6 +92,10 @@ def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Ma
                 if vectors.filled[index]:
                     cv2.fillPoly(mask, points, (1,))
             yield corner, mask.view(bool)
+
+
+def _side(box: list[float]) -> float:
+    return max(box[2] - box[0], box[3] - box[1])
 
 
 def _gap(first: list[float], second: list[float]) -> float:

@@ -34,12 +34,18 @@ _SHORT = 2.8
 """Or if it has a loop, and its strokes are less than so many times as long as it is."""
 _LEADS = 0.6
 """The most that leads count in finding and comparing a symbol, beside 1 for its own ink."""
+_OWN = 0.7
+"""A place is off by at least this share of what it is off without the leads."""
+_STROKE = 1.4
+"""A symbol whose own ink is no longer than so many times its size is told only by its leads."""
 _STEM = 0.3
 """The share of the symbol's size at which a lead counts a third as much as at its start."""
 _DOTTED = 0.8
 """Where the edge of a lead is this dark, the dot of a junction covers it."""
 _WIRED, _BESIDE = 0.3, 0.5
 """What a lead counts in a symbol that is not plain, and extra ink that only touches the symbol."""
+BORROWED = 0.75
+"""A place that has this share of its ink on long straight strokes is an accident of them."""
 _BUSY = 0.1
 """Where this share of the surroundings is other ink, as on hatching, only a fill is extra."""
 _HOPELESS = 0.6
@@ -135,7 +141,8 @@ class Standard:
         crest = (steep > 0.75 * dilated(steep, 1)) & (steep > 0.2 * steep.max()) & (trust > 0)
         self._edges = np.flatnonzero(crest)
         # A wire may soon turn a corner, so a lead counts most where it starts.
-        nearness = np.exp(-depth(~self.hull) / (_STEM * self.size))
+        is_stroke = self.core.sum() < _STROKE * (self.pen + 0.7) * self.size
+        nearness = np.exp(-depth(~self.hull) / (_STEM * self.size) * (not is_stroke))
         leads = dilated(roles == LEAD, 1) & ~dilated(self.hull, 2)
         self._leads = (leads * nearness)[crest]
         trust *= inside * np.where(leads, nearness, 1)
@@ -143,7 +150,13 @@ class Standard:
         self._shares /= max(self._shares.sum(), 1e-6)
 
     def likeness(self, seen: Patch) -> float:
-        return float(self._cosines(seen) @ self._shares)
+        return self._mean(self._cosines(seen), self._shares)
+
+    def _mean(self, cosines: np.ndarray, shares: np.ndarray) -> float:
+        """Leads alone make no likeness, or every wire would have some."""
+        own = shares * (self._leads == 0)
+        means = (float(cosines @ one / max(one.sum(), 1e-6)) for one in (shares, own))
+        return min(next(means), 1 - _OWN * (1 - next(means)))
 
     def _cosines(self, seen: Patch) -> np.ndarray:
         theirs = slopes(blurred(seen, 0.7)).ravel()[self._edges] / self._slopes
@@ -196,8 +209,8 @@ class Standard:
         cosines = self._cosines(seen)
         bare = self._shares * (1 - 0.8 * dilated(other, slack + 1).ravel()[self._edges])
         return Difference(
-            float(cosines @ self._shares),
-            float(cosines @ bare / max(bare.sum(), 1e-6)),
+            self._mean(cosines, self._shares),
+            self._mean(cosines, bare),
             float((1 - cosines) @ self._leads / max(self._leads.sum(), 1e-6)),
             lack,
             excess,

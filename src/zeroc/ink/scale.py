@@ -10,7 +10,7 @@ from typing import final
 
 import numpy as np
 
-from zeroc.ink.comparison import Difference, Standard
+from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.planes import scale_of
 from zeroc.ink.sighting import Sighting
 
@@ -28,8 +28,6 @@ _USUAL, _ODD = 0.05, 0.6
 by only this share."""
 _COVERED = 0.02
 """What is taken from the likeness of a place when its covered edges are not counted."""
-BORROWED = 0.75
-"""A place that has this share of its ink on long straight strokes is an accident of them."""
 UNWIRED = 0.62
 """A plain symbol may lack one of two leads, but no more."""
 _LETTER, _EMPTY = 1.3, 0.85

@@ -9,7 +9,7 @@ from typing import final
 import numpy as np
 
 from zeroc.ink.anchors import anchored
-from zeroc.ink.comparison import Difference, Standard
+from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.pattern import Pattern
 from zeroc.ink.planes import Mask, Patch, Pose, mapped, scale_of, similarity
 from zeroc.ink.proposals import Proposal, propose
@@ -21,6 +21,8 @@ _FEW, _PAGE, _DECLINE = 24, 12_000_000, 0.15
 """Beyond so many places to so many pixels, only those this near to the best few are aligned."""
 _ALIKE, CLOSE = 0.72, 0.93
 """The likeness of a place that is kept, and that of a copy."""
+_PROMISING, _LACKING = 0.85, 0.4
+"""The search goes on while it finds places of this likeness that lack no more than this."""
 _FACTORS = 5
 """The further sizes and angles at which a whole page is searched, once a copy has shown them."""
 
@@ -128,7 +130,7 @@ class Survey:
     def _follow(self) -> None:
         """A sheet has few sizes and angles, so two copies show where to look for the rest."""
         while len(self._factors) <= _FACTORS:
-            factors = np.array([factor_of(one.pose) for one in self._found if one.likeness > CLOSE])
+            factors = np.array([factor_of(one.pose) for one in self._found if self._is(one, CLOSE)])
             new = [one for one in factors if not _is_near(one, np.array(self._factors)).any()]
             votes = Counter({one: int(_is_near(one, factors).sum()) for one in new})
             if not votes or max(votes.values()) < min(2, len(factors) - len(new) + 1):
@@ -158,9 +160,16 @@ class Survey:
             best = max(_until(each, lambda one: one.likeness > 0.985), key=_likeness)
             if best.likeness > _ALIKE:
                 self._keep(best)
-            failures = 0 if best.likeness > 0.85 else failures + 1
+            failures = 0 if self._is(best, _PROMISING) else failures + 1
             if failures > self._few // 2:
                 return
+
+    def _is(self, sighting: Sighting, alike: float) -> bool:
+        """Whether it is so alike by ink of its own."""
+        if sighting.likeness <= alike:
+            return False
+        found = sighting.difference(self._standard)
+        return found.borrowed < BORROWED and found.lack < _LACKING
 
     def _keep(self, new: Sighting) -> Sighting:
         index = self._places.find(new.centre, scale_of(new.pose))

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zeroc.ink.comparison import Difference, Standard
+from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.consensus import consensus
 from zeroc.ink.remainders import recurring
-from zeroc.ink.scale import BORROWED, STRETCHED, UNWIRED, Scale, stretch_of
+from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, stretch_of
 from zeroc.ink.sighting import CLOSE, Sighting
 
 _VARIANT = 1.0
