@@ -1,8 +1,11 @@
+import os
+
 import hypothesis
 import pytest
 
 import zeroc
 
+os.environ["ZEROC_STORE"] = "off"
 hypothesis.settings.register_profile(
     "quick", max_examples=40, deadline=None, derandomize=True, database=None
 )

@@ -53,6 +53,8 @@ MATCHES = 50_000
 """Matches of one concept in one picture."""
 MATCH_CELLS = 400_000_000
 """The summed area of the boxes of all masks that are kept for one picture."""
+STORE_BYTES = 2**30
+"""All the readings that are kept on disk."""
 DISCOVERED = 80
 """The shapes that discovery learns. Of more, it takes the commonest."""
 

@@ -265,7 +265,9 @@ class Model:
             self._pool, self._library.extended({c.name: c for c in learned}), self._layers
         )
         names = tuple(concept.name for concept in learned)
-        finds = list(search(pupil, names, pages, jobs=jobs, progress=progress))
+        finds = list(
+            search(pupil, names, pages, jobs=jobs, progress=progress, tolerant=bool(legend))
+        )
         counts = Takeoff(names, finds, areas).counts()
         renamed = dict(zip(names, names, strict=True))
         if legend is None:

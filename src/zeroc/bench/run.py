@@ -1,6 +1,7 @@
 """Running suites, and keeping their rows so that a stopped run resumes."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from importlib import import_module
@@ -57,6 +58,7 @@ def run_suite(name: str, options: Options, folder: Path | None = None) -> Iterat
         yield from kept
         return
     rows = []
+    os.environ["ZEROC_STORE"] = "off"  # Times include the reading of every page.
     try:
         module = import_module(f"zeroc.bench.{SUITES[name][0]}")
     except ModuleNotFoundError:

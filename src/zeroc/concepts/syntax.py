@@ -43,6 +43,20 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path, limits.CONCEPT_FILE_BYTES), path)
 
 
+def _pasted(text: str, message: str) -> str | None:
+    """What a text that was copied from elsewhere brought along, if that is where it fails."""
+    place = re.search(r"line (\d+), column (\d+)", message)
+    line = text.split("\n")[int(place[1]) - 1] if place else text
+    signs = {
+        "\r(?!\n|$)": "its lines end in CR alone; save it with LF or CRLF line ends",
+        "```": "it holds a Markdown fence; delete the lines with ```",
+        "[\xa0\u2007\u202f\u3000]": "it holds a no-break space; type a plain one",
+        "[\u201c\u201d\u2018\u2019]": "it holds curly quotes; type straight ones",
+    }
+    cause = next((cause for sign, cause in signs.items() if re.search(sign, line)), None)
+    return cause and f"{cause} (at line {place[1] if place else 1})"
+
+
 def parse_concepts(text: str, source: object) -> dict[str, Concept]:
     """The definitions in a concept file's text, in order. `source` names it in errors."""
     if len(text) > limits.CONCEPT_FILE_BYTES:
@@ -50,7 +64,8 @@ def parse_concepts(text: str, source: object) -> dict[str, Concept]:
     try:
         tables = tomllib.loads(text)
     except ValueError as error:  # Its own errors, and an integer with thousands of digits.
-        raise ZeroCError(f"{source}: not valid TOML: {_plainly(str(error))}") from error
+        cause = _pasted(text, str(error)) or _plainly(str(error))
+        raise ZeroCError(f"{source}: not valid TOML: {cause}") from error
     except RecursionError as error:
         raise ZeroCError(f"{source}: not a concept file: it is nested too deeply") from error
     if not isinstance(tables.get("format", {}), dict):

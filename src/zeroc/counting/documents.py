@@ -49,11 +49,12 @@ def finds_on(
     whole: bool = False,
     background: int | str | None = None,
     jobs: int | None = 1,
+    tolerant: bool = True,
 ) -> Iterator[list[Any]]:
     """For each page, its `Finds`, after any `batch.Note`; or a `batch.Failure`.
 
     A symbol's ink is first sought on all pages of a document. The costly tolerant search is then
-    made only for the symbols of which the document has no close copy.
+    made only for the symbols of which the document has no close copy, and only if `tolerant`.
     """
 
     def run(pages: Sequence[Any], symbols: Sequence[str], settled: Any) -> Iterator[list[Any]]:
@@ -70,6 +71,9 @@ def finds_on(
     def document_of(page: str | Picture) -> object:
         return split_name(page)[0] if isinstance(page, str) else id(page)
 
+    if not tolerant:
+        yield from run(pages, symbols, None)
+        return
     documents = [list(some) for _, some in groupby(pages, document_of)]
     for several, some in groupby(documents, lambda document: len(document) > 1):
         listed = list(some)
@@ -120,10 +124,11 @@ def search(
     background: int | str | None = None,
     jobs: int | None = 1,
     progress: Callable[[int, int], object] | None = None,
+    tolerant: bool = True,
 ) -> Iterator[Finds]:
     """The finds on every page. The first failure ends it."""
     listed = list(listed_pages(model, images, background))
-    answers = finds_on(listed, Router(model), symbols, min_score, whole, background, jobs)
+    answers = finds_on(listed, Router(model), symbols, min_score, whole, background, jobs, tolerant)
     for done, (image, found) in enumerate(zip(listed, answers, strict=True), 1):
         for page in found:
             if isinstance(page, batch.Failure):

@@ -125,7 +125,7 @@ def _name_of(blob: Box, lines: list[Line], letter: float) -> Line | None:
     beside = [one for one in beside if 0.5 * letter < gap(one) < _FURTHEST * letter]
     column = [one for one in beside if gap(one) < min(map(gap, beside)) + letter]
     nearest = min(column, key=lambda one: abs(2 * one.middle.imag - top - bottom), default=None)
-    above = [one for one in column if nearest and _follows(nearest, one)]
+    above = [one for one in lines if nearest and _follows(nearest, one)]
     return above[0] if above else nearest
 
 

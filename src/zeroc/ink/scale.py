@@ -38,6 +38,8 @@ _BLUR = 2.5
 """The pixels by which a fit may miss a symbol's width."""
 _FITS = -5.0, 3.0
 """The range of a fit's energy that counts. The second is also that of no fit."""
+_DOUBTFUL = -2.0, 2.0
+"""Between these energies of the ink alone, the fit is asked."""
 _SAY = 0.5
 """The fit's share of the energy."""
 _LACKING = 0.4, 1.5, 1.5
@@ -74,6 +76,14 @@ class Scale:
         fit = np.clip(_FITS[1] if sighting.fitted is None else sighting.fitted, *_FITS)
         say = _SAY * (1 if fit < 0 else self.trust**2)
         return float(max((1 - say) * energy + say * fit, _energy(own)))
+
+    def is_in_doubt(self, sighting: Sighting, found: Difference) -> bool:
+        own, doubt = self._flaws(sighting, found)
+        return (
+            own < 1
+            and _DOUBTFUL[0] < _energy(own, doubt) < _DOUBTFUL[1]
+            and found.borrowed < BORROWED
+        )
 
     def tolerantly(self, sighting: Sighting, found: Difference) -> float:
         own, doubt = self._flaws(sighting, found)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from zeroc.ink.outlines import Anchors, outlines
 from zeroc.ink.planes import Ints, Patch, Plane, Pose, scale_of, scaling
+from zeroc.store import Arrays, remembered
 
 DIRECTIONS = 16
 """An edge's direction is signed, so that a line has two, and a ring's hole tells it from a dot."""
@@ -18,6 +19,8 @@ _EDGE = 40
 """The least response of Sobel's filter: a step of ten grey levels, above the grain of a scan."""
 _BAND = 4_000_000
 """Pixels that are filtered at once."""
+_LARGE = 30_000_000
+"""The outlines of a page of so many pixels are kept in the store."""
 _PAPER = 0.85
 """The quantile of a patch's brightness that is its paper. Even hatching leaves so much."""
 
@@ -78,7 +81,23 @@ class Sheet:
 
     @cached_property
     def outlines(self) -> tuple[Anchors, Anchors]:
-        return outlines(self.octave(0))
+        gray = self.octave(0)
+        if gray.size < _LARGE:
+            return outlines(gray)
+        names = [f"{kind} {field}" for kind in ("stretch", "shape") for field in Anchors._fields]
+
+        def made() -> Arrays:  # Complex numbers are stored as pairs.
+            arrays = (np.ascontiguousarray(one) for kind in outlines(gray) for one in kind)
+            return {
+                name: one.view(float) if one.ndim == 1 else one
+                for name, one in zip(names, arrays, strict=True)
+            }
+
+        kept = remembered(["outlines", gray], made)
+        arrays = [
+            kept[name].view(complex) if kept[name].ndim == 1 else kept[name] for name in names
+        ]
+        return Anchors(*arrays[:3]), Anchors(*arrays[3:])
 
 
 def _edges(gray: Plane) -> Edges:

@@ -49,6 +49,15 @@ def is_settled(sightings: Sequence[Sighting]) -> bool:
     return bool(first and (first.plotted or next(close, None)))
 
 
+def is_in_doubt(sightings: Sequence[Sighting]) -> bool:
+    """Whether the layout's fit could turn the decision on some place in a picture of pixels."""
+    if not sightings or sightings[0].plotted:
+        return False
+    standard = consensus(sightings)
+    scale = Scale.of([one for one in sightings if is_close(one, standard)], standard)
+    return any(scale.is_in_doubt(one, one.difference(standard)) for one in sightings)
+
+
 def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     """All are of one pattern, and come from one page or one document."""
     if not sightings:

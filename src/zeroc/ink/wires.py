@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from skimage.morphology import skeletonize
 
 from zeroc.ink.planes import Ints, Mask, Plane, Points, convex, dilated, inked, ruled
 from zeroc.pictures.components import connected_components
@@ -56,6 +55,8 @@ class Net(NamedTuple):
 
 def trace_nets(gray: Plane, bodies: Sequence[Body]) -> list[Net]:
     """In the order of their first symbols."""
+    from skimage.morphology import skeletonize  # It is slow to import.
+
     if len(bodies) < 2:
         return []
     ink = _wires(gray, bodies)

@@ -11,7 +11,7 @@ from zeroc.ink.letters import is_letter
 from zeroc.ink.pattern import pattern_of
 from zeroc.ink.planes import mapped, scale_of, warped
 from zeroc.ink.sighting import CLOSE, Sighting, Survey, factor_of
-from zeroc.ink.weighing import Weight, hue_of, is_settled, weigh
+from zeroc.ink.weighing import Weight, hue_of, is_in_doubt, is_settled, weigh
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Fit, Kinds
 from zeroc.pictures.picture import Picture
@@ -40,12 +40,12 @@ class Copy(NamedTuple):
 
 
 def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Copy]:
-    """The tolerant search is made only if no close copy sets the standard, here or elsewhere."""
+    """The tolerant search is made only without close copies, or where the ink leaves doubt."""
     survey = Survey(scene.sheet, pattern_of(figure)).search()
     fitted: dict[Sighting, Fit] = {}
     others: list[Fit] = []
     sightings = noted(survey.sightings, scene)
-    if not scene.picture.is_plotted or not (settled or is_settled(sightings)):
+    if not (settled or is_settled(sightings)) or is_in_doubt(sightings):
         fits = scene.tracing.fit(figure, kinds)
         hints, others = ([f for f in fits if (f.energy < _HINT) == side] for side in (True, False))
         home = pattern_of(figure).home

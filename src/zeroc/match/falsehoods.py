@@ -24,10 +24,9 @@ _known: WeakKeyDictionary[Graph, dict[tuple[int, bool], frozenset[Term]]] = Weak
 
 
 def falsehoods(graph: Graph, scene: Scene, fit: Fit) -> frozenset[Term]:
-    known, pose = (
-        _known.setdefault(graph, {}),
-        (round(fit.turn / _STEP) * _STEP % 360, fit.mirrored),
-    )
+    known, pose = _known.setdefault(graph, {}), (0, False)
+    if any(scene.pool.primitives[name].role == "pose" for name in graph.primitives):
+        pose = round(fit.turn / _STEP) * _STEP % 360, fit.mirrored
     if pose not in known:
         known[pose] = frozenset(_tested(graph, scene, *pose))
     return known[pose]

@@ -1,6 +1,7 @@
 """The pages of a PDF, vector or scanned, as a viewer shows them. Coordinates count at 300 dpi."""
 
 import ctypes
+import hashlib
 import io
 import math
 import threading
@@ -24,6 +25,7 @@ from zeroc.pictures.pdf_text import letters_of, words_of
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.shown import Shown
 from zeroc.pictures.vectors import Frame, Vectors, Word
+from zeroc.store import Arrays, remembered
 
 MARK = "zeroc-"
 """An annotation whose name (/NM) starts so is a mark of ours, and no part of the drawing."""
@@ -35,7 +37,7 @@ _SCANNED = 0.5
 _USUAL = 0.45, 1.2
 """A scan of between so many times 300 dpi is read at 300, and any other at its own resolution."""
 _LARGE = 40_000_000
-"""Nor is a page of fewer pixels ever reduced, as it may have vectors over a coarse picture."""
+"""A page of fewer pixels is rendered quickly. It is neither reduced nor kept in the store."""
 _LOCK = threading.Lock()  # PDFium is not thread-safe, even across documents.
 _SCALE = DPI / 72 * (1 - 1e-9)  # Sizes are rounded up, and 612 points must give 2550 pixels.
 
@@ -59,7 +61,6 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
             raw.FPDF_RemoveFormFieldHighlight(document.formenv)
         page = document[index]
         width, height = (math.ceil(side * _SCALE) for side in page.get_size())
-        largest = fineness.largest_zoom(height, width, source)
         hide_marks(page)
         alone = pdfium.PdfDocument.new()
         alone.import_pages(document, [index])
@@ -68,21 +69,41 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
         check_streams(content.getvalue(), source)
         draw_markups(page)
         shares = [(abs(m.a * m.d - m.b * m.c) * _SCALE**2, one) for m, one in _pictures(page)]
-        area, picture = max(shares, key=lambda one: one[0], default=(0, None))
-        render = partial(_rendered, page)
-        if area > _SCANNED * height * width:
-            raw.FPDFImageObj_GetImagePixelSize(
-                picture, *(sides := (ctypes.c_uint(), ctypes.c_uint()))
-            )
-            zoom = (sides[0].value * sides[1].value / area) ** 0.5
-            if zoom < _USUAL[1] and (zoom > _USUAL[0] or height * width < _LARGE):
-                zoom = 1
-            shown = fineness.rendered(render, height, width, min(zoom, largest))
+        plotted = sum(area for area, _ in shares) < _LOGOS * height * width
+        read = partial(_planes, page, (height, width), shares, plotted, source)
+        if height * width < _LARGE:
+            planes = read()
         else:
-            shown = fineness.rendered_finely(render, height, width, source)
-    plotted = sum(area for area, _ in shares) < _LOGOS * height * width
-    drawing = Drawing.of(shown, _Contents(content.getvalue()), plotted)
+            file.seek(0)
+            digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[arg-type]
+            planes = remembered([digest, str(index), str(pdfium.PDFIUM_INFO)], read)
+    shown = Shown(planes["luma"], planes.get("rgb"), int(planes["step"][0]))
+    drawing = Drawing(shown, planes.get("gray", shown.luma), _Contents(content.getvalue()), plotted)
     return Picture.from_drawing(drawing, source, (height, width))
+
+
+def _planes(
+    page: pdfium.PdfPage,
+    shape: tuple[int, int],
+    shares: list[tuple[float, Any]],
+    plotted: bool,
+    source: str,
+) -> Arrays:
+    """The page as it looks, and as ink. `shares` has the area of each of its pictures."""
+    area, picture = max(shares, key=lambda one: one[0], default=(0, None))
+    render, pixels = partial(_rendered, page), shape[0] * shape[1]
+    if area > _SCANNED * pixels:
+        raw.FPDFImageObj_GetImagePixelSize(picture, *(sides := (ctypes.c_uint(), ctypes.c_uint())))
+        zoom = (sides[0].value * sides[1].value / area) ** 0.5
+        if zoom < _USUAL[1] and (zoom > _USUAL[0] or pixels < _LARGE):
+            zoom = 1
+        shown = fineness.rendered(render, *shape, min(zoom, fineness.largest_zoom(*shape, source)))
+    else:
+        shown = fineness.rendered_finely(render, *shape, source)
+    planes: Arrays = {"luma": shown.luma, "step": np.array([shown.step])}
+    if (gray := Drawing.of(shown, None, plotted).gray) is not shown.luma:
+        planes["gray"] = gray
+    return planes if shown.rgb is None else planes | {"rgb": shown.rgb}
 
 
 @final

@@ -101,7 +101,14 @@ def _concept_routes(path: Path | None) -> APIRouter:
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, ZeroCError):
-        return refusal({LimitError: 413, ConflictError: 409}.get(type(error), 422), str(error))
+        return refusal(
+            413
+            if isinstance(error, LimitError)
+            else 409
+            if isinstance(error, ConflictError)
+            else 422,
+            str(error),
+        )
     if isinstance(error, RequestValidationError):
         deepest = max(error.errors(), key=lambda one: len(one["loc"]))
         steps = [

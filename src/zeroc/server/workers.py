@@ -71,9 +71,9 @@ class Workers:
                 if not self._idle:
                     self._idle.append(_Worker(self.setup))
                 await to_thread.run_sync(worker.submit, job, body)
-                deadline = time.monotonic() + seconds
+                deadline = time.monotonic() + seconds - worker.compiling.value
                 while not await to_thread.run_sync(worker.connection.poll, _PATIENCE):
-                    if time.monotonic() > deadline or await abandoned():
+                    if time.monotonic() > deadline + worker.compiling.value or await abandoned():
                         if lane:
                             await to_thread.run_sync(worker.stop, abandon_on_cancel=True)
                         raise LimitError(
@@ -109,7 +109,10 @@ class _Worker:
         context.set_forkserver_preload(["zeroc.model", __name__])
         self.connection, theirs = context.Pipe()
         stops, self._stops = context.Pipe(duplex=False)
-        self._process = context.Process(target=_work, args=(theirs, stops, setup), daemon=True)
+        self.compiling = context.RawValue("d")
+        """The seconds that it has spent compiling loops. They count against no job."""
+        given = theirs, stops, setup, self.compiling
+        self._process = context.Process(target=_work, args=given, daemon=True)
         self._process.start()
         theirs.close()
         stops.close()
@@ -142,7 +145,7 @@ class _Worker:
         self.connection.close()
 
 
-def _work(connection: Connection, stops: Connection, setup: Setup) -> None:
+def _work(connection: Connection, stops: Connection, setup: Setup, compiling: Any) -> None:
     """Answer jobs until the server is gone."""
     number, running, stopped = 0, 0, -1
 
@@ -162,8 +165,16 @@ def _work(connection: Connection, stops: Connection, setup: Setup) -> None:
                     _thread.interrupt_main()
                     time.sleep(_PATIENCE)
 
+    def clock(main: int = threading.get_ident()) -> None:
+        while True:
+            start = time.monotonic()
+            time.sleep(10 * _PATIENCE)
+            stack = traceback.walk_stack(sys._current_frames().get(main))
+            if any(frame.f_code.co_name == "_compile_for_args" for frame, _ in stack):
+                compiling.value += time.monotonic() - start
+
     signal.signal(signal.SIGINT, heed)
-    for watcher in (_die_with_server, listen):
+    for watcher in (_die_with_server, listen, clock):
         threading.Thread(target=watcher, daemon=True).start()
     use_one_thread()
     with suppress(EOFError, ConnectionError):

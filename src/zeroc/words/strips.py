@@ -21,6 +21,8 @@ _RULE = 1.5
 """A straight run of so many times the tallest letter's height is a wire or a rule."""
 _SPACE = 0.75
 """The widest gap within a line, as a share of its height."""
+_BLOT = 8
+"""Small letters run together into pieces of up to so many times their height."""
 _SMALLEST = 5
 """The least height of a letter, in pixels."""
 _USUAL = 30
@@ -78,7 +80,9 @@ def strips(darkness: Patch, tallest: float, known: Mask | None = None) -> list[S
     rules = ruled(ink, round(_RULE * tallest))
     _, labels, stats, _ = cv2.connectedComponentsWithStats((ink & ~rules).view(np.uint8))
     low, sides = stats[:, 1::-1], stats[:, 3:1:-1]
-    small = (sides.min(axis=1) <= tallest) & (sides.max(axis=1) <= 4 * tallest) & (stats[:, 4] > 1)
+    small = (
+        (sides.min(axis=1) <= tallest) & (sides.max(axis=1) <= _BLOT * tallest) & (stats[:, 4] > 1)
+    )
     pieces = np.flatnonzero(small[1:]) + 1
     low, high = low[pieces], (low + sides)[pieces]
     found, taken = [], np.zeros(len(pieces), bool)

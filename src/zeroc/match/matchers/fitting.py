@@ -105,7 +105,8 @@ def place_fits(graph: Graph, scene: Scene, fits: list[Fit]) -> list[Match]:
     edges = []
     for edge in graph.edges:
         first, second = masks[edge.first] * bent, masks[edge.second] * bent
-        edges.append((edge, _added(scene.scorer.edge(edge, first, second), first * second)))
+        energies = scene.scorer.edge(edge, first, second) if bent.any() else np.zeros(len(fits))
+        edges.append((edge, _added(energies, first * second)))
     tallies, *_ = clause_terms(graph, scene, np.column_stack(list(masks.values())))
     additions = [added for _, added in edges] + [a for some in further.values() for _, a in some]
     placements = []

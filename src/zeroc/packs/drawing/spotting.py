@@ -4,9 +4,9 @@ import numpy as np
 
 from zeroc.packs.drawing.geometry import Ints, Reals, bounds
 from zeroc.packs.drawing.reading.page import Page
-from zeroc.packs.drawing.scoring.columns import OF_LIKENESS, OF_PART, OF_POINT
+from zeroc.packs.drawing.scoring.columns import OF_LIKENESS, OF_PART, OF_POINT, Evidence
 from zeroc.packs.drawing.scoring.context import ContextRescorer, peers_of
-from zeroc.packs.drawing.scoring.evidence import Evidence, gather_evidence
+from zeroc.packs.drawing.scoring.evidence import gather_evidence
 from zeroc.packs.drawing.scoring.judge import TERMS, Judge
 from zeroc.packs.drawing.search.candidates import Candidates, find_candidates
 from zeroc.packs.drawing.search.poses import Poses

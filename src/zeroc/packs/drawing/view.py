@@ -1,28 +1,27 @@
-"""One page as the matcher and the learner see it."""
+"""One page as the matcher and the learner see it.
+
+The compiled loops are imported where they are used, since a count of exact copies needs none.
+"""
 
 from collections.abc import Sequence
-from typing import final
+from typing import TYPE_CHECKING, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from zeroc.concepts.figure import Figure
-from zeroc.packs.drawing.example import trace_example
 from zeroc.packs.drawing.geometry import Points, along, length, sample
-from zeroc.packs.drawing.handwriting.bending import fit_handwriting
 from zeroc.packs.drawing.primitives.outline import SURE, Outline
 from zeroc.packs.drawing.primitives.relations import Pairs
-from zeroc.packs.drawing.primitives.shapes import find_shapes
-from zeroc.packs.drawing.reading.page import Page
-from zeroc.packs.drawing.reading.parts import Part, idealised
 from zeroc.packs.drawing.reading.windows import Windows
 from zeroc.packs.drawing.scoring.context import ContextRescorer
 from zeroc.packs.drawing.scoring.judge import Judge
-from zeroc.packs.drawing.search.template import Template
-from zeroc.packs.drawing.spotting import spot
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Fit, Kinds, Trace, Tracing
 from zeroc.pictures.region import Box, Region
+
+if TYPE_CHECKING:
+    from zeroc.packs.drawing.reading.page import Page
 
 
 @final
@@ -37,10 +36,12 @@ class DrawingReading(Tracing):
         """Of proposals that may not be a shape of their own, such as a stretch of a line."""
 
     @property
-    def _page(self) -> Page:
+    def _page(self) -> "Page":
         return self._windows.page()
 
     def trace(self, box: Box | None, text: bool = False) -> Trace:
+        from zeroc.packs.drawing.example import trace_example
+
         return trace_example(self._windows.page(box), box, text)
 
     def text_at(self, points: Points, near: Box) -> NDArray[np.float64]:
@@ -51,6 +52,8 @@ class DrawingReading(Tracing):
         return self._page.looseness
 
     def may_be(self, concept: str, part: Region) -> bool:
+        from zeroc.packs.drawing.reading.parts import Part, idealised
+
         path = self._outline(part).paths[0]
         closed = len(path) > 3 and path[0] == path[-1]
         if concept in ("curve", "text") or (concept == "arc" and len(path) > 2 and not closed):
@@ -59,12 +62,19 @@ class DrawingReading(Tracing):
         return idealised(Part(points, part.width, filled=part.filled))[0] == concept
 
     def fit(self, figure: Figure, kinds: Kinds, near: Box | None = None) -> list[Fit]:
+        from zeroc.packs.drawing.search.template import Template
+        from zeroc.packs.drawing.spotting import spot
+
         return spot(self._windows.page(near), Template(figure, kinds), self._judge, self._rescorer)
 
     def bend(self, figures: Sequence[Figure]) -> list[Fit]:
+        from zeroc.packs.drawing.handwriting.bending import fit_handwriting
+
         return fit_handwriting(self._page, figures)
 
     def propose(self) -> list[Region]:
+        from zeroc.packs.drawing.primitives.shapes import find_shapes
+
         shapes, words = find_shapes(self._page)
         regions = {self._region([one.path], one.width, one.filled): one.weight for one in shapes}
         regions = {self._region(word, self._page.pen): 0.0 for word in words} | regions

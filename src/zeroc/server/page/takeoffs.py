@@ -38,6 +38,11 @@ def candidates(finds: Finds) -> list[Match]:
     return list({id(one): one for one in finds.matches + finds.doubtful + finds.nearest}.values())
 
 
+def _key(match: Match) -> object:
+    """It stays the same when a count weighs the match anew."""
+    return match.concept, id(match.parts), id(match.region)
+
+
 @final
 class Takeoffs:
     """It keeps the searches of the last desk, and as many others as a document may have pages."""
@@ -56,11 +61,13 @@ class Takeoffs:
         takeoff, searches = self._takeoff(desk)
         pages = {}
         for search, rulings in zip(searches, takeoff.rulings(), strict=True):
-            places = {id(one): at for at, one in enumerate(candidates(search.finds))}
+            places = {_key(one): at for at, one in enumerate(candidates(search.finds))}
             spot = desk.spot if desk.spot and desk.spot.source == search.finds.source else None
             boxed = spot and ruling_at(rulings, spot.concept, spot.box)
             pages[search.key] = [
-                {"place": places.get(id(one.match)), "standing": one.standing}
+                {"place": places.get(_key(one.match)), "standing": one.standing}
+                | {"number": one.match.number, "label": one.match.tag, "score": one.match.score}
+                | {"differs": one.match.differs, "variant": one.match.variant}
                 | {"verdict": one.verdict, "boxed": one is boxed}
                 for one in rulings
             ]
@@ -73,11 +80,9 @@ class Takeoffs:
             raise ZeroCError("the server has restarted; export again when the pages are searched")
         counts, pages = takeoff.counts(), []
         for page, (*_, frame) in zip(counts.pages, searches, strict=True):
-            matches, misses = (
-                tuple(one.framed(frame) for one in some)
-                for some in (page.matches, page.near_misses)
-            )
-            pages.append(replace(page, shape=frame.shape, matches=matches, near_misses=misses))
+            lists = "matches", "near_misses", "variants"
+            framed: Any = {key: tuple(m.framed(frame) for m in getattr(page, key)) for key in lists}
+            pages.append(replace(page, shape=frame.shape, **framed))
         return replace(counts, pages=tuple(pages))
 
     def _takeoff(self, desk: schemas.Desk) -> tuple[Takeoff, Sequence[Search]]:

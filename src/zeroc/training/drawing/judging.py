@@ -8,8 +8,8 @@ import torch
 from torch import nn
 from torch.nn.functional import softplus
 
+from zeroc.packs.drawing.scoring.columns import GAP, WEIGHT, Floats
 from zeroc.packs.drawing.scoring.context import ContextRescorer, Peers, peers_of
-from zeroc.packs.drawing.scoring.evidence import GAP, WEIGHT, Floats
 from zeroc.packs.drawing.scoring.judge import Judge
 from zeroc.packs.drawing.spotting import one_per_place
 from zeroc.training.drawing.searches import CLUTTER, WRONG, Search

@@ -17,7 +17,8 @@ from zeroc.packs.drawing.reading.layers import read_layers
 from zeroc.packs.drawing.reading.network import Reader
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.reading.paper import Paper
-from zeroc.packs.drawing.scoring.evidence import Evidence, gather_evidence
+from zeroc.packs.drawing.scoring.columns import Evidence
+from zeroc.packs.drawing.scoring.evidence import gather_evidence
 from zeroc.packs.drawing.search.candidates import find_candidates
 from zeroc.packs.drawing.search.template import CORE, Template
 from zeroc.packs.drawing.spotting import page_points

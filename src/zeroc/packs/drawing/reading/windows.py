@@ -1,15 +1,19 @@
 """A page whose strokes are read when they are asked for, and only as far as they are."""
 
-from functools import cached_property
-from typing import final
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import TYPE_CHECKING, final
 
-from zeroc.packs.drawing.reading.layers import read_layers, tiles_over
-from zeroc.packs.drawing.reading.network import Reader
-from zeroc.packs.drawing.reading.page import Page
+from zeroc.packs.drawing.reading.layers import Layers, read_layers, tiles_over
+from zeroc.packs.drawing.reading.network import LAYERS, Reader
 from zeroc.packs.drawing.reading.paper import Paper
 from zeroc.packs.drawing.reading.plotted import Plot
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box
+from zeroc.store import remembered
+
+if TYPE_CHECKING:
+    from zeroc.packs.drawing.reading.page import Page
 
 _MARGIN = 150
 """The least surroundings of a box that are read, in pixels. They show its wires and neighbours."""
@@ -25,7 +29,7 @@ class Windows:
         self._reader, self._picture = reader, picture
         self._windows: dict[Box, Page] = {}
 
-    def page(self, box: Box | None = None) -> Page:
+    def page(self, box: Box | None = None) -> "Page":
         """The whole page, or a part of it that holds a box and its surroundings."""
         if not box:
             return self._whole
@@ -39,7 +43,7 @@ class Windows:
         return self._windows[window]
 
     @cached_property
-    def _whole(self) -> Page:
+    def _whole(self) -> "Page":
         return self._read(None)
 
     @cached_property
@@ -51,8 +55,19 @@ class Windows:
         vectors = self._picture.vectors
         return None if vectors is None else Plot(vectors, self._paper.zoom)
 
-    def _read(self, window: Box | None) -> Page:
-        return Page(read_layers(self._reader, self._paper, self._plot, window))
+    def _read(self, window: Box | None) -> "Page":
+        from zeroc.packs.drawing.reading.page import Page
+
+        read = partial(read_layers, self._reader, self._paper, self._plot, window)
+        if window or self._picture.is_plotted:
+            return Page(read())
+        key = "layers", self._picture.gray, *self._reader.weights().values()
+        planes = remembered(
+            key, lambda: dict(zip(LAYERS, attrgetter(*LAYERS)(read()), strict=True))
+        )
+        return Page(
+            Layers(self._picture.shape, self._paper.zoom, *(planes[name] for name in LAYERS))
+        )
 
 
 def _area(box: Box) -> int:

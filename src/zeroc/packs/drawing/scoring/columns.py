@@ -6,6 +6,9 @@ shares of the symbol's side, and a point's partner is the nearest point of the p
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 
 class PointColumns(NamedTuple):
     """Of a point of the fitted template. Those before `filled` are 0 in a flawless copy."""
@@ -103,3 +106,33 @@ OF_SAMPLE = SampleColumns(*range(5))
 OF_STRAY = StrayColumns(*range(16))
 OF_PART = PartColumns(*range(11))
 OF_LIKENESS = LikenessColumns(*range(6))
+
+
+Floats = NDArray[np.float32]
+
+POINT, PART, STRAY, LIKENESS = len(OF_POINT), len(OF_PART) - 1, len(OF_STRAY) - 1, len(OF_LIKENESS)
+SETTING, BENDING, STYLE = 11, 7, 8
+"""The numbers of measures. A part's first column and a stray's only weigh the others."""
+GAP, KINK, BEND, PALE, LESS, MORE, FILL, WEIGHT = 0, 2, 6, 11, 16, 12, 20, 25
+"""Columns of a point. `MORE` and `LESS` start four each: width, and ink at three distances."""
+FAULTS = OF_POINT.filled
+"""A point's first measures are 0 in a flawless copy. The others say what kind of point it is."""
+
+
+class Evidence(NamedTuple):
+    points: Floats
+    """(candidates, points, POINT): how the page looks at each point of the template."""
+    members: Floats
+    """(parts, points): 1 where a point belongs to a part."""
+    parts: Floats
+    """(parts, 1 + PART): the number of its points, and what each part is like."""
+    strays: Floats
+    """(candidates, strays, 1 + STRAY): the length and nature of ink that the template leaves."""
+    setting: Floats
+    """(candidates, SETTING): how rich and regular the template is, and how the page is drawn."""
+    likeness: Floats
+    """(candidates, LIKENESS): the ink as a whole, beside the example's."""
+    bending: Floats
+    """(candidates, BENDING)"""
+    style: Floats
+    """(candidates, STYLE): size, direction and proportions, which copies on one page share."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zeroc.packs.drawing.geometry import Ints
-from zeroc.packs.drawing.scoring.evidence import (
+from zeroc.packs.drawing.scoring.columns import (
     BEND,
     FILL,
     GAP,

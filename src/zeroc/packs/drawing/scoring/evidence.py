@@ -1,15 +1,22 @@
 """What is measured about each candidate. The judge learns what the measures are worth."""
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
 from zeroc.compiled import compiled
 from zeroc.packs.drawing.geometry import Plane, Points, Reals
 from zeroc.packs.drawing.reading.page import Page
 from zeroc.packs.drawing.reading.strokes import Strokes
-from zeroc.packs.drawing.scoring.columns import OF_LIKENESS, OF_PART, OF_POINT, OF_SAMPLE, OF_STRAY
+from zeroc.packs.drawing.scoring.columns import (
+    LIKENESS,
+    OF_LIKENESS,
+    OF_POINT,
+    OF_SAMPLE,
+    OF_STRAY,
+    POINT,
+    STRAY,
+    Evidence,
+    Floats,
+)
 from zeroc.packs.drawing.search.candidates import Candidates
 from zeroc.packs.drawing.search.fitting import Fitted
 from zeroc.packs.drawing.search.poses import Poses
@@ -25,39 +32,11 @@ from zeroc.packs.drawing.search.template import (
     Template,
 )
 
-Floats = NDArray[np.float32]
-
-POINT, PART, STRAY, LIKENESS = len(OF_POINT), len(OF_PART) - 1, len(OF_STRAY) - 1, len(OF_LIKENESS)
-SETTING, BENDING, STYLE = 11, 7, 8
-"""The numbers of measures. A part's first column and a stray's only weigh the others."""
-GAP, KINK, BEND, PALE, LESS, MORE, FILL, WEIGHT = 0, 2, 6, 11, 16, 12, 20, 25
-"""Columns of a point. `MORE` and `LESS` start four each: width, and ink at three distances."""
-FAULTS = OF_POINT.filled
-"""A point's first measures are 0 in a flawless copy. The others say what kind of point it is."""
 _STRAYS = 32
 _EXPLAINED, _AROUND = 0.025, 0.3
 """Ink this near the template is its own. Other ink is stray up to this far outside its hull."""
 _STYLE_MODES = [7, 9, 12, 14]
 """The modes that move the inner strokes, to either side of the middle along each axis."""
-
-
-class Evidence(NamedTuple):
-    points: Floats
-    """(candidates, points, POINT): how the page looks at each point of the template."""
-    members: Floats
-    """(parts, points): 1 where a point belongs to a part."""
-    parts: Floats
-    """(parts, 1 + PART): the number of its points, and what each part is like."""
-    strays: Floats
-    """(candidates, strays, 1 + STRAY): the length and nature of ink that the template leaves."""
-    setting: Floats
-    """(candidates, SETTING): how rich and regular the template is, and how the page is drawn."""
-    likeness: Floats
-    """(candidates, LIKENESS): the ink as a whole, beside the example's."""
-    bending: Floats
-    """(candidates, BENDING)"""
-    style: Floats
-    """(candidates, STYLE): size, direction and proportions, which copies on one page share."""
 
 
 def gather_evidence(page: Page, template: Template, candidates: Candidates) -> Evidence:

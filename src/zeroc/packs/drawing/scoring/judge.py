@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from zeroc.packs.drawing.scoring.evidence import (
+from zeroc.packs.drawing.scoring.columns import (
     BENDING,
     FAULTS,
     LIKENESS,
