@@ -25,9 +25,9 @@ def test_count_prints_a_table_and_writes_its_files(zeroc):
     assert [(row["source"], row["concept"]) for row in listed] == [("e.json", "E"), ("f.json", "F")]
     pages = PdfReader("marked.pdf").pages
     assert [[mark["/Subj"] for mark in page.annotations or ()] for page in pages] == [
-        ["E"],
-        ["F"],
-        [],
+        ["E", "key"],
+        ["F", "key"],
+        ["key"],
     ]
     rgb = np.array(Image.open("sheet.png").convert("RGB"))
     assert all((rgb == color).all(axis=2).any() for color in PART_COLORS[:4])

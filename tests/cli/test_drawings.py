@@ -136,5 +136,6 @@ def test_showing_a_drawing_takes_less_memory_than_two_copies_of_it(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * page.size
-    for shown in (definition, matches[0], model.count("bow", small)):
-        assert shows_parts(shown._repr_png_())
+    assert shows_parts(definition._repr_png_()) and shows_parts(matches[0]._repr_png_())
+    # A contact sheet leaves the page's own ink in view.
+    assert not shows_parts(model.count("bow", small)._repr_png_())

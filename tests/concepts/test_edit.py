@@ -71,12 +71,12 @@ def test_a_saved_file_states_the_current_format(head):
     plain = '[x]  # mine\ndescription = "a thing"\n# note\nparts = { a = "line" }\n'
     rest = '\n# about y\n[y]\nparts = { a = "rect" }\n'
     first, second = (parse_concepts(text, "")["x"] for text in (plain, SECOND))
-    assert with_concept("", second, "") == "format = 2\n\n" + SECOND
+    assert with_concept("", second, "") == "format = 3\n\n" + SECOND
     assert with_concept(head + rest, first, "").startswith(
-        (head.replace("1", "2") or "format = 2\n\n") + rest
+        (head.replace("1", "3").replace("2", "3") or "format = 3\n\n") + rest
     )
     raised = with_concept(head + plain + rest, second, "", force=True)
-    assert raised.startswith("format = 2")
+    assert raised.startswith("format = 3")
     back = with_concept(raised, first, "", force=True)
     assert parse_concepts(back, "") == parse_concepts(plain + rest, "")
     assert all(kept in back for kept in ("# mine", "# note", "a thing", rest))

@@ -9,9 +9,10 @@ import pypdfium2
 import pytest
 from pypdf import PdfReader, PdfWriter, generic
 from pypdf.annotations import Link
+from scipy import ndimage
 
 from zeroc.counting.counts import Counts
-from zeroc.counting.marks import COLORS
+from zeroc.counting.overlay import COLORS
 from zeroc.counting.page import Page
 from zeroc.counting.verdicts import by_hand
 from zeroc.errors import ZeroCError
@@ -55,8 +56,12 @@ def counts_of(*sources, name="bar"):
 
 def assert_the_bar_is_framed(path, index=0):
     rgb = np.array(pypdfium2.PdfDocument(path)[index].render(4).to_pil().convert("RGB"), int)
-    frame = box_of(np.abs(rgb - COLORS[0]).max(axis=2) < 30)
-    margins = np.subtract(box_of(rgb.max(axis=2) < 80), frame) * (1, 1, -1, -1)
+    bar = ndimage.binary_opening(rgb.max(axis=2) < 80, np.ones((20, 20)))  # Without the key's text.
+    colored = np.abs(rgb - COLORS[0]).max(axis=2) < 30
+    pieces, _ = ndimage.label(ndimage.binary_fill_holes(colored) & ~colored)
+    (inside,) = np.unique(pieces[bar])
+    assert inside
+    margins = np.subtract(box_of(bar), frame := box_of(pieces == inside)) * (1, 1, -1, -1)
     assert 0 < margins.min() <= margins.max() < 0.2 * max(np.subtract(frame[2:], frame[:2]))
     assert np.ptp(margins) <= 3
 
@@ -80,7 +85,7 @@ def test_the_copy_keeps_other_pages_links_and_outlines_and_not_earlier_marks(tmp
     source = write_pdf(tmp_path / "a.pdf", pages=2)
     counts_of(f"{source}#2").save_marked(tmp_path / "once.pdf")
     counts_of(f"{tmp_path}/once.pdf#2").save_marked(tmp_path / "twice.pdf")
-    assert subtypes(tmp_path / "twice.pdf") == [["/Link"], ["/Link", "/Square"]]
+    assert subtypes(tmp_path / "twice.pdf") == [["/Link"], ["/Link", "/Square", "/Stamp"]]
     assert PdfReader(tmp_path / "twice.pdf").outline[0].title == "First"
 
 

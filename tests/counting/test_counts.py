@@ -13,7 +13,7 @@ from drawing import PLUS, E, F
 from PIL import Image
 
 from zeroc import Model, ZeroCError
-from zeroc.counting.marks import COLORS
+from zeroc.counting.overlay import COLORS
 
 
 def row_of(*shapes):

@@ -50,5 +50,7 @@ def test_drawings(tmp_path):
     sheet, model = Sheet(120, 240), zeroc.load("drawing")
     boxes = [sheet.draw(FLAG, 50 + 60j, 1.5), sheet.draw(FLAG, 180 + 60j, 1.2, turn=70)]
     text = model.learn("flag", sheet.image, box=boxes[0]).to_toml()
-    assert found_at(model.detect("flag", sheet.image, all=True), list(map(middle, boxes)))
+    text = re.sub(r"(?m)^ink\..*", "", text)  # Ink is compared without any weights.
+    found = model.with_concepts(text).detect("flag", sheet.image, all=True)
+    assert found_at(found, list(map(middle, boxes)))
     assert not scrambled("drawing", tmp_path).with_concepts(text).detect("flag", sheet.image)

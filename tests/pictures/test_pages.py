@@ -151,11 +151,11 @@ def test_pages_are_named_picked_and_read_from_many_threads(tmp_path, name):
 
 def test_a_page_past_the_limit_is_refused_only_when_it_is_reached(tmp_path):
     writer = document(path := tmp_path / "a.pdf")
-    writer.add_blank_page(14400, 14400)
+    writer.add_blank_page(300_000, 14400)
     writer.write(path)
     pages = DRAWING.each(path)
     assert len(page_names(path)) == 2 and next(pages).shape == PAGE.shape
-    with pytest.raises(LimitError, match=r"a.pdf#2: 60,000×60,000 pixels; the limit"):
+    with pytest.raises(LimitError, match=r"a.pdf#2: 60,000×1,250,000 pixels; the limit"):
         next(pages)
 
 

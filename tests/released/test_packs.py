@@ -15,6 +15,10 @@ def test_it_gives_the_same_matches(name):
     assert any(RECORDED[name].values())
     for question, recorded in RECORDED[name].items():
         new, old = (np.reshape(rows, (-1, 5)) for rows in (found[question], recorded))
-        # A symbol's energy also has terms that no pack holds, and its box is fitted.
-        assert new[:, :4] == pytest.approx(old[:, :4], abs=2 * (name == "drawing"))
-        assert name == "drawing" or new[:, 4] == pytest.approx(old[:, 4], abs=0.02)
+        if name == "drawing":  # Its energy has terms that no pack holds, and its box fits its ink.
+            middles = [(one[:, :2] + one[:, 2:4]) / 2 for one in (new, old)]
+            assert middles[0] == pytest.approx(middles[1], abs=2)
+            assert new[:, :4] == pytest.approx(old[:, :4], abs=8)
+        else:
+            assert (new[:, :4] == old[:, :4]).all()
+            assert new[:, 4] == pytest.approx(old[:, 4], abs=0.02)

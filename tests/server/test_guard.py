@@ -1,6 +1,9 @@
 import pytest
+from starlette.responses import PlainTextResponse
+from starlette.testclient import TestClient
 
 from zeroc.server import limits
+from zeroc.server.guard import Guard
 
 
 @pytest.mark.parametrize(
@@ -34,3 +37,13 @@ def test_a_request_must_be_small_and_say_so(client, monkeypatch):
 
 def test_only_the_page_is_served(client):
     assert client.get("/%2e%2e/app.py").status_code == 404
+
+
+def test_a_token_is_needed_where_one_was_printed():
+    app = Guard(PlainTextResponse("the drawings"), "127.0.0.1", "secret")
+    client = TestClient(app, "http://127.0.0.1:9000")
+    for path in ("/", "/api/models", "/?token=wrong", "/?token=%C3%A4"):
+        assert client.get(path).status_code == 403
+    assert client.get("/", headers={"authorization": "Bearer secret"}).text == "the drawings"
+    assert client.get("/?token=secret").url == "http://127.0.0.1:9000/"
+    assert client.get("/api/models").text == "the drawings"

@@ -9,6 +9,7 @@ import shutil
 import pytest
 from penned import FLAG, SQUARE, TRIANGLE, Sheet, middle, ring
 from playwright.sync_api import expect
+from plotted import BOWTIE, STEM, Plot, row
 from pycocotools.coco import COCO
 from pypdf import PdfReader
 from released.record_counting import HERE as RELEASED
@@ -72,7 +73,9 @@ def test_box_review_reload_and_hand_on(bench, plan):
     listed = json.loads(bench.export("JSON").path().read_text())["pages"]
     for index, count in enumerate(map(int, shown)):
         assert sum(row["page"] == str(index + 1) for row in rows) == count
-        assert len(marked.pages[index].annotations or ()) == count
+        assert [one["/Subtype"] for one in marked.pages[index].annotations].count(
+            "/Square"
+        ) == count
         assert len(coco.getAnnIds(index + 1)) == len(listed[index]["matches"]) == count
     assert {row["concept"] for row in rows} == {"'=flag"}
     places = [middle(match["box"]) for match in listed[0]["matches"]]
@@ -242,3 +245,30 @@ def test_a_work_folder_of_the_second_release_opens_whole(unopened, server):
             for match in old["matches"]:
                 gaps = (abs(middle(one["box"]) - middle(match["box"])) for one in new["matches"])
                 assert min(gaps) < 4
+
+
+def test_a_variant_on_another_page_is_left_out_as_the_command_does(bench, tmp_path):
+    second = Plot().draw(BOWTIE, *row(3, 300)).draw(STEM, *row(3, 300))
+    bench.open(Plot().draw(BOWTIE, *row(5, 300)).save(tmp_path / "a.pdf", second))
+    bench.box("Box", (255, 135, 345, 265))
+    bench.shows("5 matches of symbol1")
+    expect(bench["#sheet button"].get_by_text("variant")).to_have_count(3)
+    assert bench.export("Spreadsheet").path().read_bytes().startswith(b"PK")
+
+
+def test_boxes_keep_their_nominal_pixels_on_a_page_that_is_read_finer(bench, tmp_path):
+    places = row(3, 60, 60, 80)
+    path = tmp_path / "tiny.svg"
+    shape = "m-10,-6 l20,12 v-12 l-20,12 z"
+    marks = "".join(f'<path d="M{at.real},{at.imag} {shape}"/>' for at in places)
+    path.write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="120" fill="none"'
+        f' stroke="black" stroke-width="0.6">{marks}</svg>'
+    )
+    assert load("drawing").read(path)[0].frame.zoom > 1
+    bench.open(path)
+    bench.box("Box", (50, 46, 70, 74))
+    bench.shows("3 matches of symbol1")
+    (page,) = json.loads(bench.export("JSON").path().read_text())["pages"]
+    found = sorted((middle(one["box"]) for one in page["matches"]), key=abs)
+    assert found == pytest.approx(places, abs=1.5)

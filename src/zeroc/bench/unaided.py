@@ -98,7 +98,7 @@ def discovery(options: Options, keep: Callable[[Case], bool] = lambda _: True) -
     """The time is for each kind."""
     for task, cases in chosen_cases(options, keep):
         if task.startswith(("takeoff", "plan")):
-            start, scores = time.process_time(), []
+            start, scores = time.process_time(), list[float]()
             for case in cases:
                 scores += best_groups(case, load("drawing").discover(*case.symbols)).values()
             yield mean(

@@ -17,6 +17,7 @@ from zeroc.pictures.picture import Picture
 
 if TYPE_CHECKING:
     from zeroc.ink.sighting import Sighting
+    from zeroc.langevin.solver import Langevin
 
 NEAR = 0.4
 """A near miss has this share of the score that a match needs."""
@@ -53,15 +54,19 @@ class Finds:
     """The layouts in each symbol whose tolerant search was left until the document is known."""
 
     def joined(self, other: "Finds") -> "Finds":
-        """With those of a later search for some of the symbols, in place of their own."""
+        """With those of a later search, in place of any earlier ones of the same symbols."""
         lists = (
             tuple(one for one in own if one.concept not in other.thresholds) + theirs
             for own, theirs in zip(self._lists, other._lists, strict=True)
         )
         matches, doubtful, nearest = lists
-        sightings = {**self.sightings, **other.sightings}
         return replace(
-            self, matches=matches, doubtful=doubtful, nearest=nearest, sightings=sightings
+            self,
+            thresholds={**self.thresholds, **other.thresholds},
+            matches=matches,
+            doubtful=doubtful,
+            nearest=nearest,
+            sightings={**self.sightings, **other.sightings},
         )
 
     @property
@@ -88,6 +93,7 @@ def find(
     whole: bool = False,
     background: int | str | None = None,
     settled: Container[Figure] | None = (),
+    solver: "str | Langevin" = "search",
 ) -> Finds:
     """Search one of the stand-ins that `Model.batch` gives.
 
@@ -102,27 +108,16 @@ def find(
 
         image.is_settled = is_settled
         least = min_score if floor is None else min(floor, _REMOTE) if name in hurried else floor
-        return model.detect(name, image, all=True, whole=whole, min_score=least)
+        return model.detect(name, image, all=True, whole=whole, min_score=least, solver=solver)
 
     picture = image.picture
     reader = replace(model._reader(background), tell=_told_already)
     thresholds = {name: least_score(model, name, min_score) for name in symbols}
     file = Path(split_name(picture.source)[0])
-    finds = gather(picture, ask, thresholds, partial(reader.read_one, picture.source), file)
-    return replace(finds, sightings=dict(image.sightings), hurried=hurried)
-
-
-def gather(
-    picture: Picture,
-    ask: Callable[[str, float | None], Matches],
-    thresholds: Mapping[str, float],
-    read: Callable[[], Picture],
-    file: Path | None,
-) -> Finds:
-    """`ask` finds a symbol in the picture: down to a score, or else at its own threshold."""
     answers = [ask(name, None) for name in thresholds]
+    sought = thresholds if solver == "search" else {}  # A sampler seeks no near misses.
     try:
-        doubtful = [one for name, least in thresholds.items() for one in ask(name, NEAR * least)]
+        doubtful = [one for name, least in sought.items() for one in ask(name, NEAR * least)]
     except LimitError as error:
         logging.getLogger("zeroc").warning("near misses were not sought: %s", error)
         doubtful = []
@@ -137,7 +132,9 @@ def gather(
     matches = (match for answer in answers for match in answer)
     nearest = (answer.nearest for answer in answers if answer.nearest and not frame.traced)
     found = kept(matches), kept(doubtful), kept(nearest)
-    return Finds(picture.source, frame.shape, thresholds, *found, read, file)
+    read, layouts = partial(reader.read_one, picture.source), set[Figure]().union(*hurried.values())
+    sightings = {figure: image.sightings[figure] for figure in layouts & image.sightings.keys()}
+    return Finds(picture.source, frame.shape, thresholds, *found, read, file, sightings, hurried)
 
 
 def _told_already(source: str, assumed: str) -> None:

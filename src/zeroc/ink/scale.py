@@ -63,7 +63,7 @@ class Scale:
         least, times, most = _UNLIKE
         unlike = min(least + times * off + _RICH * (not standard.is_plain), most)
         judged = [one for one in close if one.is_judged]
-        trust = np.mean([(one.fitted or 0) < 0 for one in judged] or [0])
+        trust = np.mean([(one.fitted or 0) < 0 for one in judged] or [False])
         return cls(
             float(unlike), np.log([one.size for one in close]), standard.is_plain, float(trust)
         )

@@ -75,7 +75,7 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
             planes = read()
         else:
             file.seek(0)
-            digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[arg-type]
+            digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
             planes = remembered([digest, str(index), str(pdfium.PDFIUM_INFO)], read)
     shown = Shown(planes["luma"], planes.get("rgb"), int(planes["step"][0]))
     drawing = Drawing(shown, planes.get("gray", shown.luma), _Contents(content.getvalue()), plotted)

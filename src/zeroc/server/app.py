@@ -23,11 +23,11 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(workers: Workers, host: str) -> FastAPI:
+def create_app(workers: Workers, host: str, token: str | None = None) -> FastAPI:
     """The API and the page. `host` is a name that requests may use besides the loopback's."""
     # FastAPI's own documentation pages load scripts from the internet.
     app = FastAPI(title="ZeroC workbench", version="1", docs_url=None, redoc_url=None)
-    app.add_middleware(Guard, host=host)
+    app.add_middleware(Guard, host=host, token=token)
     for kind in (ZeroCError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _refuse)
     for router in (_solver_routes(workers), _concept_routes(workers.setup.concepts)):

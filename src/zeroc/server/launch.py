@@ -2,12 +2,14 @@
 
 import errno
 import os
+import secrets
 import signal
 import socket
 import sys
 import webbrowser
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from ipaddress import ip_address
 from pathlib import Path
 
 import uvicorn
@@ -36,15 +38,14 @@ def serve(
     setup = Setup(tuple(models), concepts, device, work)
     setup.storage.sweep()
     with _listen(host, port) as listener, closing(Workers(setup)) as workers:
-        config = uvicorn.Config(
-            create_app(workers, host), log_level="warning", ws="none", timeout_graceful_shutdown=2
-        )
         address, port = listener.getsockname()[:2]
+        token = None if ip_address(address).is_loopback else secrets.token_urlsafe()
+        app = create_app(workers, host, token)
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2)
         shown = "localhost" if address in ("0.0.0.0", "::") else address
         url = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
+        url += f"/?token={token}" if token else ""
         print(f"The ZeroC workbench is at {url} (Ctrl+C stops it)", flush=True)
-        if not address.startswith(("127.", "::1")):
-            print("Anyone who can reach this port can use it: it has no login.", file=sys.stderr)
         if sys.stdout.isatty() and _has_display():
             webbrowser.open(url)
         signal.signal(signal.SIGTERM, signal.default_int_handler)

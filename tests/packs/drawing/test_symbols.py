@@ -132,7 +132,8 @@ def test_a_halftone_is_refused_and_the_advice_works(model, monkeypatch):
     model.learn("flag", example(FLAG))
     page = np.array(sheet.image.convert("L"))
     page[:, :512] = 255 * (np.random.default_rng(0).random((512, 512)) > 0.2)
-    with pytest.raises(zeroc.ZeroCError, match=r"halftone or noise.*paint it white"):
-        model.detect("flag", Image.fromarray(page))
-    page[:, :512] = 255
     assert found_at(model.detect("flag", Image.fromarray(page), all=True), [650 + 250j])
+    with pytest.raises(zeroc.ZeroCError, match=r"halftone or noise.*paint it white"):
+        model.detect("diode", Image.fromarray(page))
+    page[:, :512] = 255
+    assert not model.detect("diode", Image.fromarray(page))

@@ -7,6 +7,7 @@ from pydantic_core import to_json
 from zeroc.counting.counts import Counts
 from zeroc.counting.marks import marked_pdf
 from zeroc.counting.overlay import Look
+from zeroc.counting.spreadsheet import as_xlsx
 from zeroc.counting.table import as_csv
 from zeroc.server.jobs import Setup
 from zeroc.server.page import schemas
@@ -15,6 +16,8 @@ from zeroc.show.coco import Annotated, Mask, as_coco
 
 def export(setup: Setup, task: tuple[schemas.Export, Counts]) -> bytes:
     body, counts = task
+    if body.format == "xlsx":
+        return as_xlsx(counts.concepts, counts.pages)
     if body.format == "csv":
         return as_csv(counts.pages)
     if body.format == "json":

@@ -9,12 +9,15 @@ from dataclasses import replace
 from logging.handlers import BufferingHandler
 from typing import Generic, TypeVar, final
 
+import numpy as np
+from PIL import Image
 from pydantic_core import to_json
 
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.pictures import names
+from zeroc.pictures.frame import Frame
 from zeroc.pictures.picture import Picture
-from zeroc.pictures.read import is_drawing
+from zeroc.pictures.read import Reader, is_drawing
 from zeroc.server import limits
 from zeroc.server.images import picture_in
 from zeroc.server.jobs import Setup
@@ -55,6 +58,19 @@ def picture_of(setup: Setup, page: schemas.Page) -> Picture:
         return replace(picture_in(model, page.image, page.source), source=page.source)
     content = setup.storage.content(page.document or "-", page.source)
     return model.read(content, name=page.source, background=page.background)[0]
+
+
+def is_enlarged(frame: Frame) -> bool:
+    """Whether a drawing is read finer than its nominal size, to which stored boxes refer."""
+    return frame.traced and frame.zoom > 1
+
+
+def shown(picture: Picture) -> Picture:
+    """In the pixels that the page's boxes refer to."""
+    if is_enlarged(picture.frame):
+        gray = Image.fromarray(picture.gray).resize(picture.given_shape[::-1], Image.Resampling.BOX)
+        return Reader("drawing").read_one(np.asarray(gray))
+    return picture.as_worked()
 
 
 def open_document(setup: Setup, body: schemas.Opening) -> bytes:

@@ -13,10 +13,9 @@ from PIL import Image
 from pydantic_core import to_json
 
 import zeroc
-from zeroc.counting.finds import gather, least_score
+from zeroc.counting.finds import Finds, find
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.learn.correct import lies_at
-from zeroc.match.answers import Matches
 from zeroc.match.match import Match
 from zeroc.match.overlaps import resolve_overlaps
 from zeroc.match.scene import Scene
@@ -25,7 +24,7 @@ from zeroc.server import limits
 from zeroc.server.concept_file import definitions
 from zeroc.server.jobs import Setup, settling
 from zeroc.server.page import schemas
-from zeroc.server.page.pages import Recent, logged, picture_of
+from zeroc.server.page.pages import Recent, is_enlarged, logged, picture_of, shown
 from zeroc.server.page.takeoffs import Search, candidates
 from zeroc.server.page.tiles import png
 from zeroc.server.writing import with_comments
@@ -42,7 +41,8 @@ class _Sheet:
 
     def __init__(self, setup: Setup, page: schemas.Page, picture: Picture) -> None:
         self._setup, self._model = setup, page.model
-        self.picture, self.frame = picture.as_worked(), picture.frame
+        self.picture = picture if is_enlarged(picture.frame) else picture.as_worked()
+        self.shown, self.frame = shown(picture), picture.frame
         self._read = cache(lambda pack: pack.read(self.picture))
         self.forget()
 
@@ -55,14 +55,12 @@ class _Sheet:
     def read(self) -> None:
         self.scene.prepare()
 
-    def _find(
-        self, name: str, texts: tuple[str, ...], least: float | None, solver: str
-    ) -> tuple[Matches, list[Any]]:
-        """The matches, and the sampler's masks at each step."""
+    def _find(self, name: str, texts: tuple[str, ...], solver: str) -> tuple[Finds, list[Any]]:
+        """One symbol's candidates, and the sampler's masks at each step."""
         frames: list[Any] = []
         model = self._setup.model(self._model, texts)
         chosen = zeroc.Langevin(on_step=frames.append) if solver == "langevin" else solver
-        return model.detect(name, self.scene, all=True, min_score=least, solver=chosen), frames
+        return find(model, self.scene, [name], solver=chosen), frames
 
 
 _sheets = Recent(_Sheet)
@@ -91,22 +89,16 @@ def search(setup: Setup, body: schemas.Search) -> Search:
     with _reading(setup) as sheet_of, logged() as notes:
         sheet = sheet_of(page)
         sheet.read()
-        texts = {symbol.name: symbol.texts for symbol in body.symbols}
-        thresholds, errors, frames = {}, {}, {}
-        for name in texts:
+        file = setup.storage.document(page.document) if page.document and not page.image else None
+        read = partial(picture_of, setup, page)
+        finds = Finds(page.source, sheet.shown.shape, {}, (), (), (), read, file)
+        errors, frames = {}, {}
+        for name, texts in {symbol.name: symbol.texts for symbol in body.symbols}.items():
             try:
-                frames[name] = sheet.found(name, texts[name], None, body.solver)[1]
-                thresholds[name] = least_score(setup.model(page.model, texts[name]), name)
+                found, frames[name] = sheet.found(name, texts, body.solver)
+                finds = finds.joined(found)
             except ZeroCError as error:
                 errors[name] = str(error)
-
-        def ask(name: str, floor: float | None) -> Matches:
-            if floor is not None and body.solver != "search":  # A sampler seeks no near misses.
-                return Matches((), sheet.picture, name, None)
-            return sheet.found(name, texts[name], floor, body.solver)[0]
-
-        file = setup.storage.document(page.document) if page.document and not page.image else None
-        finds = gather(sheet.picture, ask, thresholds, partial(picture_of, setup, page), file)
     if (count := len(resolve_overlaps(finds.matches))) > limits.PLACES:
         raise LimitError(
             f"{page.source}: {count:,} matches; the workbench's limit is"
@@ -114,9 +106,9 @@ def search(setup: Setup, body: schemas.Search) -> Search:
         )
     best = set(map(id, nlargest(2 * limits.PLACES, finds.doubtful, lambda one: one.score)))
     doubtful = tuple(one for one in finds.doubtful if id(one) in best)
-    finds = replace(finds, source=page.source, doubtful=doubtful)
-    places = [_place(one, sheet.picture) for one in candidates(finds)]
-    key = hashlib.sha256(to_json([body, thresholds, places])).hexdigest()
+    finds = replace(finds, doubtful=doubtful)
+    places = [_place(one, sheet.shown) for one in candidates(finds)]
+    key = hashlib.sha256(to_json([body, finds.thresholds, places])).hexdigest()
     replays = {name: settling(some) for name, some in frames.items() if some}
     answer = {"key": key, "places": places, "settling": replays, "errors": errors, "notes": notes}
     return Search(key, to_json(answer | {"shape": finds.shape}), finds, sheet.frame)
@@ -126,11 +118,12 @@ def learn(setup: Setup, body: schemas.Lesson) -> bytes:
     """A definition, and its parts where they lie in the example."""
     name, (page, box) = body.symbol.name, (body.example.page, body.example.box)
     with _reading(setup) as sheet_of:
-        model, scene = setup.model(page.model, body.symbol.texts), sheet_of(page).scene
+        model, sheet = setup.model(page.model, body.symbol.texts), sheet_of(page)
+        scene = sheet.scene
         other = setup.only(body.for_model) if body.for_model else None
         learned = model.learn(name, scene, box=box, oriented=body.oriented, for_model=other)
         own = model.detect(name, scene, all=True)
-    example = next((_place(m, own.picture) for m in own if m.box and lies_at(m.box, box)), None)
+    example = next((_place(m, sheet.shown) for m in own if m.box and lies_at(m.box, box)), None)
     answer = {"definition": definitions(learned.to_toml())[0], "example": example}
     return to_json(answer | {"known_as": learned.known_as, "warnings": learned.warnings})
 
@@ -163,7 +156,7 @@ def _place(match: Match, picture: Picture) -> dict[str, Any]:
     for name, part in match.parts.items():
         if part.region and part.region.paths:
             fields["parts"][name] |= {
-                "width": float(part.region.width),
+                "width": float(part.region.width / (part.frame.zoom if part.frame else 1)),
                 "filled": part.region.filled,
             }
     top, left, bottom, right = window = around(match.box, picture)

@@ -144,7 +144,7 @@ class Desk(BaseModel):
 
 
 class Export(Schema):
-    format: Literal["csv", "pdf", "json", "coco"]
+    format: Literal["xlsx", "csv", "pdf", "json", "coco"]
     colors: dict[str, tuple[int, int, int]]
     """Of each concept that is counted."""
     desk: Desk

@@ -20,6 +20,7 @@ from zeroc.pictures.frame import Frame
 from zeroc.pictures.region import Region
 from zeroc.server import limits
 from zeroc.server.page import schemas
+from zeroc.server.page.pages import is_enlarged
 
 
 class Search(NamedTuple):
@@ -29,7 +30,7 @@ class Search(NamedTuple):
     answer: bytes
     """For the page. Its places are the `candidates` of the finds."""
     finds: Finds
-    """At working size, like all that the page shows."""
+    """In the pixels that the page shows."""
     frame: Frame
     """The way back to the image as given."""
 
@@ -66,8 +67,7 @@ class Takeoffs:
             boxed = spot and ruling_at(rulings, spot.concept, spot.box)
             pages[search.key] = [
                 {"place": places.get(_key(one.match)), "standing": one.standing}
-                | {"number": one.match.number, "label": one.match.tag, "score": one.match.score}
-                | {"differs": one.match.differs, "variant": one.match.variant}
+                | {"score": one.match.score, "differs": one.match.differs}
                 | {"verdict": one.verdict, "boxed": one is boxed}
                 for one in rulings
             ]
@@ -82,7 +82,7 @@ class Takeoffs:
         for page, (*_, frame) in zip(counts.pages, searches, strict=True):
             lists = "matches", "near_misses", "variants"
             framed: Any = {key: tuple(m.framed(frame) for m in getattr(page, key)) for key in lists}
-            pages.append(replace(page, shape=frame.shape, **framed))
+            pages.append(page if is_enlarged(frame) else replace(page, shape=frame.shape, **framed))
         return replace(counts, pages=tuple(pages))
 
     def _takeoff(self, desk: schemas.Desk) -> tuple[Takeoff, Sequence[Search]]:

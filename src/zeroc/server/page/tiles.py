@@ -12,7 +12,7 @@ from zeroc.pictures.picture import Picture
 from zeroc.server.images import as_rows
 from zeroc.server.jobs import Setup
 from zeroc.server.page import schemas
-from zeroc.server.page.pages import Recent
+from zeroc.server.page.pages import Recent, is_enlarged, shown
 from zeroc.show.patch import darkened
 
 SIDE = 512
@@ -24,7 +24,7 @@ _EDITABLE = 128
 @final
 class _Pyramid:
     def __init__(self, setup: Setup, page: schemas.Page, picture: Picture) -> None:
-        self.picture = picture
+        self.picture = picture = shown(picture) if is_enlarged(picture.frame) else picture
         self._drawing = picture.kind == "drawing"
         self._levels = [Image.fromarray(picture.gray if self._drawing else picture.rgb)]
         self._paper = float(np.median(picture.rgb[::16, ::16, 0]))

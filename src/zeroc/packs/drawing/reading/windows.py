@@ -4,6 +4,8 @@ from functools import cached_property, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, final
 
+import numpy as np
+
 from zeroc.packs.drawing.reading.layers import Layers, read_layers, tiles_over
 from zeroc.packs.drawing.reading.network import LAYERS, Reader
 from zeroc.packs.drawing.reading.paper import Paper
@@ -61,12 +63,13 @@ class Windows:
         read = partial(read_layers, self._reader, self._paper, self._plot, window)
         if window or self._picture.is_plotted:
             return Page(read())
-        key = "layers", self._picture.gray, *self._reader.weights().values()
+        key: list[str | np.ndarray] = ["layers", self._picture.gray]
+        key += self._reader.weights().values()
         planes = remembered(
             key, lambda: dict(zip(LAYERS, attrgetter(*LAYERS)(read()), strict=True))
         )
         return Page(
-            Layers(self._picture.shape, self._paper.zoom, *(planes[name] for name in LAYERS))
+            Layers(self._picture.shape, self._paper.zoom, **planes)  # type: ignore[arg-type]
         )
 
 

@@ -37,6 +37,10 @@ export function turnTo(source) {
 }
 
 export function closeDocument(name) {
+  const own = desk().pages.filter((one) => one.name === name);
+  const judged = desk().verdicts.some(({ source }) => own.some((one) => one.source === source));
+  const bounded = own.some(({ areas }) => areas?.length);
+  if ((judged || bounded) && !confirm(`Close ${name}, and delete its verdicts and areas?`)) return;
   checkpoint();
   const pages = desk().pages.filter((one) => one.name !== name);
   const open = (source) => pages.some((one) => one.source === source);

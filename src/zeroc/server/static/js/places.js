@@ -36,8 +36,9 @@ async function rule(spot) {
   const rulings = await call("page/rulings", { ...body, spot });
   const lost = body.searches.filter((key) => !rulings[key]);
   if (lost.length) set({ results: new Map([...state.results].filter(([, { key }]) => !lost.includes(key))) });
-  return new Map(results.map(([source, result]) => [source, (rulings[result?.key] ?? []).map(({ place, standing, verdict, boxed }) => ({
+  return new Map(results.map(([source, result]) => [source, (rulings[result?.key] ?? []).map(({ place, standing, verdict, boxed, score, differs }) => ({
     ...(result.places[place] ?? verdicts[verdict].place),
+    score, variant: standing === "variant" && differs,
     source, counted: standing === "counted", nearest: standing === "nearest", verdict: verdicts[verdict], boxed,
   }))]));
 }
@@ -98,7 +99,7 @@ export function nextDoubtful() {
 export function judge(place, right) {
   if (!place || (place.verdict?.right ?? null) === right) return;
   checkpoint();
-  const { verdict, boxed, ...plain } = place;
+  const { verdict, boxed, variant, ...plain } = place;
   const { model } = desk().pages.find(({ source }) => source === place.source);
   const mine = { source: place.source, model, right, place: verdict?.place ?? plain };
   // The place may not yet show a verdict that was given a moment ago.

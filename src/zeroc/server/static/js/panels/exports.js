@@ -8,7 +8,7 @@ import { due, isFresh, resultOf } from "../reader.js";
 import { notify, reporting, state, watch } from "../state.js";
 import { viewer } from "./page.js";
 
-const FORMATS = { csv: ["CSV", "counts.csv"], pdf: ["PDF", "marked.pdf"], json: ["JSON", "counts.json"], coco: ["COCO", "coco.json"] };
+const FORMATS = { xlsx: ["Spreadsheet", "counts.xlsx"], csv: ["CSV", "counts.csv"], pdf: ["PDF", "marked.pdf"], json: ["JSON", "counts.json"], coco: ["COCO", "coco.json"] };
 
 const stem = (name) => name.replace(/\.\w+(?=#|$)/, "").replaceAll(/[#/]/g, "-");
 const searched = () => desk().pages.filter((one) => resultOf(one)?.key);

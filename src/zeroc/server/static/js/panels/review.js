@@ -51,9 +51,9 @@ function tile(place, at, current) {
   const kind = verdict || (place.counted ? "match" : "near miss");
   return h("button", {
     key: at, "aria-pressed": place === current, tabindex: place === current ? 0 : -1, class: `${kind} ${place.counted ? "counted" : ""}`,
-    "aria-label": `${at + 1}: ${kind}, score ${place.score.toFixed(2)}, ${place.source}`, title: place.source,
+    "aria-label": `${at + 1}: ${kind}, score ${place.score.toFixed(2)}, ${place.source}`, title: place.variant ? `A variant (${place.variant}), ${place.source}` : place.source,
     onclick: () => selectPlace(place, true),
-  }, portrait(place), h("small", {}, h("b", {}, at + 1), place.added ? "added" : place.score.toFixed(2)));
+  }, portrait(place), h("small", {}, h("b", {}, at + 1), place.added ? "added" : place.variant ? "variant" : place.score.toFixed(2)));
 }
 
 $("sheet").onkeydown = (event) => {
