@@ -10,7 +10,7 @@ import openpyxl
 import pypdfium2
 import pytest
 from PIL import Image
-from plotted import BOWTIE, COIL, CONTACT, DOT, HEXAGON, LAMP, Plot, box, row
+from plotted import BOWTIE, COIL, CONTACT, DOT, HEXAGON, LAMP, STEM, Plot, box, row
 from pypdf import PdfReader, PdfWriter
 
 from zeroc import load
@@ -53,7 +53,7 @@ def test_a_variant_is_left_out_until_the_printed_command_takes_it_in(zeroc):
     learn(zeroc, "valve", box(200 + 200j, 42))
     assert totals(zeroc) == {"valve": 5}
     said = zeroc(f"count valve a.pdf {FILE}")
-    (command,) = (one for one in (said.out + said.err).splitlines() if "--add" in one)
+    (command,) = (one for one in (said.out + said.err).splitlines() if "zeroc learn" in one)
     assert zeroc(" ".join(shlex.split(command.split("zeroc ", 1)[1]))).status == 0
     assert totals(zeroc) == {"valve": 8}
 

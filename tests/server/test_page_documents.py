@@ -261,6 +261,7 @@ def test_boxes_keep_their_nominal_pixels_on_a_page_that_is_read_finer(bench, tmp
     path = tmp_path / "tiny.svg"
     shape = "m-10,-6 l20,12 v-12 l-20,12 z"
     marks = "".join(f'<path d="M{at.real},{at.imag} {shape}"/>' for at in places)
+    marks += "".join(f'<circle cx="{10 * n}" cy="20" r="2"/>' for n in range(1, 29))
     path.write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="120" fill="none"'
         f' stroke="black" stroke-width="0.6">{marks}</svg>'

@@ -169,6 +169,11 @@ class Standard:
         ratios = dilated(patch, self.slack).ravel()[self._at] / self._peaks
         return max(0.06, float(np.median(ratios))) if len(ratios) else 1.0
 
+    def boldness(self, patch: Patch) -> float:
+        """How wide the strokes of a place are, over the symbol's, in the pattern's pixels."""
+        mass = blurred(self.normalised(patch), self.pen).ravel()[self._at] / self._peaks
+        return float(np.median(mass / self._mass)) if len(mass) else 1.0
+
     def normalised(self, patch: Patch) -> Patch:
         return patch / np.float32(self.contrast(patch))
 

@@ -241,7 +241,7 @@ def either(concept: Concept, style: Concept) -> Concept:
 
 
 def _is_copy(match: Match) -> bool:
-    return bool(match.sighting and match.sighting.likeness > CLOSE and match.score > _SURE)
+    return (not match.sighting or match.sighting.likeness > CLOSE) and match.score > _SURE
 
 
 def _rounded(stroke: Stroke) -> Stroke:

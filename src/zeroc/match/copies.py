@@ -23,6 +23,8 @@ INK = "ink"
 """The name of the term."""
 _PAPER = 2.5
 """The most pixels between a match's ink and its box. It has less if its example had."""
+_RESIZED = 0.1
+"""A copy whose size is off by more has its pen measured."""
 _HINT = 2.0
 """A fit of the layout is looked at in the ink if it has less energy."""
 _READINGS, _PAGE = 150, 8_000_000
@@ -123,7 +125,10 @@ def _posed(sighting: Sighting, shape: tuple[int, int]) -> Fit:
         name: np.column_stack([p.imag, p.real]).astype(np.float32) for name, p in placed.items()
     }
     size, mirrored = sighting.size, bool(np.linalg.det(pose) < 0)
-    widths = {name: max(1, one.width * size) for name, one in pattern.figure.strokes.items()}
+    # A symbol of another size is often drawn with the same pen.
+    pen = size * pattern.standard.boldness(sighting.patch) if abs(size - 1) > _RESIZED else size
+    pen = float(np.clip(pen, min(1, size), max(1, size)))
+    widths = {name: max(1, one.width * pen) for name, one in pattern.figure.strokes.items()}
     box = _bounds(
         np.append(mapped(pose, pattern.outline), () if pattern.is_word else sighting.lettered),
         scale_of(pose) / 2 + min(_PAPER, pattern.paper * scale_of(pose)),

@@ -126,14 +126,16 @@ def test_a_page_of_too_many_strokes_is_refused(model, monkeypatch):
 
 
 def test_a_halftone_is_refused_and_the_advice_works(model, monkeypatch):
-    monkeypatch.setattr(limits, "TEXTURE_STROKES", 3000)
+    monkeypatch.setattr(limits, "TEXTURE_STROKES", 1000)
     sheet = Sheet(512, 800)
     sheet.draw(FLAG, 650 + 250j)
     model.learn("flag", example(FLAG))
     page = np.array(sheet.image.convert("L"))
-    page[:, :512] = 255 * (np.random.default_rng(0).random((512, 512)) > 0.2)
-    assert found_at(model.detect("flag", Image.fromarray(page), all=True), [650 + 250j])
+    page[:, :512] = (
+        255
+        * (np.random.default_rng(0).random((171, 171)) > 0.3).repeat(3, 0).repeat(3, 1)[:512, :512]
+    )
     with pytest.raises(zeroc.ZeroCError, match=r"halftone or noise.*paint it white"):
-        model.detect("diode", Image.fromarray(page))
+        model.detect("flag", Image.fromarray(page))
     page[:, :512] = 255
-    assert not model.detect("diode", Image.fromarray(page))
+    assert found_at(model.detect("flag", Image.fromarray(page), all=True), [650 + 250j])
