@@ -54,6 +54,8 @@ _FADED = 0.36
 """A stroke that keeps this share of its darkness is still there, as in a blotchy scan."""
 _DARKER = 0.42
 """Ink is extra where it is this much darker than the symbol's."""
+_BLACK = 1.2
+"""Blur pales a thin stroke and not a fill, so ink that is darker than this is only black."""
 _SLACK = 0.016
 """How far a stroke may stray, as a share of the symbol's size, and at least a pixel."""
 
@@ -191,7 +193,7 @@ class Standard:
         lack = self._length(missing, self._trust, 0.7 * self.pen)
         slack += max(0, wider)
         allowed = np.where(self._holes, self.darkness + 0.12, dilated(self.darkness, slack))
-        other = (seen > allowed + _DARKER) & ~self.free
+        other = (seen.clip(max=_BLACK) > allowed + _DARKER) & ~self.free
         extra, borrowed, is_covered = np.zeros_like(other), 0.0, False
         struck = extra
         if lack < _HOPELESS and (other & dilated(self.hull, slack + 2)).any():
