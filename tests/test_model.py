@@ -46,3 +46,13 @@ def test_detection_imports_no_slow_library():
     code = f"import sys, zeroc; zeroc.load().detect('F', {F.tolist()}); print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in imported and slow.isdisjoint(imported)
+
+
+def test_a_definition_stands_for_its_name_and_nothing_else_does(grid_model):
+    corner = [[1, 0, 0], [1, 0, 0], [1, 1, 1]]
+    learned = grid_model.with_concepts("").learn("corner", corner)
+    assert len(grid_model.detect(learned, corner)[0].pixels) == 5
+    assert grid_model.compare(grid_model.concepts["F"], "F").equivalent
+    assert not grid_model.compare(learned, "F").equivalent
+    with pytest.raises(zeroc.ZeroCError, match="not a Parse"):
+        grid_model.compare(grid_model.parse(corner), "F")

@@ -12,6 +12,7 @@ from typing import Any, final
 from zeroc.concepts.compare import Comparison, compare
 from zeroc.concepts.concept import Concept
 from zeroc.concepts.definition import Definition
+from zeroc.concepts.graph import Graph
 from zeroc.concepts.layouts import bounded
 from zeroc.concepts.library import Library
 from zeroc.concepts.syntax import parse_concepts, read_text
@@ -174,7 +175,7 @@ class Model:
 
     def detect(
         self,
-        concept: str,
+        concept: str | Definition,
         image: ImageLike,
         *,
         all: bool = False,
@@ -191,7 +192,7 @@ class Model:
         >>> load().detect("F", letter)[0].parts["bar"].box
         (2, 0, 3, 3)
         """
-        graph = self._library.graph(concept)
+        graph = self._graph(concept)
         with self._scene(image, background) as scene:
             found, nearest = _solver(solver).find(graph, scene, all, whole, _checked(min_score))
             found = labelled([with_words(match, scene) for match in found])
@@ -468,13 +469,13 @@ class Model:
         self._library = self._library.extended({concept.name: amended})
         return Definition(amended, warnings=tuple(warnings))
 
-    def compare(self, first: str, second: str) -> Comparison:
+    def compare(self, first: str | Definition, second: str | Definition) -> Comparison:
         """Structural equivalence (Definition 2.2) and edit distance of two concepts.
 
         >>> load().compare("E", "F")
         Comparison(equivalent=False, distance=4, exact=True)
         """
-        graphs = self._library.graph(first), self._library.graph(second)
+        graphs = self._graph(first), self._graph(second)
         return compare(*graphs, self._pool.vocabulary.symmetric)
 
     def check(self, concept: str) -> None:
@@ -485,6 +486,13 @@ class Model:
         zeroc.errors.ZeroCError: ...did you mean 'line'?
         """
         self._library.graph(concept)
+
+    def _graph(self, concept: str | Definition) -> Graph:
+        if isinstance(concept, Definition):
+            return self._library.graph_of(concept._concept)
+        if not isinstance(concept, str):
+            raise ZeroCError(f"give a concept's name or definition, not a {type(concept).__name__}")
+        return self._library.graph(concept)
 
     @contextmanager
     def _scene(self, image: ImageLike, background: int | str | None) -> Iterator[Scene]:

@@ -198,3 +198,18 @@ def test_a_late_answer_does_not_replace_a_newer_one(bench):
     held[0][0].fulfill(response=held[0][1])
     bench.page.wait_for_timeout(100)
     bench.shows("5 matches of fork")
+
+
+def test_withdrawing_a_verdict_restores_the_concept_and_its_count(bench):
+    bench.example("A wrong match", "4 matches of chair")
+    before = bench.page.input_value("#text")
+    bench.drag((13, 2))
+    bench.press("Reject")
+    bench.tells("“chair” was amended")
+    bench.shows("3 matches of chair")
+    bench.reload()
+    bench.shows("3 matches of chair")
+    bench["#sheet .rejected"].click()
+    bench.press("Withdraw")
+    expect(bench["#text"]).to_have_value(before)
+    bench.shows("4 matches of chair")

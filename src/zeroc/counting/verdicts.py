@@ -43,18 +43,21 @@ def ruling_at(
 
 
 def overruled(rulings: Sequence[Ruling], verdict: Verdict, index: int) -> list[Ruling]:
-    """A page's rulings after one more verdict. Those of earlier verdicts stay."""
+    """A page's rulings after one more verdict. An earlier one yields only to another kind."""
     concept, box, right = verdict.match.concept, box_of(verdict.match), verdict.right
     free = (one for one in rulings if one.verdict is None)
     found = ruling_at(free, concept, box, right and verdict.added)
 
     def is_ousted(one: Ruling) -> bool:
-        if one.match.concept == concept:
-            return one is found or (not right and _agreement(one.match, box) > 0)
-        return right and _agreement(one.match, box) >= _SAME_PLACE
+        if one.match.concept != concept:
+            return (
+                right and one.standing != "rejected" and _agreement(one.match, box) >= _SAME_PLACE
+            )
+        is_near = not right and _agreement(one.match, box) > 0
+        return one.verdict is None and (one is found or is_near)
 
     match = found.match if right and found and found.standing == "counted" else verdict.match
-    kept = [one for one in rulings if one.verdict is not None or not is_ousted(one)]
+    kept = [one for one in rulings if not is_ousted(one)]
     return [*kept, Ruling(match, "counted" if right else "rejected", index)]
 
 

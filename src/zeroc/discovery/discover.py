@@ -1,5 +1,6 @@
 """Learning the examples that a document offers by itself."""
 
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -7,10 +8,12 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
+from skimage.morphology import skeletonize
 
 from zeroc import batch, limits
 from zeroc.concepts.concept import Concept
-from zeroc.concepts.ink import LEAD
+from zeroc.concepts.ink import FOREIGN, LEAD
 from zeroc.concepts.library import Library
 from zeroc.discovery.blobs import Blob, blobs_on
 from zeroc.discovery.legends import legend_rows
@@ -30,14 +33,15 @@ from zeroc.routing import Router
 
 PREFIX = "symbol-"
 _SLANTED = 0.3
-"""A symbol without a loop has at least this share of its edges at a slant."""
+"""A symbol without a loop has at least this share of its edges at a slant of 9° or more."""
 
 
 class Candidate(NamedTuple):
     page: str | Picture
     box: Box
     """At working size."""
-    copies: int
+    is_fixed: bool
+    """Whether it stands at the same place on most pages, as a cell of a title block does."""
 
 
 def candidates_in(
@@ -49,8 +53,15 @@ def candidates_in(
     for page, (*_, found) in zip(pages, answers, strict=True):
         places += [] if isinstance(found, batch.Failure) else [(page, blob) for blob in found]
     groups = repeats([blob for _, blob in places])[: limits.DISCOVERED]
+    spots = Counter(blob.box for _, blob in places)
+    often = max(2, len(pages) / 2)
     return [
-        Candidate(places[first][0], places[first][1].box, 1 + len(rest)) for first, *rest in groups
+        Candidate(
+            places[group[0]][0],
+            places[group[0]][1].box,
+            bool(np.median([spots[places[at][1].box] for at in group]) > often),
+        )
+        for group in groups
     ]
 
 
@@ -76,22 +87,27 @@ def repeated_symbols(
                 if (
                     figure
                     and figure.ink
-                    and _is_telling(pattern_of(figure))
+                    and _is_telling(pattern_of(figure), candidate.is_fixed)
                     and not twins(figure, scene, candidate.box, known)
                 ):
                     learned[rank], library = concept, library.extended({name: concept})
     return [learned[rank] for rank in sorted(learned)]
 
 
-def _is_telling(pattern: Pattern) -> bool:
-    """Whether it is more than a word, a junction's dot, or wires that meet."""
+def _is_telling(pattern: Pattern, is_fixed: bool) -> bool:
+    """Whether it is more than a word, a junction's dot, a cell, or wires that meet or bend."""
     standard = pattern.standard
     core, area = standard.core, standard.hull.sum()
     is_dot = core.sum() > 0.85 * area > 0.5 * standard.size**2 and LEAD in standard.roles
     slope = slopes(blurred(standard.darkness, 1))[dilated(core, 1)]
-    slanted = np.abs(slope) @ (np.cos(4 * np.angle(slope)) < 0.5) / np.abs(slope).sum()
+    slanted = np.abs(slope) @ (np.cos(4 * np.angle(slope)) < 0.8) / np.abs(slope).sum()
     has_loop = (~core & ~reached(~core, rim(core.shape))).sum() > 0.1 * area
-    return not (pattern.is_word or is_dot) and bool(has_loop or slanted > _SLANTED)
+    if pattern.is_word or is_dot or (is_fixed and slanted < _SLANTED):
+        return False
+    line = skeletonize((standard.darkness > 0.4) & (standard.roles != FOREIGN) & pattern.inside)
+    ends = (line & (ndimage.convolve(line.astype(int), np.ones((3, 3), int)) == 2)).sum()
+    is_bend = ends <= 2 and standard.is_plain
+    return bool(has_loop or (slanted > _SLANTED and not is_bend))
 
 
 def free_names(taken: Container[str]) -> Iterator[str]:

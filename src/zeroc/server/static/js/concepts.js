@@ -169,6 +169,8 @@ export function forget(name) {
 
 /** Take a symbol off the desk. An unsaved definition goes too, unless something else needs it. */
 export function remove(name) {
+  const judged = desk().verdicts.some(({ place }) => place.concept === name);
+  if (judged && !confirm(`Remove ${name}, and delete its verdicts?`)) return;
   checkpoint();
   const { symbols, symbol, verdicts, tasks } = desk();
   const rest = symbols.filter((one) => one.name !== name);

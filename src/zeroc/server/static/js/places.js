@@ -1,7 +1,7 @@
 // The places as the server's takeoff has ruled on them, and the user's choice and verdicts.
 
 import { call } from "./api.js";
-import { threshold } from "./concepts.js";
+import { definition, threshold } from "./concepts.js";
 import { addTask, change, choose, desk, page, sought, turnTo } from "./desk.js";
 import { resultOf } from "./reader.js";
 import { checkpoint, notify, reporting, set, state, watch } from "./state.js";
@@ -106,7 +106,7 @@ export function judge(place, right) {
   const spot = ({ source, model, place }) => JSON.stringify([source, model, place.concept, place.box]);
   const others = desk().verdicts.filter((one) => spot(one) !== spot(mine));
   change({ verdicts: right === null ? others : [...others, mine] });
-  if (right !== null && right !== place.counted) addTask({ kind: "correct", name: place.concept });
+  if (right === null ? definition(place.concept).untaught : right !== place.counted) addTask({ kind: "correct", name: place.concept });
   set({ selected: { ...place, visit: false } });
 }
 

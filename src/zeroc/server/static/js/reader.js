@@ -112,7 +112,7 @@ async function learn({ name, lesson, example, anew }, title, signal) {
 /** What a correction changed, in words. */
 function gain(old, table) {
   const grew = (key) => (table[key]?.length ?? 0) > (old[key]?.length ?? 0);
-  if (table.min_score !== old.min_score) return `now has the threshold ${table.min_score}`;
+  if (table.min_score && table.min_score !== old.min_score) return `now has the threshold ${table.min_score}`;
   return grew("any") ? "gained a style" : grew("unlike") ? "gained a look-alike" : "was amended";
 }
 
@@ -125,29 +125,37 @@ function unlearn(name, concepts, title) {
   set({ concepts, notice: null });
 }
 
-/** If the definition is edited meanwhile, the task stays and is done again. */
+/**
+ * The concept follows from its last edit, which it keeps as `untaught`, and the verdicts that stand now.
+ * If it is edited meanwhile, the task stays and is done again.
+ */
 async function correct({ name }, title, signal) {
   const old = definition(name);
   const spots = (right) => desk(title).verdicts.filter((one) => one.place.concept === name && one.right === right && !one.alone)
     .map(({ source, model, place }) => [desk(title).pages.find((one) => one.source === source && one.model === model), place.box])
     .filter(([one]) => one).map(([one, box]) => ({ page: reference(one), box }));
   const [right, wrong] = [spots(true), spots(false)];
-  if (!right.length && !wrong.length) return () => true;
   const own = ownName(old);
   const source = old.primitive ? old.source.replace(/.*/, () => `[${JSON.stringify(own)}]`) : old.source;
-  const symbol = old.primitive ? { name: own, texts: [source] } : asked(name);
-  const body = { symbol, source, right, wrong, example: under(state.lessons, name)?.example };
-  const amended = await call("page/correct", body, { signal });
+  const untaught = old.untaught ?? { name: own, source, table: old.table };
+  const texts = old.primitive ? [source] : asked(name).texts.map((text) => (text === source ? untaught.source : text));
+  const body = { symbol: { name: own, texts }, source: untaught.source, right, wrong, example: under(state.lessons, name)?.example };
+  const amended = right.length + wrong.length ? await call("page/correct", body, { signal }) : { warnings: [] };
   return () => {
     if (definition(name).source !== old.source || under(state.drafts, name)) return false;
-    const before = state.concepts;
-    if (amended.definition) put(amended.definition);
-    if (amended.definition && own !== name) renameOnDesk(title, name, own);
-    if (amended.definition) {
+    const [before, taught] = [state.concepts, amended.definition];
+    if (!taught && old.untaught) {
+      put(untaught);
+      notify(`“${own}” is again as it was before your verdicts.`);
+    } else if (taught && taught.source !== source) {
+      put(taught, { untaught });
+      if (own !== name) renameOnDesk(title, name, own);
       const offer = own === name && { label: "Only this one", concepts: state.concepts, take: () => unlearn(name, before, title) };
-      set({ notice: { line: `“${own}” ${gain(old.table, amended.definition.table)}, which may change other matches.`, offer } });
+      set({ notice: { line: `“${own}” ${gain(old.table, taught.table)}, which may change other matches.`, offer } });
     }
-    if (amended.warnings.length) notify(`Your verdicts count, but “${name}” could not learn all of them.${sentences(amended.warnings.slice(-1))}`);
+    const warning = `Your verdicts count, but “${name}” could not learn all of them.${sentences(amended.warnings.slice(-1))}`;
+    const said = state.concepts !== before && state.notice;
+    if (amended.warnings.length) set({ notice: { ...said, line: [said?.line, warning].filter(Boolean).join(" ") } });
     return true;
   };
 }
