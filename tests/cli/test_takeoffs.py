@@ -11,7 +11,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 from plotted import BOWTIE, COIL, CONTACT, DOT, HEXAGON, LAMP, STEM, Plot, box, row
-from pypdf import PdfReader, PdfWriter
+from pypdf import PdfReader, PdfWriter, generic
 
 from zeroc import load
 
@@ -227,3 +227,24 @@ def test_a_twin_of_a_known_symbol_gets_a_warning(zeroc):
     Plot().draw(LAMP, *row(3, 200)).save("a.pdf")
     assert "cannot be told" not in learn(zeroc, "one", box(200 + 200j)).err
     assert "cannot be told from 'one'" in learn(zeroc, "other", box(500 + 200j)).err
+
+
+def test_an_svg_with_css_variables_and_a_picture_with_oblong_pixels_are_counted(zeroc):
+    Plot().draw(BOWTIE, *row(3, 200)).save("a.pdf")
+    learn(zeroc, "x", box(200 + 200j, 42))
+    marks = "".join(f'<path d="M{x},100 l100,56 v-56 l-100,56 z"/>' for x in (100, 400))
+    Path("a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="700" height="300">'
+        f"<style>path {{fill:none; stroke:var(--ink, black); stroke-width:3}}</style>{marks}</svg>"
+    )
+    rendered("a.pdf").resize((1600, 500)).save("fax.png", dpi=(300, 150))
+    assert (totals(zeroc, pages="a.svg"), totals(zeroc, pages="fax.png")) == ({"x": 2}, {"x": 3})
+
+
+def test_a_portfolio_is_refused_and_its_cover_not_counted(zeroc):
+    writer = PdfWriter(clone_from=Plot().draw(BOWTIE, *row(3, 200)).save("a.pdf"))
+    writer.add_attachment("sheet.pdf", Path("a.pdf").read_bytes())
+    writer.root_object[generic.NameObject("/Collection")] = generic.DictionaryObject()
+    writer.write("set.pdf")
+    run = zeroc("count diode set.pdf")
+    assert run.status == 1 and "portfolio" in run.err
