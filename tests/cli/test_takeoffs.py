@@ -9,8 +9,8 @@ import numpy as np
 import openpyxl
 import pypdfium2
 import pytest
-from PIL import Image
-from plotted import BOWTIE, COIL, CONTACT, DOT, HEXAGON, LAMP, STEM, Plot, box, row
+from PIL import Image, ImageFilter
+from plotted import BOWTIE, COIL, CONTACT, DOT, HEXAGON, LAMP, RING, STEM, Plot, box, row
 from pypdf import PdfReader, PdfWriter, generic
 
 from zeroc import load
@@ -248,3 +248,16 @@ def test_a_portfolio_is_refused_and_its_cover_not_counted(zeroc):
     writer.write("set.pdf")
     run = zeroc("count diode set.pdf")
     assert run.status == 1 and "portfolio" in run.err
+
+
+@pytest.mark.parametrize("example", range(3))
+@pytest.mark.parametrize("page", ["a.pdf", "a.png"])
+def test_copies_are_found_whichever_of_their_leads_are_wired(zeroc, page, example):
+    plot = Plot().draw(RING, *row(5, 200), *row(3, 700), size=0.25)
+    leads = [(45, 45), (45, 150), (150, 150), (150, 150), (45, 45)]
+    for at, (up, down) in zip(row(5, 200), leads, strict=True):
+        plot.wire(at - 12.5j, at - up * 1j).wire(at + 12.5j, at + down * 1j)
+    rendered(plot.save("a.pdf")).convert("L").filter(ImageFilter.GaussianBlur(1.2)).save("a.png")
+    learn(zeroc, "x", box(row(5, 200)[example], 52, 20), page=page)
+    matches = zeroc(f"count x {page} {FILE} --json").lines[0]["matches"]
+    assert len(matches) == 5 and all(one["box"][0] < 200 for one in matches)

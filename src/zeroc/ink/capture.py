@@ -46,6 +46,8 @@ _AXIS = 0.2
 """The one stroke that crosses a box is a wire if it passes this near to the symbol's middle."""
 _ASIDE = 0.45
 """A lead points to within this share of the symbol's size from its middle."""
+_STUB = 0.25
+"""A free end is a lead if it is longer than this share of the symbol."""
 _HATCHED = 14
 """More strokes than this enter a box on hatching."""
 _CELL = 0.03
@@ -73,7 +75,9 @@ class Capture:
         # A heavy wall in the box must not make the symbol itself look pale.
         nothing = np.zeros(darkness.shape, bool)
         self._vectors: Vectors | None = None
-        self._scale(darkness, self.inside & np.isin(self.roles(nothing, nothing), (OWN, FAINT)))
+        roles = self.roles(nothing, nothing)
+        darkness = _wired(darkness, roles * (self.ink & self.inside))
+        self._scale(darkness, self.inside & np.isin(roles, (OWN, FAINT)))
         self._vectors = vectors
 
     def _scale(self, darkness: Patch, where: Mask) -> None:
@@ -178,6 +182,28 @@ class Capture:
 
 def _size(body: Mask) -> int:
     return int(max(cv2.boundingRect(body.view(np.uint8))[2:]))
+
+
+def _wired(darkness: Patch, roles: np.ndarray) -> Patch:
+    """With a wire at each free end of a closed symbol's two leads, as its copies may have."""
+    own = np.isin(roles, (OWN, LEAD))
+    if not (~own & ~reached(~own, rim(own.shape))).any():
+        return darkness
+    darkness, depths = darkness.copy(), depth(own)
+    pen = 2 * float(np.median(depths[own & (depths >= dilated(depths, 1))]))
+    for ink, role, plane in ((own, roles, darkness), (own.T, roles.T, darkness.T)):
+        rows = np.flatnonzero(ink.any(axis=1))
+        left, right = ink[rows].argmax(axis=1), ink.shape[1] - ink[rows, ::-1].argmax(axis=1)
+        axis = float(np.median((left + right)[:5])) / 2
+        body = rows[(right - left > pen + 2) | (np.abs((left + right) / 2 - axis) > pen / 2 + 1)]
+        if len(body) and min(body[0] - rows[0], rows[-1] - body[-1]) > _STUB * np.ptp(body) + pen:
+            across = np.s_[max(0, round(axis - pen - 1)) : round(axis + pen + 1)]
+            first, last = (rows[0] + body[0]) // 2, (rows[-1] + body[-1] + 1) // 2
+            if LEAD not in role[:first]:
+                plane[:first, across] = plane[first, across]
+            if LEAD not in role[last:]:
+                plane[last:, across] = plane[last, across]
+    return darkness
 
 
 def _abreast(runs: list[Run], pen: float) -> bool:
