@@ -26,5 +26,12 @@ class Finder(Protocol):
     def read(self, image: ImageLike, *, background: int | str | None = None) -> list[Picture]: ...
     def batch(self, images: Iterable[ImageLike]) -> Iterator[ImageLike]: ...
     def detect(
-        self, concept: str, image: ImageLike, *, all: bool, whole: bool, min_score: float | None
+        self,
+        concept: str,
+        image: ImageLike,
+        *,
+        all: bool,
+        whole: bool,
+        min_score: float | None,
+        solver: Any,
     ) -> Matches: ...
