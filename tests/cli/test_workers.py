@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from drawing import F
@@ -17,7 +18,8 @@ def test_no_worker_outlives_the_command(tmp_path, name):
         (tmp_path / f"{number}.json").write_text(json.dumps(F.tolist()))
     command = [sys.executable, "-m", "zeroc", "detect", "F", tmp_path, "--json", "--jobs", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, **pipes, start_new_session=True) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    with subprocess.Popen(command, **pipes, start_new_session=True, preexec_fn=heed) as process:
         assert json.loads(process.stdout.readline())["matches"]
         process.send_signal(getattr(signal, name))
         try:
