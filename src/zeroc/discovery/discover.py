@@ -21,7 +21,7 @@ from zeroc.discovery.repeats import repeats
 from zeroc.errors import ZeroCError
 from zeroc.finder import Finder
 from zeroc.ink.pattern import Pattern, pattern_of
-from zeroc.ink.planes import blurred, dilated, reached, rim, slopes
+from zeroc.ink.planes import blurred, dilated, enclosed, slopes
 from zeroc.learn.example import Example
 from zeroc.learn.figure import FigureLearner
 from zeroc.learn.terms import Terms
@@ -101,7 +101,7 @@ def _is_telling(pattern: Pattern, is_fixed: bool) -> bool:
     is_dot = core.sum() > 0.85 * area > 0.5 * standard.size**2 and LEAD in standard.roles
     slope = slopes(blurred(standard.darkness, 1))[dilated(core, 1)]
     slanted = np.abs(slope) @ (np.cos(4 * np.angle(slope)) < 0.8) / np.abs(slope).sum()
-    has_loop = (~core & ~reached(~core, rim(core.shape))).sum() > 0.1 * area
+    has_loop = enclosed(~core).sum() > 0.1 * area
     if pattern.is_word or is_dot or (is_fixed and slanted < _SLANTED):
         return False
     line = skeletonize((standard.darkness > 0.4) & (standard.roles != FOREIGN) & pattern.inside)

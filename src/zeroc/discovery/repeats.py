@@ -25,13 +25,10 @@ def repeats(blobs: Sequence[Blob]) -> list[list[int]]:
             groups[alike.argmax()].append(index)
             continue
         if len(groups) < _LEADERS:
+            at = len(groups)
             groups.append([])
-        at = (
-            min(range(len(groups)), key=lambda at: (len(groups[at]), groups[at][:1]))
-            if groups[-1]
-            else -1
-        )
-        at %= len(groups)
+        else:
+            at = min(range(_LEADERS), key=lambda at: (len(groups[at]), groups[at][0]))
         groups[at], leaders[at], sizes[at] = [index], blob.thumbnail.ravel(), blob.size
     groups = sorted((group for group in groups if len(group) > 1), key=len, reverse=True)
     return [_from_typical(group, blobs) for group in groups]

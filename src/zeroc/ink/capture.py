@@ -16,6 +16,7 @@ from zeroc.ink.planes import (
     depth,
     dilated,
     drawn,
+    enclosed,
     hull,
     reached,
     rim,
@@ -96,8 +97,7 @@ class Capture:
         inside, ink = self.inside, self.ink & ~words
         if not (ink & inside).any():
             return np.zeros(ink.shape, np.uint8)
-        side, depths = max(ink.shape) - 2 * self.margin, depth(ink)
-        pen = 2 * float(np.median(depths[ink & (depths >= dilated(depths, 1))]))
+        side, pen = max(ink.shape) - 2 * self.margin, _pen(ink)
         beyond = min(self.margin - 1, round(max(3 * self.zoom, 0.06 * side)))
         least = beyond + 0.04 * side + pen
         runs = straight_runs(self.darkness, ink, self.margin - beyond, least)
@@ -184,13 +184,18 @@ def _size(body: Mask) -> int:
     return int(max(cv2.boundingRect(body.view(np.uint8))[2:]))
 
 
+def _pen(ink: Mask) -> float:
+    """The usual width of its strokes."""
+    depths = depth(ink)
+    return 2 * float(np.median(depths[ink & (depths >= dilated(depths, 1))]))
+
+
 def _wired(darkness: Patch, roles: np.ndarray) -> Patch:
     """With a wire at each free end of a closed symbol's two leads, as its copies may have."""
     own = np.isin(roles, (OWN, LEAD))
-    if not (~own & ~reached(~own, rim(own.shape))).any():
+    if not enclosed(~own).any():
         return darkness
-    darkness, depths = darkness.copy(), depth(own)
-    pen = 2 * float(np.median(depths[own & (depths >= dilated(depths, 1))]))
+    darkness, pen = darkness.copy(), _pen(own)
     for ink, role, plane in ((own, roles, darkness), (own.T, roles.T, darkness.T)):
         rows = np.flatnonzero(ink.any(axis=1))
         left, right = ink[rows].argmax(axis=1), ink.shape[1] - ink[rows, ::-1].argmax(axis=1)

@@ -18,6 +18,7 @@ from zeroc.ink.planes import (
     depth,
     dilated,
     drawn,
+    enclosed,
     hull,
     reached,
     rim,
@@ -244,10 +245,9 @@ class Standard:
     @cached_property
     def _holes(self) -> Mask:
         """The middles of the small holes, which a pixel of slack would close."""
-        paper = self.darkness < 0.5
-        enclosed = paper & ~reached(paper, rim(paper.shape)) & self.hull
-        depths = depth(enclosed)
-        return enclosed & (depths >= dilated(depths, 2)) & (depths > 1.5)
+        holes = enclosed(self.darkness < 0.5) & self.hull
+        depths = depth(holes)
+        return holes & (depths >= dilated(depths, 2)) & (depths > 1.5)
 
     def _length(self, mask: Mask, weights: np.ndarray, pen: float) -> float:
         if not mask.any():

@@ -188,3 +188,8 @@ def convex(points: np.ndarray) -> Points:
     """The corners of the hull of some pixels."""
     corners = cv2.convexHull(np.c_[points.real, points.imag].astype(np.int32))
     return np.asarray(corners.reshape(-1, 2) @ np.array([1, 1j]))
+
+
+def enclosed(paper: Mask) -> Mask:
+    """The paper that ink cuts off from the rim."""
+    return paper & ~reached(paper, rim(paper.shape))

@@ -73,11 +73,8 @@ class Scene:
     def cut_wires(self, symbols: frozenset[Graph], found: list[Match], kept: list[Match]) -> None:
         from zeroc.match.bodies import body_of
 
-        self.symbols, named = (
-            symbols,
-            [{(m.concept, m.region) for m in some} for some in (found, kept)],
-        )
-        self.ousted = named[0] - named[1]
+        before, after = ({(m.concept, m.region) for m in some} for some in (found, kept))
+        self.symbols, self.ousted = symbols, before - after
         for pack in (pack for pack in self.pool.packs if pack.traces_wires):
             reading = self.scorer.reading(pack)
             assert isinstance(reading, Wiring)
