@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from heapq import nlargest
 from typing import Any, final
 
@@ -43,13 +43,12 @@ class _Sheet:
         self._setup, self._model = setup, page.model
         self.picture = picture if is_enlarged(picture.frame) else picture.as_worked()
         self.shown, self.frame = shown(picture), picture.frame
-        self._read = cache(lambda pack: pack.read(self.picture))
         self.forget()
 
     def forget(self) -> None:
-        """Drop all but the reading."""
+        """Drop all but the picture."""
         (blank,) = self._setup.bare(self._model).batch([self.picture])
-        self.scene = Scene(blank.pool, self.picture, self._read)
+        self.scene = Scene(blank.pool, self.picture)
         self.found = lru_cache(_ANSWERS)(self._find)
 
     def read(self) -> None:
@@ -68,7 +67,7 @@ _sheets = Recent(_Sheet)
 
 @contextmanager
 def _reading(setup: Setup) -> Iterator[Callable[[schemas.Page], _Sheet]]:
-    """A job that is stopped may leave its scenes' tables half filled."""
+    """A job that is stopped may leave its scenes and their readings half filled."""
     used = []
 
     def sheet(page: schemas.Page) -> _Sheet:
