@@ -1,14 +1,17 @@
 """The workbench as a user works it, in a real browser."""
 
 import json
+import os
+import re
 import shutil
 import tomllib
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 VIEW = {"viewport": {"width": 1280, "height": 768}}
-PATIENCE = 240_000
+PATIENCE = int(os.environ.get("PATIENCE", 120_000))
 """Milliseconds. The drawing model's loops may have to be compiled, on a busy machine."""
 
 expect.set_options(timeout=PATIENCE)
@@ -72,9 +75,12 @@ class Bench:
         expect(self.button(title)).to_have_attribute("aria-pressed", "true")
         self.shows(summary)
 
-    def open(self, *paths):
+    def open(self, *paths, answer=None):
         self.page.set_input_files("#file", paths)
-        expect(self["#pages [aria-pressed=true]"]).to_have_count(1)
+        if answer:
+            self.press(answer)
+        shown = self["#pages [aria-pressed=true]"]
+        expect(shown).to_have_attribute("title", re.compile(re.escape(Path(paths[-1]).stem)))
         expect(self["#board-note"]).to_have_text("")
 
     def at(self, point, board="#board"):
@@ -111,6 +117,9 @@ class Bench:
         """Of the matches on all pages, as they are exported."""
         pages = json.loads(self.export("JSON").path().read_text())["pages"]
         return sorted(tuple(match["box"]) for page in pages for match in page["matches"])
+
+    def is_kept(self):
+        expect(self["body"]).to_have_attribute("data-kept", "true")
 
     def reload(self):
         self.page.reload()

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from zeroc.match.match import Match as Match
     from zeroc.model import Model as Model
     from zeroc.model import load as load
+    from zeroc.projects.project import Project as Project
+    from zeroc.projects.project import open_project as open_project
     from zeroc.training.datasets.labelled import Labelled as Labelled
     from zeroc.training.plans import train as train
 
@@ -37,8 +39,10 @@ _HOMES = {
     "Matches": "match.answers",
     "Model": "model",
     "Parse": "match.answers",
+    "Project": "projects.project",
     "ZeroCError": "errors",
     "load": "model",
+    "open_project": "projects.project",
     "train": "training.plans",
 }
 __all__ = sorted(_HOMES)

@@ -13,6 +13,10 @@ class LimitError(ZeroCError):
     """Input past one of the limits in `zeroc.limits`."""
 
 
+class ConflictError(ZeroCError):
+    """A file no longer holds what its writer last saw there."""
+
+
 class NoTorchError(ZeroCError):
     """Training or sampling without PyTorch. The command then ends with status 3."""
 

@@ -242,43 +242,32 @@ class Model:
         With a box round a `legend`, it learns the symbols of its rows under their names instead,
         and counts them elsewhere. It is on the first page, unless it is an `Area` with a `page`.
         """
-        from zeroc.discovery import discover
+        from zeroc.discovery import survey
 
         if not self._pool.fits_layouts or not images:
             raise ZeroCError("give at least one drawing to discover in, and use model drawing")
         pages = list(listed_pages(self, [one for image in images for one in _paths(image)], None))
-        terms, areas = choose_terms(self._pool, self._library), []
-        if legend is None:
-            candidates = discover.candidates_in(self, pages, jobs)
-            learned = discover.repeated_symbols(self, self._library, terms, candidates)
-        else:
-            area = legend if isinstance(legend, Area) else Area(legend)
-            sources = [page if isinstance(page, str) else page.source for page in pages]
-            check_areas([area], sources)
-            at = next(at for at, source in enumerate(sources) if area.is_on(source))
-            (scene,) = self.batch([pages[at]])
-            box, areas = (
-                scene.picture.working_box(area.box),
-                [Area(area.box, "", sources[at], False)],
-            )
-            learned = discover.legend_symbols(scene, box, self._library, terms)
-        pupil = Model(
-            self._pool, self._library.extended({c.name: c for c in learned}), self._layers
-        )
-        names = tuple(concept.name for concept in learned)
-        finds = list(
-            search(pupil, names, pages, jobs=jobs, progress=progress, tolerant=bool(legend))
-        )
-        counts = Takeoff(names, finds, areas).counts()
-        renamed = dict(zip(names, names, strict=True))
-        if legend is None:
-            totals = counts.totals
-            kept = sorted((name for name in names if totals[name] > 1), key=lambda n: -totals[n])
-            renamed = dict(zip(kept, discover.free_names(self._library.concepts), strict=False))
-            counts = Takeoff(tuple(kept), finds).counts().renamed(renamed)
-        for concept in (concept for concept in learned if concept.name in renamed):
-            self._keep(Learned(replace(concept, name=renamed[concept.name])))
+        if legend is not None:
+            page, area = survey.legend_among(pages, legend)
+            names = [one.name for one in self.learn_legend(page, area.box)]
+            finds = list(search(self, names, pages, jobs=jobs, progress=progress))
+            return Takeoff(tuple(names), finds, [area]).counts()
+        terms = choose_terms(self._pool, self._library)
+        learned, counts = survey.repeated(self, self._library, terms, pages, jobs, progress)
+        for concept in learned:
+            self._keep(Learned(concept))
         return counts
+
+    def learn_legend(self, image: ImageLike, box: Box) -> list[Definition]:
+        """Learn the symbol in each row of a legend, under the name to its right."""
+        from zeroc.discovery.discover import legend_symbols
+
+        if not self._pool.fits_layouts:
+            raise ZeroCError("a legend needs a drawing and --model drawing")
+        terms = choose_terms(self._pool, self._library)
+        with self._scene(image, None) as scene:
+            learned = legend_symbols(scene, scene.picture.working_box(box), self._library, terms)
+        return [self._keep(Learned(concept)) for concept in learned]
 
     def classify(
         self,
@@ -569,6 +558,11 @@ class Model:
         if not any(one.arity == 1 for one in terms.allowed) and for_model:
             raise ZeroCError(f"models {self._pool.name} and {for_model} share no concept")
         return Teacher(self._library, terms, oriented)
+
+    def _knowing(self, concepts: Iterable[Concept]) -> "Model":
+        return Model(
+            self._pool, self._library.extended({c.name: c for c in concepts}), self._layers
+        )
 
     def _keep(self, learned: Learned) -> Definition:
         self._library = self._library.extended({learned.concept.name: learned.concept})

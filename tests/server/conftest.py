@@ -1,6 +1,7 @@
 """One real server for all tests, in this process so that they can lower its limits."""
 
 import json
+import shutil
 import socket
 import threading
 from contextlib import closing
@@ -42,7 +43,7 @@ def server(tmp_path_factory):
 def concept_file(server):
     """Absent at the start of each test."""
     server[1].unlink(missing_ok=True)
-    (server[2] / "work.json").unlink(missing_ok=True)
+    shutil.rmtree(server[2] / "projects", ignore_errors=True)
     return server[1]
 
 
@@ -92,8 +93,8 @@ def unopened(browser, server, concept_file):
 
 @pytest.fixture
 def bench(unopened, client):
-    """The page on the user's own desk, which is empty."""
-    client.put("/page/work", json={"revision": "a:1", "after": None, "work": {"title": "My work"}})
+    """The page on an empty project, which discovers nothing unasked."""
+    client.post("/page/projects", json={"name": "Mine", "offering": False}).raise_for_status()
     unopened.page.goto("/")
     expect(unopened["main"]).not_to_have_attribute("inert", "")
     return unopened

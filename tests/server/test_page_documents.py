@@ -9,7 +9,7 @@ import shutil
 import pytest
 from penned import FLAG, SQUARE, TRIANGLE, Sheet, middle, ring
 from playwright.sync_api import expect
-from plotted import BOWTIE, STEM, Plot, row
+from plotted import row
 from pycocotools.coco import COCO
 from pypdf import PdfReader
 from released.record_counting import HERE as RELEASED
@@ -53,7 +53,7 @@ def test_box_review_reload_and_hand_on(bench, plan):
     bench.shows("4 matches")
     bench.box("Add missed", boxes[3])
     bench.shows("5 matches")
-    bench.page.get_by_role("button", name="match, score", exact=False).and_(
+    bench.page.get_by_role("button", name=re.compile("^match")).and_(
         bench['[title="plan.pdf#2"]']
     ).first.click()
     expect(bench.button("plan.pdf#2")).to_have_attribute("aria-pressed", "true")
@@ -131,7 +131,7 @@ def test_a_sketch_and_the_catalogue_find_symbols_side_by_side(bench, tmp_path):
     bench.keys.type("circle\n")
     bench.shows("1 match of circle")
     expect(bench["#pages .counts b"]).to_have_text(["2", "1"])
-    bench.press("Close file")
+    bench.press("Close file", "Close it")
     bench.shows("No page is open")
     bench.press("Undo")
     bench.shows("1 match of circle")
@@ -199,22 +199,20 @@ def test_a_document_is_counted_by_the_keyboard_alone(bench, plan):
     assert len(download.value.path().read_text().splitlines()) == 1 + 5
 
 
-def test_reading_can_be_stopped_and_an_export_then_says_what_it_lacks(bench, plan):
+def test_a_lesson_can_be_stopped_and_an_export_then_says_what_it_lacks(bench, plan):
     path, boxes = plan
-
-    def only_the_first(route):
-        return None if "plan.pdf#2" in route.request.post_data else route.continue_()
-
-    bench.page.route("**/page/search", only_the_first)
     bench.open(path)
     bench.box("Box", boxes[0])
-    expect(bench["#progress"]).to_contain_text("Reading plan.pdf#2 (1 of 2 done)")
+    bench.shows("5 matches")
+    bench.page.route("**/page/learn", lambda route: None)
+    bench.box("Box", boxes[3])
+    expect(bench["#symbols"]).to_contain_text("symbol2 is being learned")
     bench.press("Stop")
-    assert len(bench.boxes()) == 3
-    bench.tells("is incomplete: 1 page")
+    assert len(bench.boxes()) == 5
+    bench.tells("is incomplete: symbol2 is not learned yet")
     bench.page.unroute_all()
     bench.press("Go on")
-    bench.shows("5 matches")
+    bench.shows("1 match of symbol2")
 
 
 def test_files_that_cannot_be_opened_say_what_to_do(bench, plan, tmp_path, monkeypatch):
@@ -236,7 +234,10 @@ def test_a_work_folder_of_the_second_release_opens_whole(unopened, server):
     shutil.copytree(RELEASED / "work", server[2], dirs_exist_ok=True)
     unopened.page.goto("/")
     for title, recorded in json.loads((RELEASED / "exported.json").read_text()).items():
-        unopened.example(title, "match")
+        unopened["#show-projects"].click()
+        unopened.press(f"Open {title}")
+        expect(unopened.page).to_have_title(re.compile(title))
+        unopened.shows("match")
         expect(unopened["#sheet .rejected"]).to_have_count(1)
         today = json.loads(unopened.export("JSON").path().read_text())
         assert today["totals"] == recorded["totals"]
@@ -245,15 +246,6 @@ def test_a_work_folder_of_the_second_release_opens_whole(unopened, server):
             for match in old["matches"]:
                 gaps = (abs(middle(one["box"]) - middle(match["box"])) for one in new["matches"])
                 assert min(gaps) < 4
-
-
-def test_a_variant_on_another_page_is_left_out_as_the_command_does(bench, tmp_path):
-    second = Plot().draw(BOWTIE, *row(3, 300)).draw(STEM, *row(3, 300))
-    bench.open(Plot().draw(BOWTIE, *row(5, 300)).save(tmp_path / "a.pdf", second))
-    bench.box("Box", (255, 135, 345, 265))
-    bench.shows("5 matches of symbol1")
-    expect(bench["#sheet button"].get_by_text("variant")).to_have_count(3)
-    assert bench.export("Spreadsheet").path().read_bytes().startswith(b"PK")
 
 
 def test_boxes_keep_their_nominal_pixels_on_a_page_that_is_read_finer(bench, tmp_path):

@@ -49,7 +49,7 @@ def test_a_concept_that_is_typed_over_stays_and_is_saved_with_its_user(forks, co
     forks["#text"].press("Control+Home")
     forks.type(*["ArrowRight"] * 5, *"ish")
     forks.shows("1 match of pinkish")
-    assert set(saved(forks, concept_file)) == {"format", "Tee", "pink", "pinkish"}
+    assert set(saved(forks, concept_file)) == {"format", "Tee", "pinkish"}
 
 
 def test_text_with_a_mistake_is_neither_lost_nor_saved(forks, concept_file):
@@ -157,7 +157,7 @@ def test_saving_never_overwrites_an_edit_unasked(forks, concept_file):
     concept_file.write_text(theirs)
     forks.page.evaluate("dispatchEvent(new Event('focus'))")
     forks.press("Save to mine.toml")
-    expect(forks["#conflict pre"]).to_contain_text('box = "rect"')
+    expect(forks["#question pre"]).to_contain_text('box = "rect"')
     assert concept_file.read_text() == theirs
     forks.press("Replace it with mine")
     expect(forks["#saving"]).to_contain_text("✓ Saved")
@@ -165,6 +165,9 @@ def test_saving_never_overwrites_an_edit_unasked(forks, concept_file):
     assert tomllib.loads(concept_file.read_text())["fork"]["whole"]
     concept_file.write_text(theirs)
     forks.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(forks["#saving"]).to_contain_text("Not saved: fork")
+    assert forks.table("fork")["whole"]  # The project keeps its own, until it is told otherwise.
+    forks.press("Revert")
     forks.writes('box = "rect"')
 
 
@@ -179,7 +182,7 @@ def test_without_a_file_all_concepts_are_downloaded(forks):
 
 
 def test_work_outlives_a_stopped_server(forks):
-    forks.page.route("**/page/*", lambda route: route.abort())
+    forks.page.route("**/page/**", lambda route: route.abort())
     forks.press("Draw")
     forks.drag((18, 9), (18, 12))
     forks.tells("Start zeroc serve again")
@@ -187,23 +190,48 @@ def test_work_outlives_a_stopped_server(forks):
     forks.shows("5 matches of fork")
     expect(forks["#notice"]).not_to_contain_text("server")
     expect(forks["body"]).to_have_attribute("data-kept", "true")
-    forks.page.route("**/page/work", lambda route: route.abort(), times=1)
+    forks.page.route("**/page/projects/*", lambda route: route.abort(), times=1)
     forks.press("Undo")
     forks.reload()
     forks.shows("4 matches of fork")
 
 
-def test_two_tabs_do_not_overwrite_each_other_unasked(forks, client):
-    expect(forks["body"]).to_have_attribute("data-kept", "true")
-    kept = client.get("/page/work").json()
-    theirs = {
-        "revision": "b:1",
-        "after": kept["revision"],
-        "work": kept["work"] | {"title": "My work"},
-    }
-    client.put("/page/work", json=theirs).raise_for_status()
-    forks.press("Remove fork")
-    expect(forks["#other-tab"]).to_be_visible()
-    assert client.get("/page/work").json()["revision"] == "b:1"
-    forks.press("Take the other tab’s")  # noqa: RUF001
-    expect(forks.button("My work")).to_have_attribute("aria-pressed", "true")
+def test_a_name_is_no_identity(forks, concept_file):
+    forks.drag((3, 10))
+    forks.press("Reject", "Withdraw", "Accept")
+    forks["#text"].press("Control+Home")
+    forks.type(*["ArrowRight"] * 5, "s")
+    forks.shows("4 matches of forks")
+    forks.type("Backspace")
+    expect(forks["#symbols li"]).to_have_text(["fork 4×"])
+    expect(forks["#sheet .accepted"]).to_have_count(1)
+    forks["#name"].fill("trident")
+    forks.type("Control+s")
+    forks.tells("Saved trident")
+    forks.control("Whole objects only").check()
+    assert saved(forks, concept_file)["trident"]["whole"]
+    forks.press("Undo")
+    assert list(saved(forks, concept_file)["trident"]) == ["parts", "relations"]
+    forks.press("Catalogue", "Delete trident from the file", "Delete it")
+    expect(forks.button("Delete trident from the file")).to_have_count(0)
+    assert set(tomllib.loads(concept_file.read_text())) == {"format"}
+
+
+def test_a_fault_is_named_by_its_line_whether_the_concept_is_counted_or_not(forks):
+    forks["#text"].fill(f'# Mine.\n{TEE}\n[box]\nparts = {{ it = "box" }}\n')
+    expect(forks["#text-error"]).to_contain_text("cyclic definition")
+    expect(forks["#lines .wrong"]).to_contain_text('it = "box"')
+    forks.control("Count box").uncheck()
+    forks.shows("box is not counted")
+    expect(forks["#text-error"]).to_contain_text("cyclic definition")
+
+
+def test_a_count_can_be_made_at_most_none(forks):
+    forks.press("+ Count", "Back to the outer definition", "+ Part")
+    expect(forks["#graph .part"]).to_have_count(5)
+    forks.control("Count 1: max").fill("0")
+    forks.type("Enter")
+    forks.writes("max = 0")
+    table = forks.table("fork")
+    assert table["count"][0]["parts"].keys().isdisjoint(table["parts"])
+    assert "min" not in table["count"][0]

@@ -71,11 +71,12 @@ def test_a_rejection_teaches_keeps_edits_and_outlives_a_reload(bench, concept_fi
     bench.drag((13, 2))
     bench.button("Reject").dblclick()
     bench.shows("3 matches of chair")
-    bench.tells("“chair” was amended")
-    assert "# Mine." in bench.page.input_value("#text") and bench.table("chair")["whole"]
+    expect(bench["#changes"]).to_contain_text("Your verdicts taught “chair” further conditions")
+    expect(bench["#text"]).to_have_value(edited)
     bench.press("Save to mine.toml")
     bench.tells("Saved chair")
     assert len(load(concepts=concept_file).detect("chair", F)) == 0
+    assert "# Mine." in concept_file.read_text() and "whole = true" in concept_file.read_text()
     bench.reload()
     bench.shows("3 matches of chair")
     bench.drag((12, 13))
@@ -83,25 +84,21 @@ def test_a_rejection_teaches_keeps_edits_and_outlives_a_reload(bench, concept_fi
     expect(bench["#sheet .rejected"]).to_have_count(2)
     bench.shows("of chair")
     assert {(9, 2, 17, 7), (9, 11, 16, 16)}.isdisjoint(bench.boxes())
-    assert not load().with_concepts(bench.page.input_value("#text")).detect("chair", F)
 
 
 def test_a_verdict_can_be_kept_to_its_own_place(bench):
     bench.example("A wrong match", "4 matches of chair")
-    before = bench.page.input_value("#text")
     bench.drag((13, 2))
     bench.press("Reject", "Only this one")
-    expect(bench["#text"]).to_have_value(before)
+    expect(bench["#changes"]).to_be_empty()
     bench.shows("3 matches of chair")
-    with bench.page.expect_request("**/page/correct") as sent:
-        bench.drag((12, 13))
-        bench.press("Reject")
-    assert len(sent.value.post_data_json["wrong"]) == 1
+    bench.control("Learn from it").check()
+    expect(bench["#changes"]).to_contain_text("Your verdicts taught")
 
 
 def test_a_sketch_is_learned_and_direction_can_be_asked_for_afterwards(bench):
     bench.example("Forks", "4 matches of fork")
-    bench.press("Remove fork", "Sketch")
+    bench.press("Remove fork", "Remove it", "Sketch")
     for stroke in ((1, 2), (4, 2), (4, 6), (1, 6)), ((4, 4), (8, 4)):
         bench.drag(*stroke, board="#pad")
     bench["#sketch-name"].fill("<img src=x>")
@@ -125,7 +122,9 @@ def test_the_keyboard_alone_draws_boxes_learns_and_rejects(bench):
     expect(bench["#board .spoken"]).to_have_text("Row 8, column 6 green")
     bench.type("b", "Space", *["ArrowUp", "ArrowLeft"] * 3, "Space")
     bench.shows("2 matches of symbol1")
-    bench.tab_to("1: match")
+    bench.type("r")
+    bench.tells("Choose a place first")
+    bench.tab_to("match 1")
     bench.type("ArrowRight", "r")
     bench.shows("1 match of symbol1")
     bench.type("a")
@@ -157,8 +156,10 @@ def test_every_dropped_file_is_opened_or_named(bench, examples):
     task, forks = ((examples / name).read_text() for name in ("task.json", "forks.txt"))
     bench.page.evaluate(drop, [["ragged.txt", "1 2 3\n1 2"], ["t.txt", task], ["f.txt", forks]])
     bench.tells("ragged.txt: ragged grid")
-    bench.shows("matches of fork")
-    expect(bench.button("My work")).to_have_attribute("aria-pressed", "true")
+    bench.shows("Nothing is sought yet")  # The example keeps its symbol.
+    expect(bench["#show-projects"]).to_contain_text("t ▾")
+    bench.press("Catalogue", "F")
+    bench.shows("of F")
     download = bench.export("JSON")
     sources = [page["source"] for page in json.loads(download.path().read_text())["pages"]]
     assert download.suggested_filename == "t-and-1-more-counts.json"
@@ -175,11 +176,10 @@ def test_a_model_or_background_changes_only_how_the_file_is_read(bench, examples
     np.savetxt(tmp_path / "on-5.txt", np.where(np.pad(F, 1), 0, 5), "%d")
     bench.open(tmp_path / "on-5.txt")
     bench.press("Catalogue", "F")
-    bench.press("Remove fork")
     bench.shows("of F")
     assert (1, 1, 6, 5) not in bench.boxes()
     bench.control("Background").fill("5")
-    with bench.page.expect_response("**/page/search"):
+    with bench.page.expect_response("**/page/advance"):
         bench.type("Enter")
     bench.shows("1 match of F")
     assert bench.boxes() == [(1, 1, 6, 5)]
@@ -188,28 +188,24 @@ def test_a_model_or_background_changes_only_how_the_file_is_read(bench, examples
 def test_a_late_answer_does_not_replace_a_newer_one(bench):
     bench.example("Forks", "4 matches of fork")
     held = []
-    bench.page.route("**/page/search", lambda route: held.append((route, route.fetch())), times=1)
+    bench.page.route("**/page/rulings", lambda route: held.append((route, route.fetch())), times=1)
     bench.press("Draw")
     bench.drag((18, 9))
     while not held:
         bench.page.wait_for_timeout(20)
     bench.drag((18, 9), (18, 12))
-    bench.shows("5 matches of fork")
     held[0][0].fulfill(response=held[0][1])
-    bench.page.wait_for_timeout(100)
     bench.shows("5 matches of fork")
 
 
 def test_withdrawing_a_verdict_restores_the_concept_and_its_count(bench):
     bench.example("A wrong match", "4 matches of chair")
-    before = bench.page.input_value("#text")
     bench.drag((13, 2))
     bench.press("Reject")
-    bench.tells("“chair” was amended")
     bench.shows("3 matches of chair")
     bench.reload()
     bench.shows("3 matches of chair")
     bench["#sheet .rejected"].click()
     bench.press("Withdraw")
-    expect(bench["#text"]).to_have_value(before)
     bench.shows("4 matches of chair")
+    expect(bench["#changes"]).to_be_empty()

@@ -1,14 +1,16 @@
 """A job may be stopped at any line, and the worker's next answers must not show it."""
 
-import json
 import sys
 from contextlib import suppress
 
 import numpy as np
 from drawing import E, F, beside
 
-from zeroc.server.jobs import Setup
-from zeroc.server.page import review, schemas
+from zeroc.projects.sheets import Sheets
+from zeroc.projects.shelf import Shelf
+from zeroc.projects.steps import Search, Sought, performed
+from zeroc.projects.stored import Reference
+from zeroc.projects.workshop import Workshop
 
 
 def stopped(job, line):
@@ -33,12 +35,11 @@ def stopped(job, line):
 
 
 def test_a_stopped_search_leaves_nothing_half_done(tmp_path):
-    setup, grid = Setup((), None, "cpu", tmp_path), beside(F, E, np.rot90(F)).tolist()
+    workshop, sheets, grid = Workshop(Shelf(tmp_path)), Sheets(), beside(F, E, np.rot90(F)).tolist()
 
     def search(name):
-        page = schemas.Page(model="grid", source=name, image=grid)
-        body = schemas.Search(page=page, symbols=[schemas.Symbol(name="F")])
-        return [one["box"] for one in json.loads(review.search(setup, body).answer)["places"]]
+        step = Search(Reference(model="grid", source=name, image=grid), Sought("F"))
+        return [match.box for match in performed(step, workshop, sheets).finds.matches]
 
     expected, lines = search("first"), stopped(lambda: search("whole"), -1)
     assert len(expected) >= 2

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import zeroc
-from zeroc.cli import acquire, develop, discovering, recognise, tally
+from zeroc.cli import acquire, develop, discovering, projects, recognise, tally
 from zeroc.cli.output import GuardedOutput, complain, report_assumptions
 from zeroc.errors import NoTorchError, ZeroCError
 
@@ -32,6 +32,7 @@ for _command in (
     develop.train,
     develop.bench,
     develop.serve,
+    projects.project,
 ):
     app.command()(_command)
 

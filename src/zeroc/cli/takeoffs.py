@@ -32,12 +32,21 @@ class Outputs(NamedTuple):
     mark_misses: bool = False
     mark_nets: bool = False
 
-    def check(self, pipeline: Pipeline, pages: Sequence[str]) -> None:
-        """Refuse what cannot be written, before any work is done."""
+    def check_formats(self) -> None:
         if (self.mark_misses or self.mark_nets) and not self.mark:
             raise ZeroCError("--mark-misses and --mark-nets need a copy to mark; add --mark a.pdf")
         if self.xlsx and self.xlsx.suffix.lower() != ".xlsx":
             raise ZeroCError(f"{self.xlsx}: a spreadsheet's name ends in .xlsx")
+        if self.plot:
+            from zeroc.show.figure import check_format
+
+            check_format(self.plot)
+        if self.links:
+            links.check_format(self.links)
+
+    def check(self, pipeline: Pipeline, pages: Sequence[str]) -> None:
+        """Refuse what cannot be written, before any work is done."""
+        self.check_formats()
         copies = []
         for target in filter(None, [self.mark, self.rest]):
             from zeroc.counting.marks import check_size, destinations
@@ -45,12 +54,6 @@ class Outputs(NamedTuple):
             copies += marked_outputs(destinations(target, pages).values(), target)
             if target.suffix.lower() == ".webp":
                 check_size(target, pipeline.router.read(pages[0], None)[1][0].shape)
-        if self.plot:
-            from zeroc.show.figure import check_format
-
-            check_format(self.plot)
-        if self.links:
-            links.check_format(self.links)
         pipeline.check_outputs([self.csv, self.xlsx, self.plot, self.links, *copies], pages)
 
     def write(self, counts: Counts, tell: bool) -> None:

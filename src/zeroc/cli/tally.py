@@ -28,6 +28,17 @@ def _areas(text: str, name: str = "") -> object:
     return Option(metavar=f"{name}BOX[@PAGE]", help=f"{text} Repeatable.")
 
 
+Csv = Annotated[Path | None, _file("List every match.")]
+Xlsx = Annotated[Path | None, _file("Write a spreadsheet with a summary and subtotals.")]
+Mark = Annotated[
+    Path | None, _file("Write a marked copy: a .pdf, a picture, or a folder of them.", "PATH")
+]
+Links = Annotated[Path | None, _file("Write which symbols share a wire, as .csv or .graphml.")]
+Subtotals = Annotated[
+    list[By] | None, Option(case_sensitive=False, help="Print subtotals. Repeatable.")
+]
+
+
 def count(
     names: Annotated[
         str,
@@ -35,11 +46,9 @@ def count(
     ],
     images: o.Images,
     concepts: o.ConceptFiles = None,
-    csv: Annotated[Path | None, _file("List every match.")] = None,
-    xlsx: Annotated[Path | None, _file("Write a spreadsheet with a summary and subtotals.")] = None,
-    mark: Annotated[
-        Path | None, _file("Write a marked copy: a .pdf, a picture, or a folder of them.", "PATH")
-    ] = None,
+    csv: Csv = None,
+    xlsx: Xlsx = None,
+    mark: Mark = None,
     mark_misses: Annotated[
         bool, Option("--mark-misses", help="Mark the near misses and the variants too.")
     ] = False,
@@ -50,12 +59,8 @@ def count(
     plot: Annotated[
         Path | None, _file("Write a contact sheet of the matches, variants and near misses.")
     ] = None,
-    links: Annotated[
-        Path | None, _file("Write which symbols share a wire, as .csv or .graphml.")
-    ] = None,
-    by: Annotated[
-        list[By] | None, Option(case_sensitive=False, help="Print subtotals. Repeatable.")
-    ] = None,
+    links: Links = None,
+    by: Subtotals = None,
     repeated: Annotated[
         bool, Option("--repeated", help="List the labels that occur more than once.")
     ] = False,
@@ -103,7 +108,8 @@ def count(
     if counted:
         counts = Counts(sought, tuple(counted))
         if not json:
-            summary.show_counts(counts, incomplete=pipeline.failed, plotted=bool(plot))
+            summary.show_counts(counts, incomplete=pipeline.failed)
+            summary.show_misses(counts, plotted=bool(plot))
             summary.show_variants(counts, concepts or ())
             for key in dict.fromkeys(subtotals):
                 summary.show_subtotals(counts, key)

@@ -29,6 +29,8 @@ class Ruling(NamedTuple):
     standing: Standing
     verdict: int | None = None
     """The index in `Takeoff.verdicts` of the verdict that it follows, if a person gave one."""
+    change: Literal["gained", "lost"] | None = None
+    """Whether it counts, or no longer does, only through what other places' verdicts taught."""
 
 
 def decide(document: Sequence[Finds]) -> list[list[Ruling]]:
@@ -39,7 +41,7 @@ def decide(document: Sequence[Finds]) -> list[list[Ruling]]:
     return _decided(tuple(document))
 
 
-@lru_cache(8)
+@lru_cache(64)
 def _decided(document: tuple[Finds, ...]) -> list[list[Ruling]]:
     """A document is decided anew whenever it gains a page, but not for a verdict."""
     weights: dict[object, Weight] = {}

@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from zeroc.counting.page import Page
 from zeroc.errors import ZeroCError
 from zeroc.match.match import Match
 from zeroc.pictures.names import split_name
+from zeroc.pictures.region import Box
 
 Place = tuple[str, Match]
 """A match, after the name of its page."""
@@ -25,6 +28,16 @@ class Variant(NamedTuple):
     concept: str
     differs: str
     places: list[Place]
+
+
+def example_box(match: Match) -> Box:
+    """The example's box at a match's place, which has room for what it has besides."""
+    assert match.sighting and match.frame
+    rows, columns = np.nonzero(match.sighting.pattern.inside)
+    x, y, _ = match.sighting.pose @ np.array([columns, rows, np.ones(len(rows))]) / match.frame.zoom
+    sides = np.clip([y.min(), x.min(), y.max() + 1, x.max() + 1], 0, match.frame.shape * 2)
+    top, left, bottom, right = map(round, sides)
+    return top, left, bottom, right
 
 
 def subtotals(

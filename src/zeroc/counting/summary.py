@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -12,9 +11,8 @@ from rich.text import Text
 from zeroc.concepts.definition import Definition
 from zeroc.counting.counts import Counts
 from zeroc.counting.overlay import colors_of
+from zeroc.counting.schedule import example_box
 from zeroc.errors import printable
-from zeroc.match.match import Match
-from zeroc.pictures.region import Box
 from zeroc.show.looks import look_lines
 from zeroc.show.view import counted
 
@@ -22,7 +20,7 @@ _GROUPS = 12
 """The groups of variants that are listed."""
 
 
-def show_counts(counts: Counts, incomplete: bool, plotted: bool) -> None:
+def show_counts(counts: Counts, incomplete: bool) -> None:
     """A row for each page, and a column for each concept in the colour of its marks."""
     table = _table("page", counts.concepts)
     table.add_column("near misses", justify="right", style="dim", overflow="fold")
@@ -32,6 +30,9 @@ def show_counts(counts: Counts, incomplete: bool, plotted: bool) -> None:
     total = "total of these" if incomplete else "total"
     table.add_row(total, *map(str, (*counts.totals.values(), counts.near_misses)), style="bold")
     _print(table)
+
+
+def show_misses(counts: Counts, plotted: bool) -> None:
     if counts.near_misses:
         misses = counted(counts.near_misses, "near miss is", "near misses are")
         where = "see the contact sheet" if plotted else "add --plot sheet.png"
@@ -80,23 +81,12 @@ def show_variants(counts: Counts, files: Sequence[Path]) -> None:
     print("put a new name after `learn` and drop --add.")
     for concept, differs, members in groups[:_GROUPS]:
         source, match = members[0]
-        box = ",".join(map(str, _example_box(match)))
+        box = ",".join(map(str, example_box(match)))
         command = ["zeroc", "learn", concept, source, "--box", box, "--add"]
         command += [word for file in files for word in ("--concepts", str(file))]
         print(printable(f"  {len(members)} like {concept}, but {differs}: {shlex.join(command)}"))
     if len(groups) > _GROUPS:
         print(f"  --json and --plot also have the other {len(groups) - _GROUPS} groups.")
-
-
-def _example_box(match: Match) -> Box:
-    """The example's box at a match's place, which has room for what it has besides."""
-    assert match.sighting and match.frame
-    rows, columns = np.nonzero(match.sighting.pattern.inside)
-    x, y, _ = match.sighting.pose @ np.array([columns, rows, np.ones(len(rows))]) / match.frame.zoom
-    top, left, bottom, right = np.clip(
-        [y.min(), x.min(), y.max() + 1, x.max() + 1], 0, match.frame.shape * 2
-    )
-    return round(top), round(left), round(bottom), round(right)
 
 
 def _table(first: str, concepts: Sequence[str]) -> Table:

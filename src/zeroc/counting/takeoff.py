@@ -11,7 +11,7 @@ from zeroc.counting.decide import Ruling, decide
 from zeroc.counting.finds import Finds
 from zeroc.counting.links import linked
 from zeroc.counting.page import Page, box_of
-from zeroc.counting.verdicts import Verdict, overruled
+from zeroc.counting.verdicts import Verdict, compared, overruled
 
 
 @final
@@ -42,6 +42,8 @@ class Takeoff:
     """New scores for symbols. They sort the places of pages that were searched with others."""
     links: bool = False
     """Whether each page's wires are traced."""
+    untaught: list[Finds] = field(default_factory=list)
+    """If verdicts have amended concepts: the `pages`, as those concepts found them before."""
 
     def take(self, pages: Iterable[Finds]) -> Iterator[Page]:
         """Add pages as they come, and give their counts as soon as a document is complete."""
@@ -51,10 +53,16 @@ class Takeoff:
 
     def rulings(self) -> list[list[Ruling]]:
         """For each page, what becomes of its matches, from the best."""
-        return [some for document in _documents(self.pages) for some in self._rulings(document)]
+        pages = [some for document in _documents(self.pages) for some in self._rulings(document)]
+        if not self.untaught:
+            return pages
+        return list(map(compared, replace(self, pages=self.untaught, untaught=[]).rulings(), pages))
 
-    def counts(self) -> Counts:
-        return Counts(self.symbols, tuple(map(self._counted, self.pages, self.rulings())))
+    def counts(self, rulings: Sequence[Sequence[Ruling]] | None = None) -> Counts:
+        """Its `rulings` may be given, if they are at hand."""
+        return Counts(
+            self.symbols, tuple(map(self._counted, self.pages, rulings or self.rulings()))
+        )
 
     def _rulings(self, document: Sequence[Finds]) -> Iterator[list[Ruling]]:
         for page, decided in zip(document, decide(document), strict=True):
@@ -80,7 +88,7 @@ class Takeoff:
     def _sorted(self, ruling: Ruling, page: Finds) -> Ruling:
         """The ruling under a threshold that has moved since the page was searched."""
         least = self.thresholds.get(ruling.match.concept)
-        if least is None or least == page.thresholds[ruling.match.concept]:
+        if least is None or least == page.thresholds.get(ruling.match.concept):
             return ruling
         if ruling.match.score >= least:
             return ruling._replace(standing="counted")

@@ -1,6 +1,7 @@
 """What a person says about the places on a page."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from zeroc.concepts.graph import Graph
 from zeroc.counting.decide import Ruling
 from zeroc.counting.page import box_of
-from zeroc.learn.correct import lies_at
+from zeroc.match.boxes import lies_at, lying_pairs
 from zeroc.match.match import Match
 from zeroc.pictures.region import Box, Region
 
@@ -59,6 +60,24 @@ def overruled(rulings: Sequence[Ruling], verdict: Verdict, index: int) -> list[R
     match = found.match if right and found and found.standing == "counted" else verdict.match
     kept = [one for one in rulings if not is_ousted(one)]
     return [*kept, Ruling(match, "counted" if right else "rejected", index)]
+
+
+def compared(before: Sequence[Ruling], after: Sequence[Ruling]) -> list[Ruling]:
+    """A page's rulings, with what teaching has changed. A lost match stays, as a near miss."""
+    old = [one for one in before if one.standing == "counted"]
+    pairs = lying_pairs(*([box_of(one.match) for one in some] for some in (old, after)))
+    pairs = [(a, b) for a, b in pairs if old[a].match.concept == after[b].match.concept]
+    held = {a for a, b in pairs if after[b].standing == "counted" or after[b].verdict is not None}
+    known, doubles = {b for _, b in pairs}, {b for a, b in pairs if a not in held}
+    rulings = [
+        one._replace(change="gained")
+        if one.standing == "counted" and one.verdict is None and b not in known
+        else one
+        for b, one in enumerate(after)
+        if b not in doubles
+    ]
+    lost = (one.match for a, one in enumerate(old) if a not in held)
+    return rulings + [Ruling(replace(one, number=None), "near miss", None, "lost") for one in lost]
 
 
 def _agreement(match: Match, box: Box, loose: bool = False) -> float:

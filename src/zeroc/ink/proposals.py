@@ -25,7 +25,11 @@ _MISSED, _SLACK = 0.27, 0.03
 _STAGES = (0, 5, 11, 20, 34, 99)
 _ALIKE = 0.5
 """The least mean cosine of a proposal."""
-_COSINES = np.cos(np.arange(255) * 2 * np.pi / 255).clip(0).astype(np.float32) ** 2
+_COSINES = np.pad(
+    np.cos(np.subtract.outer(*[np.arange(255)] * 2) * 2 * np.pi / 255).clip(0) ** 2,
+    ((0, 0), (1, 0)),
+).astype(np.float32)
+"""By the angle of a pattern's edge, and by a page's `Edges.angles`."""
 
 
 class Proposal(NamedTuple):
@@ -94,8 +98,7 @@ def _matched(edges: Edges, features: Features) -> tuple[Ints, Reals]:
     alive = np.unique(np.unique(alive)[:, None] + near)
     merits = np.zeros(len(alive), np.float32)
     for offset, turn, share in zip(offsets, np.rint(turns * 255).astype(int), shares, strict=True):
-        table = np.append(0, np.roll(_COSINES, turn)).astype(np.float32) * share
-        merits += table[edges.angles.take(alive + offset, mode="clip")]
+        merits += _COSINES[turn % 255][edges.angles.take(alive + offset, mode="clip")] * share
     return alive[merits > _ALIKE], merits[merits > _ALIKE].astype(float)
 
 

@@ -19,6 +19,7 @@ from zeroc.learn.example import Example
 from zeroc.learn.figure import FigureLearner, either
 from zeroc.learn.learn import telling, with_fact
 from zeroc.learn.terms import Terms
+from zeroc.match.boxes import lies_at
 from zeroc.match.match import Match
 from zeroc.match.search import Search
 from zeroc.pictures.region import Box
@@ -27,6 +28,8 @@ _FACTS, _ROUNDS = 40, 4
 """Facts that are tried against a wrong match, and how many may be added for it."""
 _LOWEST, _HIGHEST = 0.2, 0.8
 """How far the least score may move. Past that, it would cut through the right matches."""
+_CLUTTERED, _FEW_PARTS = 2, 8
+"""A style with this many times the parts of any other, or of a few, has traced the hatching."""
 
 
 class Verdict(NamedTuple):
@@ -86,15 +89,16 @@ class Corrector:
         return bool(self._at(concept, verdict.place, loose=verdict.right)) == verdict.right
 
     def _wider(self, concept: Concept, place: Example, _: Sequence[Example]) -> Iterator[Concept]:
-        # A look-alike that takes this place came from a verdict that has been withdrawn.
+        # A look-alike that takes this place goes against the verdict.
         kept = [r for r in concept.rivals if isinstance(r, str) or not self._at(r, place)]
         pardoned = replace(concept, rivals=tuple(kept))
         if pardoned != concept and self._at(replace(concept, rivals=()), place):
             yield pardoned
         with suppress(ZeroCError):
             style = self.learn(place)
-            yield either(concept, style)
-            yield either(pardoned, style)
+            if len(style.parts) <= _CLUTTERED * max(_FEW_PARTS, _most_parts(concept)):
+                yield either(concept, style)
+                yield either(pardoned, style)
         for match in self._at(concept, place, _LOWEST)[:1]:
             yield replace(concept, min_score=floor(100 * match.score) / 100)
 
@@ -144,20 +148,11 @@ class Corrector:
             concept = step
 
 
+def _most_parts(concept: Concept) -> int:
+    styles = (one for one in concept.alternatives if isinstance(one, Concept))
+    return max([len(concept.parts), *map(_most_parts, styles)])
+
+
 def _box(match: Match) -> Box:
     assert match.region
     return match.fit.box if match.fit else match.region.box
-
-
-def lies_at(own: Box, box: Box | None, loose: bool = True) -> bool:
-    """Whether a match's box is much like a given one, or fills a good part of it.
-
-    A box that a person drew round a symbol is `loose`: it may have much room to spare.
-    """
-    if box is None:
-        return True
-    common = max(own[0], box[0]), max(own[1], box[1]), min(own[2], box[2]), min(own[3], box[3])
-    mine, given, shared = (max(0, b - t) * max(0, r - a) for t, a, b, r in (own, box, common))
-    return shared >= 0.4 * (mine + given - shared) or shared >= max(
-        0.9 * mine, given / (16 if loose else 4)
-    )

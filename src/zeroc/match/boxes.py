@@ -1,16 +1,22 @@
 """Which boxes are near each other."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from zeroc import limits
 from zeroc.errors import LimitError
+from zeroc.pictures.region import Box
 
 Ints = NDArray[np.int64]
 
 _FEW = 100_000
 """Up to this many pairs, comparing them all is quicker than an index."""
 _QUERIES = 256
+
+_OWN_PLACE = 0.8
+"""The share of the smaller of two boxes round one symbol that lies in the other."""
 
 
 def gaps(a: Ints, b: Ints) -> Ints:
@@ -61,3 +67,33 @@ def spread(counts: Ints) -> tuple[Ints, Ints]:
     """Each index repeated `counts` times, and beside it 0, 1, ... within its run."""
     owner = np.arange(len(counts)).repeat(counts)
     return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+
+
+def lies_at(own: Box, box: Box | None, loose: bool = True) -> bool:
+    """Whether a match's box is much like a given one, or fills a good part of it.
+
+    A box that a person drew round a symbol is `loose`: it may have much room to spare.
+
+    >>> lies_at((0, 0, 10, 10), (1, 1, 12, 12)), lies_at((0, 0, 10, 10), (2, 2, 12, 12))
+    (True, False)
+    """
+    if box is None:
+        return True
+    common = max(own[0], box[0]), max(own[1], box[1]), min(own[2], box[2]), min(own[3], box[3])
+    mine, given, shared = (max(0, b - t) * max(0, r - a) for t, a, b, r in (own, box, common))
+    if shared >= max(0.9 * mine, given / (16 if loose else 4)):
+        return True
+    # The boxes of slanting neighbours overlap much, but each reaches beyond the other.
+    is_beside = shared < _OWN_PLACE * min(mine, given)
+    return shared >= 0.4 * (mine + given - shared) and not is_beside
+
+
+def lying_pairs(some: Sequence[Box], others: Sequence[Box]) -> list[tuple[int, int]]:
+    """The indices of the boxes that stand for the same places."""
+    first, second = (np.array(boxes, int).reshape(-1, 4) for boxes in (some, others))
+    pairs = zip(*(side.tolist() for side in near_pairs(first, second, -1)), strict=True)
+    return [
+        (a, b)
+        for a, b in pairs
+        if lies_at(some[a], others[b], False) or lies_at(others[b], some[a], False)
+    ]

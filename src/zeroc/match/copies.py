@@ -56,7 +56,6 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
         sightings = noted(survey.sightings, scene)
         for one in sightings:
             one.is_judged, one.looseness = True, scene.tracing.looseness()
-    scene.sightings[figure] = sightings
     found = []
     for sighting, weight in zip(sightings, weigh(sightings), strict=True):
         fit = fitted.get(sighting) if sighting.likeness < 0.93 else None

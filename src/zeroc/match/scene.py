@@ -81,11 +81,26 @@ class Scene:
             reading.cut_at({match.region: body_of(match) for match in kept if match.region})
             self.scorer.forget(pack)
 
-    def prepare(self) -> None:
-        """Read a page now, so that the first question about it does not wait for that."""
+    def afresh(self) -> "Scene":
+        """A scene that shares only what does not depend on a document's other pages."""
+        scene = Scene(self.pool, self.picture, self.scorer.reading)
+        scene.fits, scene.readings = self.fits, self.readings
+        if self.pool.fits_layouts:
+            scene.sheet, scene.lettering = self.sheet, self.lettering
+        return scene
+
+    def prepare(self, fully: bool = True) -> None:
+        """Read a page now, so that the first search need not wait, or `fully` the first lesson."""
+        if self.pool.fits_layouts:
+            self.sheet.prepare()
         for pack in self.pool.packs:
-            if pack.reads_pages:
+            if pack.reads_pages and fully:
                 self.scorer.reading(pack)
+
+    def shed(self) -> None:
+        """Drop what is large and quickly made again."""
+        if "sheet" in vars(self):
+            self.sheet.shed()
 
     @cached_property
     def wholes(self) -> Wholes:

@@ -9,14 +9,17 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from zeroc.errors import LimitError, ZeroCError
+from zeroc.errors import ConflictError, LimitError, ZeroCError
 from zeroc.server import jobs, schemas
-from zeroc.server.concept_file import ConflictError, definitions, read_concepts, save_concepts
+from zeroc.server.concept_file import definitions, read_concepts, save_concepts
 from zeroc.server.guard import Guard, refusal
+from zeroc.server.page.counting import count_routes
+from zeroc.server.page.projects import project_routes
 from zeroc.server.page.routes import page_routes
-from zeroc.server.workers import Workers
+from zeroc.server.workers import EndingError, Workers
 
 _JSON = "application/json"
+_STATUS: dict[type, int] = {ConflictError: 409, EndingError: 503}
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"model": schemas.Refusal, "description": "Past a limit of size or time"},
     422: {"model": schemas.Refusal, "description": "Bad input"},
@@ -32,7 +35,8 @@ def create_app(workers: Workers, host: str, token: str | None = None) -> FastAPI
         app.add_exception_handler(kind, _refuse)
     for router in (_solver_routes(workers), _concept_routes(workers.setup.concepts)):
         app.include_router(router, prefix="/api", responses=_REFUSALS)
-    app.include_router(page_routes(workers), prefix="/page")
+    for router in (page_routes(workers), project_routes(workers.setup), count_routes(workers)):
+        app.include_router(router, prefix="/page", include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
@@ -102,12 +106,7 @@ def _concept_routes(path: Path | None) -> APIRouter:
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, ZeroCError):
         return refusal(
-            413
-            if isinstance(error, LimitError)
-            else 409
-            if isinstance(error, ConflictError)
-            else 422,
-            str(error),
+            _STATUS.get(type(error), 413 if isinstance(error, LimitError) else 422), str(error)
         )
     if isinstance(error, RequestValidationError):
         deepest = max(error.errors(), key=lambda one: len(one["loc"]))

@@ -4,21 +4,18 @@ import tomllib
 from contextlib import suppress
 from pathlib import Path
 
+import tomlkit
+
 from zeroc.concepts.concept import Concept
 from zeroc.concepts.edit import locked, with_concept
 from zeroc.concepts.syntax import parse_concepts, read_text
 from zeroc.concepts.write import format_concept
-from zeroc.errors import ZeroCError
+from zeroc.errors import ConflictError, ZeroCError
 from zeroc.files import write_bytes
+from zeroc.projects.stored import Written
+from zeroc.projects.texts import TYPED, needed
 from zeroc.server.schemas import Definition
 from zeroc.server.writing import blocks, has_comments
-
-TYPED = "text"
-"""What an error calls definitions that came with a request."""
-
-
-class ConflictError(ZeroCError):
-    """The file no longer holds what the client saw."""
 
 
 def file_text(path: Path | None) -> str:
@@ -54,6 +51,20 @@ def save_concepts(path: Path, text: str, replaces: str) -> None:
             if known and name in sent:
                 merged = _spliced(merged, concept, sent[name])
         write_bytes(path, merged.encode())
+
+
+def delete_concept(path: Path, name: str) -> None:
+    with locked(path):
+        text = file_text(path)
+        known = [Written(name=one.name, source=one.text) for one in definitions(text, path)]
+        for one in known:
+            if one.name != name and name in (inner.name for inner in needed([one.name], known)):
+                raise ZeroCError(
+                    f"{path.name}: {one.name!r} is made of {name!r}; delete that first"
+                )
+        document = tomlkit.parse(text)
+        document.pop(name, None)
+        write_bytes(path, document.as_string().encode())
 
 
 def _definition(concept: Concept, source: str | None) -> Definition:

@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from zeroc.limits import PROJECT_BYTES
 from zeroc.server import limits
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
@@ -58,7 +59,8 @@ class Guard:
             return refusal(403, "only the workbench's own page may call it from a browser")
         if "transfer-encoding" in headers:
             return refusal(411, "a request must state its Content-Length")
-        most = limits.DOCUMENT_BYTES if scope["path"] == "/page/documents" else limits.REQUEST_BYTES
+        uploads = {"/page/documents": limits.DOCUMENT_BYTES, "/page/archives": PROJECT_BYTES}
+        most = uploads.get(scope["path"], limits.REQUEST_BYTES)
         if int(headers.get("content-length", 0)) > most:
             return refusal(413, f"the request is larger than the limit of {most >> 20} MB")
         return None

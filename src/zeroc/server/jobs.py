@@ -3,24 +3,23 @@
 The solvers are imported on use, so that only the workers pay for it.
 """
 
-import hashlib
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, final
 
 import numpy as np
 from pydantic_core import to_json
-from typer import get_app_dir
 
 import zeroc
-from zeroc.errors import LimitError, ZeroCError, suggest
+from zeroc.errors import LimitError
+from zeroc.projects.shelf import Shelf
+from zeroc.projects.texts import TYPED
+from zeroc.projects.workshop import Workshop
 from zeroc.server import limits, schemas
-from zeroc.server.concept_file import TYPED, definitions, file_text
+from zeroc.server.concept_file import definitions, file_text
 from zeroc.server.images import as_image, picture_in, pictures_in
-from zeroc.server.page.storage import Storage
 
 
 @final
@@ -34,68 +33,18 @@ class Setup:
     work: Path | None = None
 
     @property
-    def storage(self) -> Storage:
-        """Each concept file has its own work, among the user's settings."""
-        key = hashlib.sha256(bytes(self.concepts.resolve()) if self.concepts else b"").hexdigest()
-        return Storage(self.work or Path(get_app_dir("zeroc"), "workbench", key[:16]))
-
-    @property
-    def own(self) -> str | None:
-        """The name of the model that the user asked for."""
-        return " + ".join(self.models) or None
-
-    def offered(self) -> dict[str, tuple[str, ...]]:
-        """The models that a request may name, each with what `load` is given."""
-        from zeroc.packs.pool import shipped_models
-
-        own = {self.own: self.models} if self.own else {}
-        return own | {name: (name,) for name in ("grid", *shipped_models())}
-
-    def sources(self, name: str | None) -> tuple[str, ...]:
-        offered = self.offered()
-        if name is not None and name not in offered:
-            raise ZeroCError(f"no model {name!r} is served{suggest(name, offered)}")
-        return offered[name or next(iter(offered))]
-
-    def only(self, name: str) -> str:
-        """What to give `learn` as `for_model`."""
-        first, *others = self.sources(name)
-        if others:
-            raise ZeroCError(f"cannot learn for {name}: it is several models")
-        return first
-
-    def bare(self, name: str | None) -> "zeroc.Model":
-        """The model that all requests share. It must learn nothing."""
-        return _load(self.sources(name), self.device)
+    def workshop(self) -> Workshop:
+        return Workshop(Shelf.of(self.work, self.concepts), self.models, self.device)
 
     def model(
         self, name: str | None, texts: Sequence[str] = (), reads: bool = True
     ) -> "zeroc.Model":
-        """A model for one request, with the concept file as it is now.
-
-        Unless it `reads` pictures, it only checks and lists concepts, and never needs torch.
-        """
-        model = self.bare(name) if reads else _peek(self.sources(name))
+        """A model for one request, with the concept file as it is now."""
+        model = self.workshop.model(name, reads=reads)
         model = model.with_concepts(file_text(self.concepts), str(self.concepts))
         for text in texts:
             model = model.with_concepts(text, TYPED)
         return model
-
-
-@cache
-def _load(sources: tuple[str, ...], device: str) -> "zeroc.Model":
-    return zeroc.load(*sources, device=device)
-
-
-@cache
-def _peek(sources: tuple[str, ...]) -> "zeroc.Model":
-    from zeroc.concepts.library import Library
-    from zeroc.packs.pool import Pool, pack_files
-    from zeroc.packs.store import peek_pack
-
-    packs = [peek_pack(path) for source in sources for path in pack_files(source)]
-    pool = Pool(packs, " + ".join(sources))
-    return zeroc.Model(pool, Library(pool.vocabulary, {}))
 
 
 def describe(setup: Setup, _: None) -> bytes:
@@ -103,8 +52,8 @@ def describe(setup: Setup, _: None) -> bytes:
     from zeroc.show.patch import PART_COLORS
 
     models = []
-    for name, sources in setup.offered().items():
-        model = _load(sources, setup.device) if name == setup.own else _peek(sources)
+    for name in setup.workshop.offered():
+        model = setup.workshop.model(name, reads=name == setup.workshop.own)
         fields = set(schemas.Primitive.model_fields)
         texts = [definition.to_toml() for definition in model.concepts.values()]
         models.append(
@@ -121,7 +70,7 @@ def describe(setup: Setup, _: None) -> bytes:
 
 
 def read(setup: Setup, body: schemas.ReadRequest) -> bytes:
-    pictures = pictures_in(setup.bare(body.model), body.image)
+    pictures = pictures_in(setup.workshop.model(body.model), body.image)
     return to_json({"pictures": [{"source": p.source, "image": as_image(p)} for p in pictures]})
 
 
@@ -167,7 +116,7 @@ def learn(setup: Setup, body: schemas.LearnRequest) -> bytes:
         ],
         oriented=body.oriented,
         box=body.box,
-        for_model=setup.only(body.for_model) if body.for_model else None,
+        for_model=setup.workshop.only(body.for_model) if body.for_model else None,
     )
     learned = definitions(definition.to_toml())[0]
     return to_json(

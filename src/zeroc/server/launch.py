@@ -15,6 +15,7 @@ from pathlib import Path
 import uvicorn
 
 from zeroc.errors import ZeroCError
+from zeroc.files import check_writable
 from zeroc.server.app import create_app
 from zeroc.server.concept_file import read_concepts
 from zeroc.server.jobs import Setup
@@ -36,7 +37,9 @@ def serve(
     """
     read_concepts(concepts)
     setup = Setup(tuple(models), concepts, device, work)
-    setup.storage.sweep()
+    if concepts and not concepts.exists():
+        check_writable(concepts)
+    setup.workshop.shelf.sweep()
     with _listen(host, port) as listener, closing(Workers(setup)) as workers:
         address, port = listener.getsockname()[:2]
         token = None if ip_address(address).is_loopback else secrets.token_urlsafe()
@@ -49,8 +52,10 @@ def serve(
         if sys.stdout.isatty() and _has_display():
             webbrowser.open(url)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        server = uvicorn.Server(config)
+        workers.is_ending = lambda: server.should_exit
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            server.run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -20,5 +20,3 @@ PLACES = 5000
 """Matches on one page."""
 PAGE_SECONDS = 600.0
 """For one of the page's jobs, which its user can stop."""
-KEPT_PIXELS = 350_000_000
-"""The pages that are kept read, such as 20 of A3 at 300 dpi."""

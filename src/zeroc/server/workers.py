@@ -26,7 +26,7 @@ from zeroc.threads import use_one_thread
 Body = TypeVar("Body")
 Answer = TypeVar("Answer")
 
-Lane = Literal["viewer", "reader"]
+Lane = Literal["viewer", "reader", "scout"]
 """A worker that takes jobs in turn, and keeps pages from one to the next."""
 
 _PATIENCE = 0.05
@@ -37,6 +37,14 @@ _DELICATE = ("numba", "importlib")
 """Code that is not interrupted, as it would leave its caches broken."""
 
 
+class AbandonedError(LimitError):
+    """Nobody waits for the answer."""
+
+
+class EndingError(ZeroCError):
+    """The server is being stopped."""
+
+
 @final
 class Workers:
     """A pool that grows on demand and keeps one worker spare."""
@@ -44,6 +52,7 @@ class Workers:
     def __init__(self, setup: Setup) -> None:
         """Raises what loading the models raises."""
         self.setup = setup
+        self.is_ending: Callable[[], bool] = lambda: False
         self._turns = anyio.Semaphore(limits.WORKERS)
         self._lane_turns = {lane: anyio.Semaphore(1) for lane in get_args(Lane)}
         self._lanes: dict[Lane, _Worker] = {}
@@ -62,8 +71,8 @@ class Workers:
     ) -> Answer:
         """Run a job. It is ended at the time limit, or once nobody waits for it."""
         async with self._lane_turns[lane] if lane else self._turns:
-            if await abandoned():
-                raise LimitError("nobody waits for the answer")
+            if refusal := await self._refusal(abandoned):
+                raise refusal
             worker = self._lanes.pop(lane, None) if lane else None
             worker = worker or (self._idle.pop() if self._idle else _Worker(self.setup))
             seconds = limits.PAGE_SECONDS if lane else limits.SECONDS
@@ -73,16 +82,18 @@ class Workers:
                 await to_thread.run_sync(worker.submit, job, body)
                 deadline = time.monotonic() + seconds - worker.compiling.value
                 while not await to_thread.run_sync(worker.connection.poll, _PATIENCE):
-                    if time.monotonic() > deadline + worker.compiling.value or await abandoned():
-                        if lane:
+                    refusal = await self._refusal(abandoned)
+                    if refusal or time.monotonic() > deadline + worker.compiling.value:
+                        if lane and not self.is_ending():
                             await to_thread.run_sync(worker.stop, abandon_on_cancel=True)
-                        raise LimitError(
+                        raise refusal or LimitError(
                             f"stopped at the time limit of {seconds:g} s; try a smaller"
                             " picture or more relations, or use the command line"
                         )
                 return await to_thread.run_sync(worker.result)
             except (EOFError, OSError) as error:
-                raise LimitError("the solver was ended, perhaps for want of memory") from error
+                ended = LimitError("the solver was ended, perhaps for want of memory")
+                raise await self._refusal(abandoned) or ended from error
             finally:
                 if worker.busy:
                     worker.kill()
@@ -90,6 +101,11 @@ class Workers:
                     self._lanes[lane] = worker
                 else:
                     self._idle.append(worker)
+
+    async def _refusal(self, abandoned: Callable[[], Awaitable[bool]]) -> ZeroCError | None:
+        if self.is_ending():
+            return EndingError("the server is being stopped")
+        return AbandonedError("nobody waits for the answer") if await abandoned() else None
 
     def close(self) -> None:
         for worker in (*self._idle, *self._lanes.values()):

@@ -11,7 +11,7 @@ from zeroc.counting.finds import find, least_score
 from zeroc.counting.takeoff import Takeoff
 from zeroc.errors import ZeroCError
 from zeroc.finder import ImageLike
-from zeroc.learn.correct import lies_at
+from zeroc.match.boxes import lies_at
 from zeroc.model import Model
 from zeroc.pictures.region import Box
 

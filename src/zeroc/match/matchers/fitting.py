@@ -67,10 +67,13 @@ def _copies(graph: Graph, scene: Scene) -> "list[Copy]":
     if key not in scene.fits:
         fits = [] if figure.ink else scene.tracing.fit(figure, kinds)
         found = copies(figure, kinds, scene, settled) if figure.ink else list(map(Copy, fits))
-        found = [one for one in found if any(path is not None for path in one.fit.paths.values())]
-        found = [one for one in found if figure.allows(one.fit.size, one.fit.turn)]
-        scene.fits[key] = sorted(found, key=lambda one: one.fit.energy)
-    return scene.fits[key]
+        scene.fits[key] = found
+    found = scene.fits[key]
+    if figure.ink:
+        scene.sightings[figure] = [one.sighting for one in found if one.sighting]
+    found = [one for one in found if any(path is not None for path in one.fit.paths.values())]
+    found = [one for one in found if figure.allows(one.fit.size, one.fit.turn)]
+    return sorted(found, key=lambda one: one.fit.energy)
 
 
 def _placed(graph: Graph, scene: Scene, copies: "Sequence[Copy]") -> list[Match]:

@@ -11,12 +11,12 @@ from zeroc.concepts.concept import Label
 from zeroc.concepts.definition import Definition
 from zeroc.errors import ZeroCError
 from zeroc.match.falsehoods import FILLED
-from zeroc.server.jobs import Setup
+from zeroc.projects.workshop import Workshop
 from zeroc.server.page import schemas
 from zeroc.server.writing import from_table
 
 
-def looks(setup: Setup, body: schemas.Looks) -> bytes:
+def looks(workshop: Workshop, body: schemas.Looks) -> bytes:
     """For each concept, its styles in the form of matches. A faulty one has none."""
     names, texts = [], list(body.texts)
     for number, concept in enumerate(body.concepts):
@@ -24,7 +24,7 @@ def looks(setup: Setup, body: schemas.Looks) -> bytes:
         if isinstance(concept, dict):
             with suppress(ZeroCError):
                 texts.append(from_table(names[-1], concept))
-    known = setup.model(body.model, texts, reads=False).concepts
+    known = workshop.model(body.model, texts, reads=False).concepts
     return to_json([list(_styles(known[name], known)) if name in known else [] for name in names])
 
 

@@ -1,25 +1,11 @@
-"""The JSON between the page and the server. Boxes and parts are at the model's working size."""
+"""The JSON between the page and the server. Boxes are as a project stores them."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from zeroc.server.schemas import Box, Image, Pixels, Schema
-
-Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
-Name = Annotated[str, Field(max_length=1000)]
-
-
-class Page(Schema):
-    """One picture, as one model reads it."""
-
-    model: str
-    source: Name
-    """Such as plan.pdf#2. It picks the page and tells the format, and is never opened."""
-    document: Digest | None = None
-    image: Image | None = None
-    """In place of a document: a sketch, or a grid that was drawn on."""
-    background: str | None = None
+from zeroc.projects.stored import Digest, Name, Page, Reference, Spot, Stored
+from zeroc.server.schemas import Box, Schema
 
 
 class Opening(Schema):
@@ -32,48 +18,36 @@ class Opening(Schema):
 
 
 class Tile(Schema):
-    page: Page
+    page: Reference
     level: int | None = Field(default=None, ge=0, le=16)
     """Each level halves the picture. None gives a thumbnail."""
     row: int = Field(default=0, ge=0, le=1000)
     column: int = Field(default=0, ge=0, le=1000)
 
 
-class Symbol(Schema):
+class Lesson(Schema):
     name: str
     texts: tuple[str, ...] = ()
-    """Its definition, and those that it is made of."""
-
-
-class Search(Schema):
-    page: Page
-    symbols: list[Symbol]
-    solver: Literal["search", "langevin"] = "search"
-
-
-class Spot(Schema):
-    page: Page
-    box: Box | None = None
-
-
-class Lesson(Schema):
-    symbol: Symbol
+    """The project's other definitions."""
     example: Spot
     oriented: bool = False
     for_model: str | None = None
+    label: str | None = None
+    label_at: tuple[float, float] | None = None
+    """In place of the `label`: a point on it."""
 
 
-class Correction(Schema):
-    symbol: Symbol
-    source: str
-    """The definition as it is written."""
-    example: Spot | None = None
-    """What it was learned from. That counts as right, unless edits by hand have ruled it out."""
-    right: list[Spot]
-    wrong: list[Spot]
+class Legend(Schema):
+    page: Reference
+    box: Box
+    texts: tuple[str, ...] = ()
 
 
-class Revision(Schema):
+class Discovery(Schema):
+    pages: list[Reference] = Field(min_length=1, max_length=10)
+
+
+class Edit(Schema):
     name: str
     table: dict[str, Any]
     source: str = ""
@@ -91,39 +65,27 @@ class Looks(Schema):
 class Check(Schema):
     text: str
     model: str
+    others: list[str] | None = None
+    """The project's other definitions. Without them, it is checked for the concept file."""
 
 
-class Part(BaseModel):
-    pixels: Pixels = []
-    paths: list[Annotated[list[tuple[float, float]], Field(min_length=1)]] = []
-    width: float = Field(default=1, gt=0, le=10_000)
-    filled: bool = False
+class Named(Schema):
+    name: str
 
 
-class Place(BaseModel):
-    """What the work folder stores of a match, with a verdict on it."""
-
-    concept: str
-    score: float = Field(ge=0, le=1)
-    box: Box
-    energy: float = 0
-    turn: float | None = None
-    size: float | None = None
-    mirrored: bool | None = None
-    parts: dict[str, Part] = {}
-    added: bool = False
+class Keeping(Schema):
+    project: Stored
+    after: str
+    """The revision that the tab last saw."""
 
 
-class Verdict(Schema):
-    source: Name
-    right: bool
-    place: Place
+class Desk(Schema):
+    """A project as one tab has it now."""
 
-
-class Area(Schema):
-    source: Name
-    box: Box
-    keep: bool
+    tab: Name
+    project: Stored
+    shown: Name | None = None
+    """The source of the page on its screen."""
 
 
 class Boxed(Schema):
@@ -132,27 +94,23 @@ class Boxed(Schema):
     box: Box
 
 
-class Desk(BaseModel):
-    symbols: list[str]
-    searches: list[Digest]
-    """The key of each page's last search."""
-    areas: list[Area] = []
-    verdicts: list[Verdict] = []
-    thresholds: dict[str, float] = {}
+class Question(Desk):
+    known: tuple[Digest, ...] = ()
+    """The searches whose places the tab has."""
+    thresholds: dict[str, float] = Field(default_factory=dict)
+    """Those under the user's hand."""
     spot: Boxed | None = None
     """Asks which place lies in a box."""
 
 
-class Export(Schema):
-    format: Literal["xlsx", "csv", "pdf", "json", "coco"]
+class Export(Desk):
+    format: Literal["xlsx", "csv", "pdf", "links", "json", "coco"]
     colors: dict[str, tuple[int, int, int]]
     """Of each concept that is counted."""
-    desk: Desk
 
 
-class Work(Schema):
-    revision: str
-    """The tab that wrote it, a colon, and a number."""
-    after: str | None
-    """The revision that the tab last saw."""
-    work: dict[str, Any]
+class Revision(Schema):
+    project: Stored
+    name: Name
+    """Of the document that is replaced."""
+    pages: list[Page] = Field(min_length=1)

@@ -1,6 +1,7 @@
 """A page at every zoom, in tiles, so that a browser never holds a whole sheet."""
 
 import io
+from dataclasses import replace
 from typing import final
 
 import numpy as np
@@ -9,10 +10,10 @@ from pydantic_core import to_json
 
 from zeroc.errors import ZeroCError
 from zeroc.pictures.picture import Picture
+from zeroc.projects.stored import Reference
+from zeroc.projects.workshop import Recent, Workshop, shown
 from zeroc.server.images import as_rows
-from zeroc.server.jobs import Setup
 from zeroc.server.page import schemas
-from zeroc.server.page.pages import Recent, is_enlarged, shown
 from zeroc.show.patch import darkened
 
 SIDE = 512
@@ -23,8 +24,8 @@ _EDITABLE = 128
 
 @final
 class _Pyramid:
-    def __init__(self, setup: Setup, page: schemas.Page, picture: Picture) -> None:
-        self.picture = picture = shown(picture) if is_enlarged(picture.frame) else picture
+    def __init__(self, workshop: Workshop, page: Reference, picture: Picture) -> None:
+        self.picture = picture = replace(shown(picture), source=page.source)
         self._drawing = picture.kind == "drawing"
         self._levels = [Image.fromarray(picture.gray if self._drawing else picture.rgb)]
         self._paper = float(np.median(picture.rgb[::16, ::16, 0]))
@@ -57,15 +58,15 @@ class _Pyramid:
 _pyramids = Recent(_Pyramid)
 
 
-def size(setup: Setup, page: schemas.Page) -> bytes:
+def size(workshop: Workshop, page: Reference) -> bytes:
     """A page's size, and its rows if it is a grid that can be drawn on."""
-    picture = _pyramids.of(setup, page).picture
+    picture = _pyramids.of(workshop, page).picture
     rows = as_rows(picture) if max(picture.shape) <= _EDITABLE else None
     return to_json({"shape": picture.shape, "rows": rows, "tile": SIDE})
 
 
-def tile(setup: Setup, body: schemas.Tile) -> bytes:
-    pyramid = _pyramids.of(setup, body.page)
+def tile(workshop: Workshop, body: schemas.Tile) -> bytes:
+    pyramid = _pyramids.of(workshop, body.page)
     if body.level is None:
         return png(pyramid.thumbnail())
     return png(pyramid.tile(body.level, body.row, body.column))

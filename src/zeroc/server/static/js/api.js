@@ -15,19 +15,20 @@ export async function request(route, body, { method = body ? "POST" : "GET", sig
 
 export const call = async (...values) => (await request(...values)).json();
 
-/** Send a file, and give the digest by which the server knows it. `progress` gets a share. */
-export const upload = (blob, progress, signal) => new Promise((resolve, reject) => {
+/** Send one of the `documents` or `archives`, and give the key by which the server knows it. `progress` gets a share. */
+export const upload = (kind, blob, progress, signal) => new Promise((resolve, reject) => {
   const sending = new XMLHttpRequest();
   signal?.addEventListener("abort", () => (sending.abort(), reject(signal.reason)));
   sending.upload.onprogress = ({ loaded, total }) => progress?.(loaded / total);
   sending.onerror = () => reject(lost());
   sending.onload = () => sending.status === 200
     ? resolve(JSON.parse(sending.response)) : reject(refusal(sending.response, sending.status));
-  sending.open("POST", "page/documents");
+  sending.open("POST", `page/${kind}`);
   sending.send(blob);
 });
 
 function refusal(text, status) {
+  if (status === 503) return lost();
   const line = text.startsWith("{") ? JSON.parse(text).error : `The server answered with status ${status}.`;
   return Object.assign(new Error(inPageWords(line)), { status });
 }

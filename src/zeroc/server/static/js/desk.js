@@ -1,78 +1,57 @@
-// A desk: some pages, the symbols that are sought on them, and the user's verdicts.
+// The open project's pages and symbols.
 
+import { question } from "./dom.js";
 import { checkpoint, set, state } from "./state.js";
 
-export const OWN = "My work";
-
-const EMPTY = {
-  pages: [], // Each is { name, source, model, document, background, image, areas }.
-  source: null, // Of the page that is shown.
-  symbols: [], // Each is { name, on }.
-  symbol: null, // The name of the one that is edited and reviewed.
-  verdicts: [], // Each is { source, model, right, place, alone }.
-  tasks: [], // Lessons and corrections that are yet to be learned.
-  solver: "search",
-};
-
-export const desk = (title = state.title) => state.desks[title] ?? EMPTY;
-
-export function change(changes, title = state.title) {
-  set({ desks: { ...state.desks, [title]: { ...desk(title), ...changes } } });
-}
-
-export const page = () => desk().pages.find(({ source }) => source === desk().source);
+export const page = () => state.pages.find(({ source }) => source === state.source);
 export const modelNamed = (name) => state.models.find((model) => model.name === name);
 export const model = (of = page()) => modelNamed(of?.model) ?? modelNamed("drawing");
+export const areasOf = (one) => (one.areas ?? []).filter(({ model }) => model === one.model);
 
 /** A page as the server takes it. */
 export const reference = ({ model, source, document, image, background }) =>
   ({ model, source, document, image, background });
 
-export function changePage(changes, which = (one) => one.source === desk().source) {
-  change({ pages: desk().pages.map((one) => (which(one) ? { ...one, ...changes } : one)) });
+export function changePages(change, which = (one) => one.source === state.source) {
+  set({ pages: state.pages.map((one) => (which(one) ? { ...one, ...change(one) } : one)) });
 }
+
+export const addArea = (area, source = state.source) =>
+  changePages((one) => ({ areas: [...(one.areas ?? []), { ...area, model: one.model }] }), (one) => one.source === source);
 
 export function turnTo(source) {
-  if (source && source !== desk().source) change({ source });
+  if (source && source !== state.source) set({ source, tool: state.tool === "paint" ? "select" : state.tool });
 }
 
-export function closeDocument(name) {
-  const own = desk().pages.filter((one) => one.name === name);
-  const judged = desk().verdicts.some(({ source }) => own.some((one) => one.source === source));
-  const bounded = own.some(({ areas }) => areas?.length);
-  if ((judged || bounded) && !confirm(`Close ${name}, and delete its verdicts and areas?`)) return;
+/** Keep these pages, and the verdicts on them. */
+export function keepPages(pages, earlier) {
+  const open = (source, some = [...pages, ...earlier]) => some.some((one) => one.source === source);
+  const source = open(state.source, pages) ? state.source : pages[0]?.source;
+  set({ pages, earlier, source, verdicts: state.verdicts.filter((one) => open(one.source)) });
+}
+
+export async function closeDocument(name) {
+  if (!(await question(`Close ${name}?`, "It leaves this project, with its verdicts and areas.", { yes: "Close it" }))) return;
   checkpoint();
-  const pages = desk().pages.filter((one) => one.name !== name);
-  const open = (source) => pages.some((one) => one.source === source);
-  const source = open(desk().source) ? desk().source : pages[0]?.source;
-  change({ pages, source, verdicts: desk().verdicts.filter((one) => open(one.source)) });
+  keepPages(state.pages.filter((one) => one.name !== name), state.earlier.filter(({ revised }) => revised !== name));
 }
 
-export const sought = () => desk().symbols.filter(({ on }) => on).map(({ name }) => name);
+export const sought = () => state.symbols.filter(({ on }) => on).map(({ name }) => name);
 
 export const colorOfSymbol = (name) =>
-  state.colors[Math.max(0, desk().symbols.findIndex((one) => one.name === name)) % state.colors.length];
+  state.colors[Math.max(0, state.symbols.findIndex((one) => one.name === name)) % state.colors.length];
 
-/** Put a symbol on the desk, or switch it on or off. */
-export function seek(name, on = true, title = state.title) {
-  const { symbols } = desk(title);
+/** Put a symbol on the list, or switch it on or off. */
+export function seek(name, on = true) {
+  const { symbols } = state;
   const at = symbols.findIndex((one) => one.name === name);
-  change({ symbols: at < 0 ? [...symbols, { name, on }] : symbols.with(at, { name, on }) }, title);
+  set({ symbols: at < 0 ? [...symbols, { name, on }] : symbols.with(at, { name, on }) });
 }
 
-export function choose(symbol, title = state.title) {
-  if (symbol === desk(title).symbol) return;
-  change({ symbol }, title);
-  set({ scope: [], editing: null, lit: null });
+export function choose(symbol) {
+  if (symbol !== state.symbol) set({ symbol, scope: [], editing: null, lit: null });
 }
 
-export function addTask(task, title = state.title) {
-  const others = desk(title).tasks.filter(({ name, kind }) => name !== task.name || kind !== task.kind);
-  change({ tasks: [...others, task] }, title);
-  set({ stopped: false });
-}
-
-export function sitAt(title) {
-  const tool = desk(title).symbols.length + desk(title).tasks.length ? "select" : "box";
-  set({ title, tool, selected: null, scope: [], editing: null, lit: null, stopped: false, notice: null });
+export function addTask(task) {
+  set({ tasks: [...state.tasks.filter(({ name }) => name !== task.name), task], stopped: false });
 }

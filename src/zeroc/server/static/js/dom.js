@@ -4,7 +4,7 @@
 export const $ = (id) => document.getElementById(id);
 
 const SVG = ["svg", "g", "path", "line", "image"];
-const FOCUSABLE = ":is(button, input, select, textarea):enabled:not([tabindex='-1']), [tabindex='0']";
+const HARMLESS = "button:enabled:not([tabindex='-1']), [tabindex='0']"; // No letter or arrow changes one.
 
 /** What an element should be. `key` tells it from its siblings, and keys like --x are CSS. */
 export const h = (tag, props = {}, ...children) => ({ tag, props, children: children.flat() });
@@ -16,8 +16,8 @@ export function render(element, ...children) {
   patchChildren(element, children.flat());
   if (!around.length || document.activeElement === around[0]) return;
   const near = around.filter((one) => one.isConnected)
-    .map((one) => (one.matches(FOCUSABLE) ? one : one.querySelector(FOCUSABLE))).find(Boolean);
-  (near ?? element.closest("section")?.querySelector(FOCUSABLE))?.focus({ preventScroll: true });
+    .map((one) => (one.matches(HARMLESS) ? one : one.querySelector(HARMLESS))).find(Boolean);
+  (near ?? element.closest("section, dialog"))?.focus({ preventScroll: true });
 }
 
 function patchChildren(parent, children) {
@@ -57,10 +57,17 @@ function patch(node, { props, children }) {
 
 export const button = (label, onclick, props = {}) => h("button", { type: "button", onclick, ...props }, label);
 
-/** A select that also lists its value if that is not among the `names`. */
-export const select = (label, names, value, change) =>
-  h("select", { "aria-label": label, value, onchange: ({ target }) => change(target.value, target) },
-    [...new Set([...names, value])].map((name) => h("option", { key: name, value: name }, name)));
+/** A select that also lists its value if that is not among the `names`. If `change` gives false, that choice is barred. */
+export function select(label, names, value, change, props = {}) {
+  async function onchange({ target }) {
+    const [option] = target.selectedOptions;
+    if ((await change(option.value)) !== false) return;
+    option.disabled = true;
+    target.value = target.props.value;
+    target.addEventListener("blur", () => (option.disabled = false), { once: true });
+  }
+  return h("select", { "aria-label": label, value, onchange, ...props }, [...new Set([...names, value])].map((name) => h("option", { key: name, value: name }, name)));
+}
 
 export const check = (label, checked, change, props = {}) => h("label", { class: "check" },
   h("input", { type: "checkbox", checked: Boolean(checked), onchange: ({ target }) => change(target.checked), ...props }), label);
@@ -74,15 +81,27 @@ export const row = (...children) => h("div", { class: "row" }, ...children);
 export const quiet = (text) => h("span", { class: "quiet" }, text);
 export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
+export const downloadFrom = (name, href) => Object.assign(document.createElement("a"), { href, download: name }).click();
+
 export function download(name, blob) {
   const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  downloadFrom(name, href);
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** Show a dialog, and give the value of the button that closed it. */
-export function ask(dialog) {
+function ask(dialog) {
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
+}
+
+/** Ask, and give the key of the chosen answer. `text` may hold elements. Cancelling gives "". */
+export function question(title, text, choices, cancel = "Cancel") {
+  const answer = ([value, label], at) => h("button", { value, key: value, class: !at && "primary" }, label);
+  render($("question").firstElementChild,
+    h("h2", { id: "question-title" }, title),
+    typeof text === "string" ? h("p", {}, text) : text,
+    row(...Object.entries(choices).map(answer), cancel && h("button", { value: "", formnovalidate: true }, cancel)));
+  return ask($("question"));
 }

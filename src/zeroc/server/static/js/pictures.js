@@ -1,7 +1,7 @@
 // What pages and symbols look like. Sizes, thumbnails and tiles are fetched when they are first wanted.
 
 import { call, request } from "./api.js";
-import { needed } from "./concepts.js";
+import { needed, users } from "./concepts.js";
 import { model, reference } from "./desk.js";
 import { set, state, watch } from "./state.js";
 import { namesIn } from "./tables.js";
@@ -64,8 +64,13 @@ export function thumbnailOf(page) {
 export function stylesOf(concepts) {
   if (model().input !== "drawing") return [];
   const names = concepts.flatMap((one) => (typeof one === "string" ? one : namesIn(one)));
-  const body = { model: model().name, texts: needed(names).map(({ source }) => source), concepts };
+  const body = { model: model().name, texts: needed(names, users()).map(({ source }) => source), concepts };
   return cached(styles, wanted.looks, JSON.stringify(body), () => call("page/looks", body));
+}
+
+/** By name, why a model cannot use the definitions in a text, once that is known. */
+export function faultsOf(body) {
+  return cached(styles, wanted.looks, JSON.stringify(body), async () => ({ faults: await call("page/check", body) }))?.faults ?? {};
 }
 
 /** Draw what is `seen` of a page, from coarse tiles to those that suit the zoom. */

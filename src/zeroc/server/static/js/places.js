@@ -1,46 +1,54 @@
-// The places as the server's takeoff has ruled on them, and the user's choice and verdicts.
+// The places as the server's takeoff has ruled on them, and the user's choice among them.
 
 import { call } from "./api.js";
-import { definition, threshold } from "./concepts.js";
-import { addTask, change, choose, desk, page, sought, turnTo } from "./desk.js";
-import { resultOf } from "./reader.js";
-import { checkpoint, notify, reporting, set, state, watch } from "./state.js";
+import { threshold } from "./concepts.js";
+import { choose, page, turnTo } from "./desk.js";
+import { tab } from "./keeping.js";
+import { notify, project, same, set, state, watch } from "./state.js";
 
 export const middle = ([top, left, bottom, right]) => [(top + bottom) / 2, (left + right) / 2];
 export const holds = ([top, left, bottom, right], [y, x]) => y >= top && y < bottom && x >= left && x < right;
+export const apart = (box, [y, x]) => Math.hypot(Math.max(box[0] - y, 0, y - box[2]), Math.max(box[1] - x, 0, x - box[3]));
 
-export const areasOf = (one) => (one.areas ?? []).filter(({ model }) => model === one.model);
-
-/** The verdicts that were given on the pages as they are read now. */
-const verdictsInForce = () =>
-  desk().verdicts.filter(({ source, model }) => desk().pages.some((one) => one.source === source && one.model === model));
-
-/** The desk as the server takes it. */
-export const takeoff = () => ({
-  symbols: sought(),
-  searches: desk().pages.map((one) => resultOf(one)?.key).filter(Boolean),
-  areas: desk().pages.flatMap((one) => areasOf(one).map(({ box, keep }) => ({ source: one.source, box, keep }))),
-  verdicts: verdictsInForce().map(({ source, right, place }) => ({ source, right, place: { ...place, crop: undefined } })),
-  thresholds: Object.fromEntries(sought().map((name) => [name, threshold(name)]).filter(([, least]) => least)),
+/** The project as this tab has it now, without the pictures that only the page needs. */
+export const desk = () => ({
+  tab,
+  shown: state.source,
+  project: { ...project(), verdicts: state.verdicts.map((one) => ({ ...one, place: { ...one.place, crop: undefined } })) },
 });
 
-const inputs = () => [state.title, state.results, desk().pages, desk().verdicts, desk().symbols, state.concepts, state.saved, state.sliding];
+/** All that the searches follow from. */
+export const inputs = () =>
+  ["key", "pages", "earlier", "source", "verdicts", "symbols", "concepts", "lessons", "tasks", "solver", "offline"].map((key) => state[key]);
 
-/** Whether the places that are shown follow from the desk as it is now. */
-export const isRuled = () => inputs().every((input, at) => input === state.ruled.inputs[at]);
+const asked = () => [...inputs(), state.steps, state.sliding];
 
-/** By page, its places. A search that the server no longer has is done again. */
-async function rule(spot) {
-  const [body, verdicts] = [takeoff(), verdictsInForce()];
-  const results = desk().pages.map((one) => [one.source, resultOf(one)]);
-  const rulings = await call("page/rulings", { ...body, spot });
-  const lost = body.searches.filter((key) => !rulings[key]);
-  if (lost.length) set({ results: new Map([...state.results].filter(([, { key }]) => !lost.includes(key))) });
-  return new Map(results.map(([source, result]) => [source, (rulings[result?.key] ?? []).map(({ place, standing, verdict, boxed, score, differs }) => ({
-    ...(result.places[place] ?? verdicts[verdict].place),
-    score, variant: standing === "variant" && differs,
-    source, counted: standing === "counted", nearest: standing === "nearest", verdict: verdicts[verdict], boxed,
-  }))]));
+/** Whether the places that are shown follow from the project as it is now. */
+export const isRuled = () => same(asked(), state.ruled.inputs);
+
+let listings = {}; // By the key of each search, its places. The server sends each once.
+
+/** What a search holds besides its rulings. */
+export const listingOf = (one, name) => listings[state.ruled.pages[one?.source]?.searches[name]];
+
+/** The server's rulings, with the `places` of each page. A `spot` asks which of them lies in a box. */
+export async function rule(spot) {
+  const [known, { verdicts, sliding }] = [listings, state];
+  const thresholds = sliding?.value ? { [sliding.name]: sliding.value } : {};
+  const answer = await call("page/rulings", { ...desk(), known: Object.keys(known), thresholds, spot });
+  const own = Object.fromEntries(answer.searches.map((key) => [key, known[key] ?? answer.listings[key]]));
+  listings = own;
+  const placed = ({ place, standing, verdict, ...ruling }, source) => ({
+    ...(place ? own[place[0]].places[place[1]] : verdicts[verdict].place), ...ruling,
+    source, counted: standing === "counted", nearest: standing === "nearest", verdict: verdicts[verdict], unmet: answer.unmet[verdict],
+  });
+  const places = new Map(Object.entries(answer.pages).map(([source, { rulings }]) => [source, rulings.map((one) => placed(one, source))]));
+  for (const one of answer.removed) {
+    const place = placed(one, one.source);
+    const box = place.box.map((side, at) => side + one.shift[at % 2]);
+    places.set(one.source, [...(places.get(one.source) ?? []), { ...place, box, number: null, counted: false, verdict: null, removed: true }]);
+  }
+  return { ...answer, places };
 }
 
 let ruling = false;
@@ -49,34 +57,50 @@ watch(async () => {
   if (ruling) return;
   ruling = true;
   while (!isRuled() && !state.offline) {
-    const asked = inputs();
-    const places = await rule().catch((error) => {
+    const before = asked();
+    const answer = await rule().catch((error) => {
       if (!error.offline) notify(error.message, true);
-      return !error.offline && new Map();
+      return !error.offline && { ...state.ruled, places: new Map(), doing: null };
     });
-    if (places) set({ ruled: { inputs: asked, places } });
+    if (answer && before[0] === state.key) set({ ruled: { ...answer, inputs: before } });
   }
   ruling = false;
 });
 
+/** What the server says of a page: whether it is `read` or `waiting`, its `errors` and its `notes`. */
+export const statusOf = (one) => state.ruled.pages[one?.source] ?? { waiting: true, errors: {}, notes: [] };
+export const waiting = () => state.pages.filter((one) => statusOf(one).waiting);
+
 /** The places on a page, from the best. Each has `counted`, and perhaps its `verdict`. */
-export const placesOn = (one) => (state.ruled.inputs[0] === state.title && state.ruled.places.get(one?.source)) || [];
+export const placesOn = (one) => state.ruled.places.get(one?.source ?? "") ?? [];
 
-/** A symbol's places on all pages: those that count, and then the others, each from the best. */
-export const placesOf = (name) => desk().pages.flatMap(placesOn).filter(({ concept }) => concept === name)
-  .sort((a, b) => b.counted - a.counted || b.score - a.score);
+/** Where a place stands on the contact sheet. A verdict does not move it. */
+export function sectionOf(place) {
+  if (place.change) return { order: 0, title: "Changed by what your verdicts taught" };
+  if (place.fresh || place.removed) return { order: 1, title: "Added or removed in the new revision" };
+  if (place.verdict ? place.verdict.place.counted || place.added : place.counted) return { order: 2, title: "Counted" };
+  return place.group == null ? { order: 1e9, title: "Not counted" } : { order: 3 + place.group };
+}
 
-export const countOf = (name, pages = desk().pages) =>
+/** A symbol's places on all pages, section by section and from the best. */
+export const placesOf = (name) => [...state.ruled.places.values()].flat().filter(({ concept }) => concept === name)
+  .sort((a, b) => sectionOf(a).order - sectionOf(b).order || b.score - a.score || a.source?.localeCompare(b.source) || a.box[0] - b.box[0] || a.box[1] - b.box[1]);
+
+export const countOf = (name, pages = state.pages) =>
   pages.flatMap(placesOn).filter((place) => place.counted && place.concept === name).length;
 
-/** The place that is explained and judged. */
+/** The place that the user has chosen, if any. Only that one is judged. */
 export function chosen() {
-  const places = placesOn(page()).filter(({ concept }) => concept === desk().symbol);
-  const { source, box } = state.selected ?? {};
-  const apart = (place) => Math.hypot(...place.box.map((side, at) => side - box[at]));
-  const there = (place) => holds(place.box, middle(box)) && holds(box, middle(place.box));
-  const selected = source && source === desk().source && places.filter(there).sort((a, b) => apart(a) - apart(b))[0];
-  return selected || places.find(({ counted }) => counted) || places[0];
+  const { source, box, removed } = state.selected ?? {};
+  const away = (place) => Math.hypot(...place.box.map((side, at) => side - box[at]));
+  const there = (place) => place.concept === state.symbol && place.removed === removed && holds(place.box, middle(box)) && holds(box, middle(place.box));
+  return box && (source === state.source || source === null) ? state.ruled.places.get(source)?.filter(there).sort((a, b) => away(a) - away(b))[0] : undefined;
+}
+
+/** The place whose terms are shown: the chosen one, or else the page's best. */
+export function explained() {
+  const places = placesOn(page()).filter(({ concept, removed }) => concept === state.symbol && !removed);
+  return chosen() ?? places.find(({ counted }) => counted) ?? places[0];
 }
 
 /** With `visit`, the view goes there. */
@@ -87,32 +111,11 @@ export function selectPlace(place, visit = false) {
   set({ selected: { ...place, visit } });
 }
 
-/** Of the places without a verdict, the next by how near its score is to the threshold. */
+/** After the chosen place, the next without a verdict, by how near its score is to the threshold. */
 export function nextDoubtful() {
-  const least = threshold(desk().symbol) ?? 1;
-  const open = placesOf(desk().symbol).filter(({ verdict }) => !verdict)
-    .sort((a, b) => Math.abs(a.score - least) - Math.abs(b.score - least));
-  return open[((state.selected ? open.indexOf(chosen()) : -1) + 1) % open.length];
+  const least = threshold(state.symbol) ?? 1;
+  const doubt = (place) => (place.change ? -1 : Math.abs(place.score - least));
+  const places = placesOf(state.symbol).filter(({ removed }) => !removed).sort((a, b) => doubt(a) - doubt(b));
+  const next = places.indexOf(chosen()) + 1;
+  return [...places.slice(next), ...places.slice(0, next)].find(({ verdict }) => !verdict);
 }
-
-/** Count a place or not, whatever is found later. Null withdraws its verdict. */
-export function judge(place, right) {
-  if (!place || (place.verdict?.right ?? null) === right) return;
-  checkpoint();
-  const { verdict, boxed, variant, ...plain } = place;
-  const { model } = desk().pages.find(({ source }) => source === place.source);
-  const mine = { source: place.source, model, right, place: verdict?.place ?? plain };
-  // The place may not yet show a verdict that was given a moment ago.
-  const spot = ({ source, model, place }) => JSON.stringify([source, model, place.concept, place.box]);
-  const others = desk().verdicts.filter((one) => spot(one) !== spot(mine));
-  change({ verdicts: right === null ? others : [...others, mine] });
-  if (right === null ? definition(place.concept).untaught : right !== place.counted) addTask({ kind: "correct", name: place.concept });
-  set({ selected: { ...place, visit: false } });
-}
-
-/** Count what lies in a box as the current symbol. */
-export const addMissed = reporting(async (box) => {
-  const [title, { symbol: concept, source }] = [state.title, desk()];
-  const boxed = (await rule({ source, concept, box })).get(source).find((one) => one.boxed);
-  if (title === state.title) judge(boxed ?? { concept, source, box, score: 1, parts: {}, added: true, counted: false }, true);
-});

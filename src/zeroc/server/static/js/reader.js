@@ -1,161 +1,86 @@
-// Keeps the server's reader at work: lessons and corrections first, then the page that is shown,
-// then the others. What is due follows from the state, so it goes on after a reload.
+// Keeps the server's reader at work: lessons first, and then the searches that the server finds due.
+// What is due follows from the project, so it goes on after a reload.
 
 import { call, inPageWords } from "./api.js";
-import { asked, definition, inOrder, ownName, put, renameOnDesk } from "./concepts.js";
-import { change, choose, desk, model, page, reference, seek, sought } from "./desk.js";
+import { inOrder, put } from "./concepts.js";
+import { addArea, choose, seek } from "./desk.js";
 import { counted } from "./dom.js";
-import { WORK_KEYS, checkpoint, notify, set, state, under, watch } from "./state.js";
+import { desk, inputs, isRuled } from "./places.js";
+import { notify, same, set, state, watch, without } from "./state.js";
 
-const PATIENCE_MS = 1000;
 let running = null;
-
-const slot = ({ source, model, background }) => JSON.stringify([state.title, source, model, background]);
-export const resultOf = (one) => state.results.get(slot(one));
-
-let questions = { pages: new WeakMap() };
-
-/** The request for a page's matches, as text. */
-function question(one) {
-  const inputs = [desk().symbols, desk().solver, state.concepts, state.saved];
-  if (inputs.some((input, at) => input !== questions.inputs?.[at])) {
-    questions = { inputs, symbols: sought().map(asked), pages: new WeakMap() };
-  }
-  const solver = model(one).solvers.includes(desk().solver) ? desk().solver : "search";
-  const { pages, symbols } = questions;
-  if (!pages.has(one)) pages.set(one, JSON.stringify({ page: reference(one), symbols, solver }));
-  return pages.get(one);
-}
-
-export const isFresh = (one) => resultOf(one)?.question === question(one);
-
-/** The pages that are yet to be searched. Without symbols, only the shown one is read. */
-export const due = () =>
-  [...new Set([page(), ...(sought().length ? desk().pages : [])])].filter((one) => one && !isFresh(one));
+let finished = null; // The inputs for which nothing was due.
 
 function nextJob() {
   if (state.stopped || state.offline) return null;
-  const task = desk().tasks.find(({ name }) => !under(state.drafts, name));
-  if (task) return { id: task, words: `Learning ${task.name}`, run: (signal) => doTask(task, state.title, signal) };
-  const [one] = due();
-  if (!one) return null;
-  const words = `${resultOf(one) ? "Searching" : "Reading"} ${one.source}`;
-  return { id: question(one), page: one, words, run: (signal) => search(one, signal) };
+  const [task] = state.tasks;
+  if (task) return { task, run: (signal) => doTask(task, signal) };
+  return (isRuled() ? state.ruled.doing : !same(inputs(), finished)) && { run: advance };
 }
-
-/** A search gives way if its answer is of no use, but the shown page is always read to the end. */
-function reconsider() {
-  const next = nextJob();
-  if (!running || next?.id === running.id) return;
-  const shown = running.page?.source === page()?.source;
-  const hurried = state.stopped || (next && !shown && running.page) || (!running.page && !desk().tasks.includes(running.id));
-  const slow = running.page && resultOf(running.page) && performance.now() - running.started > PATIENCE_MS;
-  if (hurried || slow) running.controller.abort();
-}
-setInterval(reconsider, PATIENCE_MS / 4);
 
 watch(async () => {
-  if (running) return reconsider();
+  if (running) {
+    const unwanted = state.stopped || running.key !== state.key || (running.task && !state.tasks.includes(running.task));
+    return unwanted && running.controller.abort();
+  }
   for (let job; (job = nextJob()); ) {
-    running = { ...job, controller: new AbortController(), started: performance.now() };
-    set({ job: job.words });
+    running = { ...job, key: state.key, controller: new AbortController() };
+    set({ working: true });
     await job.run(running.controller.signal).catch(reportError);
   }
   running = null;
-  set({ job: null });
-}, [...WORK_KEYS, "saved", "results", "stopped", "offline"]);
+  set({ working: false });
+});
 
 const interrupted = (error) => error.offline || error.name === "AbortError";
 
-async function search(one, signal) {
-  const [key, text] = [slot(one), question(one)];
-  let answer;
+async function advance(signal) {
+  const before = inputs();
   try {
-    answer = await call("page/search", JSON.parse(text), { signal });
+    const more = await call("page/advance", desk(), { signal });
+    finished = more ? null : before;
+    if (more || state.ruled.doing) set({ steps: state.steps + 1 });
   } catch (error) {
-    if (interrupted(error)) return;
-    answer = { places: [], error: error.message };
+    if (!interrupted(error)) (notify(error.message, true), set({ stopped: true }));
   }
-  set({ results: new Map(state.results).set(key, { ...answer, question: text }) });
 }
 
-async function doTask(task, title, signal) {
-  const wanted = () => desk(title).tasks.includes(task);
+async function doTask(task, signal) {
+  const done = () => set({ tasks: state.tasks.filter((one) => one !== task) });
+  const texts = state.concepts.filter(({ name }) => name !== task.name).map(({ source }) => source);
   try {
-    const apply = await (task.kind === "learn" ? learn : correct)(task, title, signal);
-    if (!(await inOrder(() => wanted() && apply()))) return;
+    const apply = await (task.legend ? readLegend : learn)(task, texts, signal);
+    await inOrder(() => state.tasks.includes(task) && (apply(), done()));
   } catch (error) {
-    if (interrupted(error)) return;
+    if (interrupted(error) || !state.tasks.includes(task)) return;
     notify(error.message, true);
+    done();
   }
-  change({ tasks: desk(title).tasks.filter((one) => one !== task) }, title);
 }
 
 const sentences = (lines) => lines.map((line) => ` ${inPageWords(line)}.`).join("");
 
-async function learn({ name, lesson, example, anew }, title, signal) {
-  const body = { symbol: { name }, example: lesson.example, oriented: lesson.oriented, for_model: lesson.forModel };
-  const learned = await call("page/learn", body, { signal });
+async function learn({ name, lesson, example, anew, labelAt }, texts, signal) {
+  const body = { name, texts, example: lesson.example, oriented: lesson.oriented, for_model: lesson.forModel, label: lesson.label, label_at: labelAt };
+  const { definition, place, label, known_as: alike, warnings } = await call("page/learn", body, { signal });
   return () => {
-    put(learned.definition, { example });
-    set({ lessons: { ...state.lessons, [name]: { ...lesson, place: learned.example, source: learned.definition.source } } });
-    seek(name, true, title);
-    if (!example || !desk(title).symbol) choose(name, title);
-    const parts = counted(Object.keys(learned.definition.parts).length, "part");
-    const known = learned.known_as.length ? ` The example also fits ${learned.known_as.join(", ")}.` : "";
-    if (anew) notify(`“${name}” was learned anew from its example. Undo brings back your edits.`);
-    else if (!example) notify(`Learned “${name}”: ${parts}.${known}${sentences(learned.warnings)}`);
-    return true;
+    put(definition, { example });
+    set({ lessons: { ...state.lessons, [name]: { ...lesson, place, label, source: definition.source } }, drafts: without(state.drafts, name) });
+    seek(name);
+    if (!example || !state.symbol) choose(name);
+    const known = alike.length ? ` The example also fits ${alike.join(", ")}.` : "";
+    const learned = labelAt ? `Every “${name}” now reports its label, as the example has “${label}”.`
+      : `Learned “${name}”: ${counted(Object.keys(definition.parts).length, "part")}.${known}${sentences(warnings)}`;
+    if (!example) notify(learned + (anew ? " It was learned anew from its example; Undo brings back your edits." : ""));
   };
 }
 
-/** What a correction changed, in words. */
-function gain(old, table) {
-  const grew = (key) => (table[key]?.length ?? 0) > (old[key]?.length ?? 0);
-  if (table.min_score && table.min_score !== old.min_score) return `now has the threshold ${table.min_score}`;
-  return grew("any") ? "gained a style" : grew("unlike") ? "gained a look-alike" : "was amended";
-}
-
-/** Go back to these concepts. The verdict that changed them holds, and teaches nothing. */
-function unlearn(name, concepts, title) {
-  const { verdicts } = desk(title);
-  const last = verdicts.findLast(({ place, right }) => place.concept === name && right !== place.counted);
-  checkpoint();
-  change({ verdicts: verdicts.map((one) => (one === last ? { ...one, alone: true } : one)) }, title);
-  set({ concepts, notice: null });
-}
-
-/**
- * The concept follows from its last edit, which it keeps as `untaught`, and the verdicts that stand now.
- * If it is edited meanwhile, the task stays and is done again.
- */
-async function correct({ name }, title, signal) {
-  const old = definition(name);
-  const spots = (right) => desk(title).verdicts.filter((one) => one.place.concept === name && one.right === right && !one.alone)
-    .map(({ source, model, place }) => [desk(title).pages.find((one) => one.source === source && one.model === model), place.box])
-    .filter(([one]) => one).map(([one, box]) => ({ page: reference(one), box }));
-  const [right, wrong] = [spots(true), spots(false)];
-  const own = ownName(old);
-  const source = old.primitive ? old.source.replace(/.*/, () => `[${JSON.stringify(own)}]`) : old.source;
-  const untaught = old.untaught ?? { name: own, source, table: old.table };
-  const texts = old.primitive ? [source] : asked(name).texts.map((text) => (text === source ? untaught.source : text));
-  const body = { symbol: { name: own, texts }, source: untaught.source, right, wrong, example: under(state.lessons, name)?.example };
-  const amended = right.length + wrong.length ? await call("page/correct", body, { signal }) : { warnings: [] };
+async function readLegend({ legend: { page, box } }, texts, signal) {
+  const definitions = await call("page/legend", { page, box, texts }, { signal });
   return () => {
-    if (definition(name).source !== old.source || under(state.drafts, name)) return false;
-    const [before, taught] = [state.concepts, amended.definition];
-    if (!taught && old.untaught) {
-      put(untaught);
-      notify(`“${own}” is again as it was before your verdicts.`);
-    } else if (taught && taught.source !== source) {
-      put(taught, { untaught });
-      if (own !== name) renameOnDesk(title, name, own);
-      const offer = own === name && { label: "Only this one", concepts: state.concepts, take: () => unlearn(name, before, title) };
-      set({ notice: { line: `“${own}” ${gain(old.table, taught.table)}, which may change other matches.`, offer } });
-    }
-    const warning = `Your verdicts count, but “${name}” could not learn all of them.${sentences(amended.warnings.slice(-1))}`;
-    const said = state.concepts !== before && state.notice;
-    if (amended.warnings.length) set({ notice: { ...said, line: [said?.line, warning].filter(Boolean).join(" ") } });
-    return true;
+    for (const one of definitions) (put(one), seek(one.name));
+    choose(definitions[0].name);
+    addArea({ box, keep: false }, page.source);
+    notify(`Learned ${counted(definitions.length, "symbol")} from the legend, which is left out of the count.`);
   };
 }

@@ -1,40 +1,64 @@
 // All that the page shows. Values are replaced and never changed, which makes undo a copy.
 
-/** The user's work: it can be undone, and the server keeps it. */
+/** What a person does in a project. It can be undone. */
 const WORK = {
-  title: null, // Of the open desk. Each example has its own, so none replaces anything.
-  desks: {},
-  concepts: [], // Definitions that the concept file does not hold, or not in this form.
+  pages: [], // Each is { name, source, model, document, background, image, areas }.
+  earlier: [], // The pages of revisions that were replaced.
+  source: null, // Of the page that is shown.
+  symbols: [], // Each is { name, on }.
+  symbol: null, // The name of the one that is edited and reviewed.
+  concepts: [], // The project's own definitions, as their author left them. No verdict changes them.
   lessons: {}, // By name: the example that a concept was learned from.
   drafts: {}, // By name: typed text that is no definition yet, with its error.
+  verdicts: [], // Each is { source, model, right, place, alone, group }.
+  dismissed: [], // A place in each group of variants that was looked at and left out.
+  tasks: [], // Lessons that are yet to be learned.
+  solver: "search",
 };
-export const WORK_KEYS = Object.keys(WORK);
 
-export const state = {
+/** What the server keeps of a project. */
+export const PROJECT = {
   ...WORK,
+  name: "",
+  example: false,
+  seen: {}, // By name: the concept file's definition, as it was last taken or written.
+  offering: true, // Whether symbols are discovered.
+};
+
+/** What starts anew in another project. */
+export const VISIT = {
   past: [],
   future: [],
-  models: [],
-  colors: [],
-  partColors: [],
-  file: null,
-  saved: [], // The concept file's definitions.
-  results: new Map(), // The last search of each page.
-  ruled: { inputs: [], places: new Map() }, // The server's last rulings, and what they followed from.
-  loaded: 0, // Counts the pictures that have arrived.
-  job: null, // What the reader is doing, in words.
-  upload: null,
+  ruled: { inputs: [], places: new Map(), pages: {}, taught: {}, taken: {} }, // The server's last answer.
   stopped: false,
-  offline: false,
   notice: null,
   tool: "select",
-  color: 8,
-  numbers: false,
   selected: null, // A place, which stands for whatever is found there later.
   sliding: null, // The threshold under the user's hand.
   lit: null, // The paths of the parts under the pointer or focus.
   scope: [], // The keys that lead to the inner table in the editor.
   editing: null, // The part or relation in the inspector.
+};
+
+export const state = {
+  ...PROJECT,
+  ...VISIT,
+  key: null, // Of the open project.
+  models: [],
+  colors: [],
+  partColors: [],
+  limits: {},
+  file: null,
+  saved: [], // The concept file's definitions.
+  loaded: 0, // Counts the pictures that have arrived.
+  steps: 0, // Counts the searches that have ended.
+  working: false,
+  upload: null,
+  offline: false,
+  color: 8,
+  numbers: false,
+  faded: false,
+  wired: false,
 };
 
 const watchers = [];
@@ -57,20 +81,24 @@ export function set(changes) {
 function tell() {
   const batch = changed;
   changed = new Set();
-  if (state.title === null) return;
+  if (state.key === null) return;
   for (const { keys, listener } of watchers) if (keys.some((key) => batch.has(key))) listener();
 }
 
-export const work = () => Object.fromEntries(WORK_KEYS.map((key) => [key, state[key]]));
+/** What `from` holds under the keys of `model`. */
+export const picked = (model, from = state) => Object.fromEntries(Object.keys(model).map((key) => [key, from[key] ?? model[key]]));
 
-/** Mark the point to which the next undo returns. */
+/** The project as the server takes it. It works out each definition's table itself. */
+export const project = () => ({ ...picked(PROJECT), concepts: state.concepts.map((one) => without(one, "table")) });
+
+/** Mark the point to which the next undo returns. A complaint is then about the past. */
 export function checkpoint() {
-  if (state.title !== null) set({ past: [...state.past.slice(-199), work()], future: [] });
+  set({ past: [...state.past.slice(-199), picked(WORK)], future: [], notice: state.notice?.bad ? null : state.notice });
 }
 
 function travel(from, to) {
   if (!state[from].length) return;
-  const stacks = { [from]: state[from].slice(0, -1), [to]: [...state[to], work()] };
+  const stacks = { [from]: state[from].slice(0, -1), [to]: [...state[to], picked(WORK)] };
   set({ ...state[from].at(-1), ...stacks, editing: null, lit: null, notice: null });
 }
 
@@ -86,6 +114,7 @@ export const reporting = (action) => async (...values) => {
   } catch (error) {
     if (error.name !== "AbortError") set({ notice: { line: error.message, bad: true, offline: error.offline } });
     if (error instanceof TypeError || error instanceof ReferenceError) reportError(error);
+    return false;
   }
 };
 
@@ -94,3 +123,5 @@ export const without = (object, key) => Object.fromEntries(Object.entries(object
 
 /** What an object holds under a key that the user chose, such as "constructor". */
 export const under = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);
+
+export const same = (some, others) => some.every((one, at) => one === others?.[at]);

@@ -16,7 +16,7 @@ export class Viewer {
 
   /**
    * `subject` has `shape()`, `cells()` (whether it is a grid), `mode()` (pan, box or stroke) and
-   * `draw(context, view)`. It is told of `onBox(box, shift)`, `onPoint(point)` and
+   * `draw(context, view)`. It is told of `onBox(box, shift)`, `onPoint(point, zoom)` and
    * `onStroke(from, to, { erase, fresh })`. With `fixed`, the view stays fitted.
    */
   constructor(element, subject) {
@@ -82,7 +82,7 @@ export class Viewer {
   }
 
   #settle() {
-    if (!this.#fitted) return;
+    if (!this.#fitted || this.#drag) return; // The picture holds still under a stroke.
     this.#zoom = this.#fitting;
     this.#origin = this.#size.map((side, axis) => (side - this.subject.shape()[axis] * this.#zoom) / 2);
   }
@@ -171,7 +171,7 @@ export class Viewer {
   #release() {
     const { mode, moved, shift } = this.#drag ?? {};
     if (mode === "box" && moved) this.subject.onBox(this.#box(), shift);
-    else if (mode && mode !== "stroke" && !moved) this.subject.onPoint?.(this.#cursor);
+    else if (mode && mode !== "stroke" && !moved) this.subject.onPoint?.(this.#cursor, this.#zoom);
     this.cancel();
   }
 
@@ -192,7 +192,7 @@ export class Viewer {
     } else if (pressing && mode === "box") {
       if (this.#corner) subject.onBox(this.#box());
       this.#corner = this.#corner ? null : from;
-    } else if (pressing) mode === "stroke" ? stroke(from) : subject.onPoint(from);
+    } else if (pressing) mode === "stroke" ? stroke(from) : subject.onPoint(from, this.#zoom);
     else if (["Delete", "Backspace"].includes(event.key) && mode === "stroke") stroke(from, true);
     else if ("+=-".includes(event.key)) this.zoomBy(event.key === "-" ? 1 / 1.5 : 1.5, this.#onCanvas(from));
     else return;

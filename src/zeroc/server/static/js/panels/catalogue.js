@@ -1,32 +1,43 @@
 // Choosing a symbol from those that the user and the model have.
 
-import { composed, named, primitives, users } from "../concepts.js";
+import { call } from "../api.js";
+import { adopt, composed, named, primitives, users } from "../concepts.js";
 import { choose, model, seek } from "../desk.js";
-import { $, h, quiet, render } from "../dom.js";
+import { $, button, h, question, quiet, render } from "../dom.js";
 import { portrait } from "../parts.js";
 import { stylesOf } from "../pictures.js";
-import { checkpoint, set, state, watch } from "../state.js";
+import { checkpoint, reporting, set, state, watch } from "../state.js";
 import { namesIn } from "../tables.js";
+import { refresh } from "./saving.js";
 
 const MOST_STYLES = 3;
 
 function take(name) {
   checkpoint();
+  adopt([name]);
   seek(name);
   choose(name);
   set({ tool: "select" });
   $("catalogue").close();
 }
 
+const unsave = reporting(async (name) => {
+  if (!(await question(`Delete ${name} from ${state.file}?`, "Projects that use it keep their own copies.", { yes: "Delete it" }))) return;
+  await call("page/unsave", { name }).catch((error) => ($("catalogue").close(), Promise.reject(error)));
+  await refresh();
+});
+
 function card({ name, table, description = table?.description }, styles = []) {
   const spread = styles.length > MOST_STYLES ? [styles[0], styles[styles.length >> 1], styles.at(-1)] : styles;
-  return h("button", { type: "button", key: name, "aria-label": name, title: description, onclick: () => take(name) },
-    spread.length > 0 && h("div", { class: "looks" }, spread.map((one) => portrait(one))), h("b", {}, name), h("small", {}, description));
+  return h("div", { key: name },
+    h("button", { type: "button", "aria-label": name, onclick: () => take(name) },
+      spread.length > 0 && h("div", { class: "looks" }, spread.map((one) => portrait(one))), h("b", {}, name), h("small", {}, description)),
+    state.saved.some((one) => one.name === name) && button("×", () => unsave(name), { "aria-label": `Delete ${name} from the file`, class: "plain" }));
 }
 
 function draw() {
-  const wanted = $("catalogue-filter").value.trim().toLowerCase();
-  const fitting = (one) => `${one.name} ${one.description ?? one.table?.description ?? ""}`.toLowerCase().includes(wanted);
+  const wanted = $("catalogue-filter").value.toLowerCase().split(/\s+/).map((word) => word.replace(/(?<=...)e?s$/, ""));
+  const fitting = (one) => wanted.every((word) => `${one.name} ${one.description ?? one.table?.description ?? ""}`.toLowerCase().includes(word));
   const all = composed();
   const styles = stylesOf(all.map(({ name }) => name));
   const built = all.filter(({ name }) => !named(users(), name)).sort((a, b) => !a.table.description - !b.table.description);
@@ -48,11 +59,11 @@ export function openCatalogue() {
   $("catalogue").showModal();
 }
 
-watch(() => $("catalogue").open && draw(), ["loaded"]);
+watch(() => $("catalogue").open && draw(), ["loaded", "saved"]);
 $("catalogue-filter").oninput = draw;
 $("catalogue-filter").onkeydown = (event) => {
   if (event.key !== "Enter") return;
   event.preventDefault();
-  const cards = [...$("catalogue-list").querySelectorAll("button")];
+  const cards = [...$("catalogue-list").querySelectorAll("button:not(.plain)")];
   (cards.find(({ ariaLabel }) => ariaLabel === event.target.value.trim()) ?? cards[0])?.click();
 };

@@ -1,10 +1,10 @@
 // What a definition holds beside parts and relations: any, unlike, none and count.
 
-import { amend, current, definition, primitives, scoped } from "../concepts.js";
-import { choose, desk, seek } from "../desk.js";
+import { adopt, amend, current, definition, primitives, scoped } from "../concepts.js";
+import { choose, seek } from "../desk.js";
 import { button, counted, h, quiet, select } from "../dom.js";
 import { set, state } from "../state.js";
-import { LISTS, isChoice } from "../tables.js";
+import { LISTS, allTables, isChoice } from "../tables.js";
 import { outerTables, partNames } from "./graph.js";
 import { conceptNames, number } from "./inspector.js";
 
@@ -18,14 +18,24 @@ const enter = (scope) => set({ scope, editing: null, lit: null });
 /** Edit a concept that is named here, without counting it. */
 function visit(name) {
   const own = definition(name).name;
-  if (!desk().symbols.some((one) => one.name === own)) seek(own, false);
+  adopt([own]);
+  if (!state.symbols.some((one) => one.name === own)) seek(own, false);
   choose(own);
 }
 
+/** A name that no table around or within the one in the editor has. */
 export function freshPart() {
+  const taken = [...partNames(), ...allTables(scoped()).flatMap(({ parts = {} }) => Object.keys(parts))];
   let count = partNames().length + 1;
-  while (partNames().includes(`part${count}`)) count++;
+  while (taken.includes(`part${count}`)) count++;
   return `part${count}`;
+}
+
+/** Set one bound of a count. The other one gives way. */
+function setBound(count, which, value) {
+  count[which] = value;
+  if (count.min > count.max) count[which === "min" ? "max" : "min"] = undefined;
+  if (!count.min && count.max === undefined) Object.assign(count, which === "min" ? { max: 0 } : { min: 1 });
 }
 
 async function add(key) {
@@ -61,7 +71,7 @@ const summary = ({ description, parts = {}, relations = [], any }) => descriptio
 function entryRow(key, entry, index) {
   const name = `${WORDS[key]} ${index + 1}`;
   const bound = (which) => number(`${name}: ${which}`, entry[which],
-    (value) => amend((table) => (table[key][index][which] = value)), { min: 0, step: 1, placeholder: which });
+    (value) => amend((table) => setBound(table[key][index], which, value)), { min: 0, step: 1, placeholder: which });
   return h("div", { class: "row ends", key: name },
     quiet(WORDS[key]),
     typeof entry === "string"

@@ -1,12 +1,12 @@
 // The example with its parts lit up. A click drops a part that does not belong.
 
-import { amend, current, leavesOf, scoped } from "../concepts.js";
-import { addTask, desk } from "../desk.js";
+import { amend, current, definition, leavesOf, scoped } from "../concepts.js";
+import { addTask } from "../desk.js";
 import { check, h, quiet } from "../dom.js";
 import { isLit, lighting, portrait } from "../parts.js";
 import { stylesOf } from "../pictures.js";
 import { checkpoint, notify, set, state, under } from "../state.js";
-import { allTables, removePart } from "../tables.js";
+import { allTables, isChoice, removePart } from "../tables.js";
 
 let last = {}; // What is shown while an edit's new look is on its way.
 
@@ -26,17 +26,25 @@ function shown(table, lesson) {
   return last.styles;
 }
 
+/** The table with the styles that it names written out in it. */
+function spelledOut(table, depth = 0) {
+  const style = (one) => (typeof one === "string" && !definition(one).primitive && depth < 9 ? definition(one).table : one);
+  return { ...table, ...(isChoice(table) && { any: table.any.map(style).map((one) => (one.any ? spelledOut(one, depth + 1) : one)) }) };
+}
+
 /** A layout says so itself. In the other models, direction is a matter of learning again. */
 function direction(lesson) {
   const { name, table, source } = current();
-  const layouts = allTables(table).filter(({ layout }) => layout);
-  const turn = (oriented) => amend((_, root) => allTables(root).forEach((one) => one.layout && (one.oriented = oriented)));
+  const layouts = allTables(spelledOut(table)).filter(({ layout }) => layout);
+  const turn = (oriented) => amend((_, root) => {
+    Object.assign(root, structuredClone(spelledOut(root)));
+    for (const one of allTables(root)) if (one.layout) one.oriented = oriented;
+  });
   if (layouts.length) return check("Direction matters", layouts[0].oriented, turn);
-  const waiting = desk().tasks.find((task) => task.name === name && task.kind === "learn")?.lesson;
+  const waiting = state.tasks.find((task) => task.name === name)?.lesson;
   return lesson && check("Direction matters", (waiting ?? lesson).oriented, (oriented) => {
     checkpoint();
-    addTask({ kind: "learn", name, lesson: { ...lesson, oriented }, anew: source !== lesson.source });
-    addTask({ kind: "correct", name });
+    addTask({ name, lesson: { ...lesson, oriented }, anew: source !== lesson.source });
   });
 }
 

@@ -4,7 +4,7 @@ import { amend, current, leavesOf, named, primitives, scoped } from "../concepts
 import { $, h, render } from "../dom.js";
 import { arrange } from "../layout.js";
 import { badge, colorOf, indexOf, isLit, lighting } from "../parts.js";
-import { chosen } from "../places.js";
+import { explained } from "../places.js";
 import { set, state, watch } from "../state.js";
 import { amountText, at, folded, head, isChoice, parseRelation, relationText } from "../tables.js";
 import { fails, termsOf } from "../terms.js";
@@ -82,7 +82,7 @@ function drawGraph() {
   const names = table ? partNames() : [];
   graph.hidden = !names.length;
   if (graph.hidden) return;
-  const match = chosen();
+  const match = explained();
   const broken = match ? termsOf(match).filter((term) => fails(term, match)) : [];
   const ends = ({ first, second }) => [first, second].map((path) => names.map(folded).indexOf(folded(head(path))));
   const relations = (table.relations ?? []).map((text, index) => ({ text, index, ...parseRelation(text) }));
@@ -130,5 +130,5 @@ graph.onpointerdown = (event) => {
   }
 };
 
-new ResizeObserver(() => state.title && requestAnimationFrame(drawGraph)).observe(graph.parentNode);
+new ResizeObserver(() => state.key && requestAnimationFrame(drawGraph)).observe(graph.parentNode);
 watch(drawGraph);

@@ -1,34 +1,57 @@
-// The contact sheet of the current symbol, its threshold, and verdicts.
+// The current symbol's count, its threshold, and verdicts.
 
 import { inPageWords } from "../api.js";
 import { amend, threshold } from "../concepts.js";
-import { colorOfSymbol, desk, model, page, seek, sought } from "../desk.js";
-import { $, button, counted, h, quiet, render } from "../dom.js";
-import { css, portrait } from "../parts.js";
-import { chosen, isRuled, judge, nextDoubtful, placesOf, selectPlace } from "../places.js";
-import { due, resultOf } from "../reader.js";
-import { set, state, under, watch } from "../state.js";
+import { colorOfSymbol, keepPages, model, page, seek, sought } from "../desk.js";
+import { $, button, counted, h, quiet, render, row } from "../dom.js";
+import { css } from "../parts.js";
+import { chosen, explained, isRuled, nextDoubtful, placesOf, selectPlace, statusOf, waiting } from "../places.js";
+import { checkpoint, set, state, under, watch } from "../state.js";
+import { confine, judge } from "../verdicts.js";
+import { drawSheet } from "./sheet.js";
 import { why } from "./why.js";
 
-const AT_ONCE = 120;
-let start = 0; // Of the places on the sheet.
-let followed = null;
+const listed = (...words) => words.filter(Boolean).join(", ");
 
 function summary(name, places) {
   const small = (line) => line && h("small", {}, line);
+  if (!name && state.tasks.length) return [state.stopped ? "Stopped" : `Learning ${state.tasks[0].name}…`];
   if (!name) return ["Nothing is sought yet", small("Box a symbol, sketch it, or choose it from the catalogue.")];
   if (!sought().includes(name)) return [`${name} is not counted`, button("Count it", () => seek(name))];
-  const results = desk().pages.map(resultOf);
-  const failures = results.map((one) => one?.error ?? under(one?.errors, name)).filter(Boolean);
-  const [count, left] = [places.filter((place) => place.counted).length, due().length];
-  const misses = places.filter((place) => !place.counted && !place.verdict && !place.nearest).length;
-  if (!count && !results.some(Boolean)) return [desk().pages.length ? "Searching…" : "No page is open"];
+  if (!state.pages.length) return ["No page is open"];
+  const failures = state.pages.map((one) => under(statusOf(one).errors, name)).filter(Boolean);
+  const [count, left] = [places.filter((place) => place.counted).length, waiting().length];
+  if (!count && (left || !isRuled())) return [state.stopped ? `Stopped before ${name} was sought` : "Searching…"];
+  const others = places.filter((place) => !place.counted && !place.verdict && !place.nearest && !place.removed);
+  const variants = others.filter(({ group }) => group != null).length;
+  const taker = under(state.ruled.taken, name);
   return [
     count ? `${counted(count, "match", "matches")} of ${name}` : `No match of ${name}`,
-    small([misses && counted(misses, "near miss", "near misses"), left && `${counted(left, "page")} to go`].filter(Boolean).join(", ")),
+    small(taker && `Its places are counted as ${taker}, which explains them better.`),
+    small(listed(variants && counted(variants, "variant"), others.length > variants && counted(others.length - variants, "near miss", "near misses"), left && `${counted(left, "page")} to go`)),
     failures.length > 0 && h("small", { class: "note bad" }, `${counted(failures.length, "page")} could not be searched: ${inPageWords(failures[0])}`),
-    small(resultOf(page() ?? {})?.notes?.map(inPageWords).join(" ")),
+    small(statusOf(page()).notes.map(inPageWords).join(" ")),
   ];
+}
+
+/** What the verdicts that stand have taught, and what that has done to other places. */
+function taught(name) {
+  const { gains } = under(state.ruled.taught, name) ?? {};
+  if (!gains) return null;
+  const changed = (way) => sought().flatMap(placesOf).filter(({ change }) => change === way).length;
+  const [lost, gained] = [changed("lost"), changed("gained")];
+  const effect = listed(lost && `${counted(lost, "other place")} lost`, gained && `${counted(gained, "other place")} gained`);
+  const last = state.verdicts.findLast(({ place, right, alone }) => place.concept === name && !alone && right !== place.counted);
+  return h("div", { class: `note ${lost ? "bad" : ""}`, key: "taught" },
+    `Your verdicts taught “${name}” ${gains.join(" and ")}${effect ? `: ${effect}` : ""}. `,
+    last && button("Only this one", () => confine(last, true), { title: "Keep the last verdict at its own place, and learn nothing from it" }));
+}
+
+function revision() {
+  if (!state.earlier.length || waiting().length) return null;
+  const count = (kind) => sought().flatMap(placesOf).filter((place) => place[kind]).length;
+  return h("div", { class: "note", key: "revision" }, `Since the earlier revision: ${count("fresh")} added, ${count("removed")} removed. `,
+    button("Stop comparing", () => (checkpoint(), keepPages(state.pages, []))));
 }
 
 /** In a model whose matches are exact, the slider's right end means that. */
@@ -46,54 +69,21 @@ function slider(name) {
     h("output", {}, least?.toFixed(2) ?? "exact"));
 }
 
-function tile(place, at, current) {
-  const verdict = place.verdict && (place.counted ? "accepted" : "rejected");
-  const kind = verdict || (place.counted ? "match" : "near miss");
-  return h("button", {
-    key: at, "aria-pressed": place === current, tabindex: place === current ? 0 : -1, class: `${kind} ${place.counted ? "counted" : ""}`,
-    "aria-label": `${at + 1}: ${kind}, score ${place.score.toFixed(2)}, ${place.source}`, title: place.variant ? `A variant (${place.variant}), ${place.source}` : place.source,
-    onclick: () => selectPlace(place, true),
-  }, portrait(place), h("small", {}, h("b", {}, at + 1), place.added ? "added" : place.variant ? "variant" : place.score.toFixed(2)));
-}
-
-$("sheet").onkeydown = (event) => {
-  const across = getComputedStyle($("sheet")).gridTemplateColumns.split(" ").length;
-  const places = placesOf(desk().symbol);
-  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across, Home: -Infinity, End: Infinity }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  selectPlace(places[Math.min(Math.max(places.indexOf(chosen()) + step, 0), places.length - 1)], true);
-};
-
-function draw() {
-  const name = desk().symbol;
-  const [places, current] = [name ? placesOf(name) : [], chosen()];
-  const index = places.indexOf(current);
-  const moved = followed !== `${name} ${index}`;
-  if (moved || start >= places.length) start = AT_ONCE * Math.floor(Math.max(index, 0) / AT_ONCE);
-  followed = `${name} ${index}`;
-  $("review").ariaBusy = Boolean(state.job || state.upload || state.sliding || desk().tasks.length || due().length) && !state.stopped || !isRuled();
+watch(() => {
+  const name = state.symbol;
+  const [places, current, shown] = [name ? placesOf(name) : [], chosen(), explained()];
+  $("review").ariaBusy = !isRuled() || Boolean(state.upload || state.sliding || (!state.stopped && (state.ruled.doing || state.tasks.length)));
   $("review").style.setProperty("--symbol", css(colorOfSymbol(name)));
   render($("summary"), summary(name, places));
   render($("threshold"), name && slider(name));
-  const tiles = places.slice(start, start + AT_ONCE).flatMap((place, at) => [
-    !place.counted && places[start + at - 1]?.counted !== false && h("h3", { key: "misses" }, "Not counted"),
-    tile(place, start + at, current ?? places[start]),
-  ]);
-  render($("sheet"), tiles);
-  const pressed = $("sheet").querySelector("[aria-pressed=true]");
-  if (moved && $("sheet").contains(document.activeElement)) pressed?.focus();
-  else if (moved && state.selected) pressed?.scrollIntoView({ block: "nearest" });
-  const leaf = (label, by) => button(label, () => ((start += by), draw()), { disabled: !places[start + by] });
-  render($("leaves"), places.length <= AT_ONCE ? [] :
-    [leaf("Better", -AT_ONCE), quiet(`${start + 1} to ${Math.min(start + AT_ONCE, places.length)} of ${places.length}`), leaf("Worse", AT_ONCE)]);
+  drawSheet(name, places, current);
   const verdict = (label, right, title) =>
-    button(label, () => judge(current, right), { title, disabled: !current, "aria-pressed": current?.verdict?.right === right });
+    button(label, () => judge(current, right), { title, disabled: !current || current.removed, "aria-pressed": current?.verdict?.right === right });
   render($("verdicts"), !places.length ? [] : [
     verdict("Accept", true, "Count it (A)"),
     verdict("Reject", false, "Do not count it (R)"),
     button("Next doubtful", () => selectPlace(nextDoubtful(), true), { title: "The next by its nearness to the threshold (N)" }),
   ]);
-  render($("why"), current ? why(current, index + 1) : []);
-}
-watch(draw);
+  render($("changes"), taught(name), revision());
+  render($("why"), shown?.removed ? [row(quiet(`It was on ${shown.earlier}.`))] : shown ? why(shown) : []);
+});

@@ -1,10 +1,10 @@
 // A replay of the Langevin solver's masks, one small picture per part.
 
-import { desk, page } from "../desk.js";
+import { page } from "../desk.js";
 import { $, h, render } from "../dom.js";
 import { badge, colorOf } from "../parts.js";
-import { resultOf } from "../reader.js";
-import { under, watch } from "../state.js";
+import { listingOf } from "../places.js";
+import { state, watch } from "../state.js";
 
 const STEP_MS = 120;
 let settling = null;
@@ -51,8 +51,8 @@ $("play").onclick = () => (timer ? pause() : play());
 $("step").oninput = () => (pause(), drawStep());
 
 watch(() => {
-  const result = page() && resultOf(page());
-  const next = under(result?.settling, desk().symbol) ?? null;
+  const result = listingOf(page(), state.symbol);
+  const next = result?.settling ?? null;
   if (settling === next) return;
   settling = next;
   pause();

@@ -46,7 +46,8 @@ export function openSketch() {
   $("sketch-oriented").checked = false;
   $("sketch").showModal();
   pad.fit();
-  redo(sketch);
+  earlier = [];
+  redo({ rows: blank(CELLS), lines: [] });
 }
 
 function asImage() {
@@ -60,7 +61,8 @@ $("sketch-clear").onclick = () => (earlier.push(sketch), redo({ rows: blank(CELL
 $("sketch-undo").onclick = () => redo(earlier.pop() ?? sketch);
 $("sketch-close").onclick = () => $("sketch").close();
 $("sketch-name").oninput = ({ target }) =>
-  target.setCustomValidity(isTaken(target.value.trim()) ? "There is a concept of this name already." : "");
+  target.setCustomValidity(!/^[^,]*[^,\s][^,]*$/.test(target.value) ? "A name is a word or two, without a comma."
+    : isTaken(target.value.trim()) ? "There is a concept of this name already." : "");
 $("pad").addEventListener("keydown", ({ key }) => /^\d$/.test(key) && set({ color: Number(key) }));
 
 $("sketch").querySelector("form").onsubmit = () => {
@@ -68,7 +70,7 @@ $("sketch").querySelector("form").onsubmit = () => {
   const page = { model: foreign ? "grid" : model().name, source: "sketch", image: asImage() };
   const lesson = { example: { page }, oriented: $("sketch-oriented").checked, forModel: foreign ? model().name : null };
   checkpoint();
-  addTask({ kind: "learn", name: $("sketch-name").value.trim(), lesson });
+  addTask({ name: $("sketch-name").value.trim(), lesson });
   set({ tool: "select" });
 };
 

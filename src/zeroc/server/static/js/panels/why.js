@@ -1,9 +1,9 @@
 // Why a place matched, or what broke.
 
-import { button, h, quiet, row } from "../dom.js";
+import { button, check, h, quiet, row } from "../dom.js";
 import { badge, isLit, lighting } from "../parts.js";
-import { judge } from "../places.js";
 import { fails, termsOf } from "../terms.js";
+import { confine, judge } from "../verdicts.js";
 
 const signed = (energy) => `${energy < 0 ? "−" : "+"}${Math.abs(energy).toFixed(2)}`;
 
@@ -23,16 +23,18 @@ function pose({ turn, size, mirrored }) {
   return words.filter(Boolean).map((one) => `, ${one}`).join("");
 }
 
-export function why(place, number) {
+export function why(place) {
   const verdict = place.verdict && row(
     quiet(place.added ? "You added it." : `You ${place.counted ? "accepted" : "rejected"} it.`),
-    button("Withdraw", () => judge(place, null)));
+    button("Withdraw", () => judge(place, null)),
+    check("Learn from it", !place.verdict.alone, (teaches) => confine(place.verdict, !teaches)),
+    place.unmet && quiet(`It holds here, but taught nothing: ${place.unmet}.`));
   if (place.added) return [verdict];
   const pair = (tag, ...cells) => h("tr", {}, cells.map((cell) => h(tag, {}, cell)));
   const terms = termsOf(place).sort((a, b) => fails(b, place) - fails(a, place));
   return [
     verdict,
-    h("p", {}, h("b", {}, `No. ${number}`), `: score ${place.score.toFixed(2)}${pose(place)}`),
+    h("p", {}, h("b", {}, [place.number ? `No. ${place.number}` : "Not counted", place.label].filter(Boolean).join(", ")), `: score ${place.score.toFixed(2)}${pose(place)}`),
     place.broken && h("p", { class: "note bad" }, `${place.broken.slice(0, 3).join("; ")}.`),
     h("table", {},
       h("thead", {}, pair("th", "Term", "Energy")),
