@@ -55,8 +55,8 @@ MATCH_CELLS = 400_000_000
 """The summed area of the boxes of all masks that are kept for one picture."""
 STORE_BYTES = 2**30
 """All the readings that are kept on disk."""
-KEPT_PIXELS = 600_000_000
-"""The pages of a project that one process keeps read, such as 35 of A3 at 300 dpi."""
+KEPT_PIXELS = 450_000_000
+"""The pages of a project that one process keeps read, such as 50 of A4 at 300 dpi."""
 PROJECT_BYTES = 2 * 2**30
 """A project with its documents."""
 PROJECT_TEXT_BYTES = 64 * 2**20

@@ -56,7 +56,7 @@ def test_a_second_job_leaves_the_first_alone(job, tmp_path):
 
 
 def test_a_colleague_python_and_the_command_get_the_counts_of_the_page(job, server, tmp_path):
-    job.box("Leave out", (200, 900, 400, 1100))
+    job.box("Leave out", (200, 1030, 400, 1170))
     job["#sheet > button"].first.click()
     job.press("Reject")
     job.shows("5 matches of symbol1")
@@ -120,6 +120,7 @@ def test_a_server_that_is_stopped_in_a_lesson_and_a_search_loses_nothing(browser
             empty = {"name": "Mine", "offering": False}
             context.request.post("/page/projects", data=empty)
             bench.page.goto("/")
+            bench.shows("Nothing is sought yet")
             stop_during("advance", lambda: bench.page.set_input_files("#file", valves), "first")
             expect(bench["#board canvas"]).to_have_attribute("data-view", re.compile(","))
             stop_during("learn", lambda: bench.box("Box", BOX), "first")

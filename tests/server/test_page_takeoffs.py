@@ -33,9 +33,9 @@ def test_a_group_of_variants_is_left_out_taken_in_or_split_off(bench, tmp_path):
 
 
 def test_what_repeats_is_offered_and_its_labels_wires_and_areas_are_handed_on(bench, tmp_path):
-    plot = Plot().draw(BOWTIE, *(places := row(4, 300))).draw([[places[0] + 50, places[1] - 50]], 0)
+    plot = Plot().draw(BOWTIE, *(places := row(4, 300))).wire(places[0] + 50, places[1] - 50)
     for at, text in zip(places, ("V1", "V2", "V2", "V7"), strict=True):
-        plot.write(text, at - 20 - 60j)
+        plot.write(text, at - 70j)
     bench.open(plot.save(tmp_path / "a.pdf"))
     bench["#offers summary"].click()
     bench.press("Count repeated symbol 1, found 4 times")
@@ -79,7 +79,7 @@ def test_a_legend_is_learned_and_left_out(bench, tmp_path):
     plot = (
         Plot().draw(BOWTIE, 200 + 150j, 200 + 300j, *row(3, 600)).draw(STEM, 200 + 300j, 200 + 600j)
     )
-    plot.write("GATE VALVE", 320 + 160j).write("STEM VALVE", 320 + 310j)
+    plot.write("GATE VALVE", 430 + 150j).write("STEM VALVE", 430 + 300j)
     bench.open(plot.save(tmp_path / "a.pdf"))
     bench.box("Legend", (70, 100, 380, 700))
     bench.tells("Learned 2 symbols from the legend")
@@ -94,7 +94,7 @@ def test_a_new_revision_keeps_the_work_and_shows_what_has_changed(bench, tmp_pat
     for at, verdict in ((places[1], "Reject"), (places[4], "Accept")):
         bench.drag((at.imag, at.real))
         bench.press(verdict)
-    bench.box("Leave out", (200, 530, 400, 670))
+    bench.box("Leave out", (200, 730, 400, 870))
     bench.shows("3 matches")
     (tmp_path / "new").mkdir()
     moved = [at + 30 + 40j for at in (*places[:4], 400 + 600j, 800 + 600j)]
@@ -109,6 +109,6 @@ def test_a_new_revision_keeps_the_work_and_shows_what_has_changed(bench, tmp_pat
         ((top + bottom) // 20, (left + right + 10) // 20)
         for top, left, bottom, right in bench.boxes()
     }
-    assert {column for _, column in middles} == {23, 43, 83}
+    assert {column for _, column in middles} == {23, 43, 83, 113}
     bench.press("Stop comparing")
     expect(bench["#sheet .removed"]).to_have_count(0)

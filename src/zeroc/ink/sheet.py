@@ -19,16 +19,11 @@ _EDGE = 40
 """The least response of Sobel's filter: a step of ten grey levels, above the grain of a scan."""
 _BAND = 4_000_000
 """Pixels that are filtered at once."""
-_USUAL_OCTAVES = 3
+_USUAL_OCTAVES = 4
 _LARGE = 30_000_000
 """The outlines of a page of so many pixels are kept in the store."""
 _PAPER = 0.85
 """The quantile of a patch's brightness that is its paper. Even hatching leaves so much."""
-_SHARES = (np.arange(256) - 1) * np.float32(DIRECTIONS / 255)
-_BITS = np.bitwise_or(
-    *(1 << np.rint(_SHARES + side).astype(int) % DIRECTIONS for side in (-0.45, 0.45))
-).astype(np.uint16)
-"""For each angle, the one or two directions that it counts as."""
 
 
 class Edges(NamedTuple):
@@ -48,7 +43,6 @@ class Sheet:
     def __init__(self, gray: Plane) -> None:
         self.shape = gray.shape
         self._octaves = [np.ascontiguousarray(gray)]
-        self._steep: dict[int, tuple[Ints, NDArray[np.uint8]]] = {}
         self._edges: dict[int, Edges] = {}
 
     def octave(self, number: int) -> Plane:
@@ -83,21 +77,14 @@ class Sheet:
 
     def edges(self, number: int) -> Edges:
         if number not in self._edges:
-            if number not in self._steep:
-                self._steep[number] = _steep(self.octave(number))
-            self._edges[number] = _edges(self.octave(number).shape, *self._steep[number])
+            self._edges[number] = _edges(self.octave(number))
         return self._edges[number]
 
     def prepare(self) -> None:
         """Find the edges and the outlines, which every search needs."""
         for number in range(_USUAL_OCTAVES):
-            if number not in self._steep:
-                self._steep[number] = _steep(self.octave(number))
+            self.edges(number)
         _ = self.outlines
-
-    def shed(self) -> None:
-        """Keep the edges only as lists of pixels."""
-        self._edges = {}
 
     @cached_property
     def outlines(self) -> tuple[Anchors, Anchors]:
@@ -120,10 +107,11 @@ class Sheet:
         return Anchors(*arrays[:3]), Anchors(*arrays[3:])
 
 
-def _steep(gray: Plane) -> tuple[Ints, NDArray[np.uint8]]:
-    """The pixels on edges, as indices into a plane with a border, and their angles."""
+def _edges(gray: Plane) -> Edges:
     height, width = gray.shape
-    pixels, angles, step = [], [], max(16, _BAND // width)
+    wide = width + 2 * BORDER
+    angles = np.zeros((height + 2 * BORDER) * wide, np.uint8)
+    found, step = [], max(16, _BAND // width)
     for top in range(0, height, step):
         first = max(0, top - 2)
         band = cv2.GaussianBlur(gray[first : top + step + 2], (3, 3), 0.6)
@@ -131,15 +119,18 @@ def _steep(gray: Plane) -> tuple[Ints, NDArray[np.uint8]]:
         steep = cv2.add(cv2.convertScaleAbs(across), cv2.convertScaleAbs(down)) > _EDGE
         at = np.flatnonzero(steep)
         turns = np.arctan2(down.ravel()[at], across.ravel()[at]) / (2 * np.pi) + 0.5
-        pixels.append((at // width + top + BORDER) * (width + 2 * BORDER) + at % width + BORDER)
-        angles.append(1 + np.rint(turns * 255).astype(int) % 255)
-    return np.concatenate(pixels).astype(np.int32), np.concatenate(angles).astype(np.uint8)
-
-
-def _edges(shape: tuple[int, ...], pixels: Ints, turns: NDArray[np.uint8]) -> Edges:
-    height, wide = (side + 2 * BORDER for side in shape)
-    angles, bits = np.zeros(height * wide, np.uint8), np.zeros(height * wide, np.uint16)
-    angles[pixels], own = turns, _BITS[turns]
-    for shift in (down * wide + across for down in (-1, 0, 1) for across in (-1, 0, 1)):
-        bits[pixels + shift] |= own
+        found.append((at // width + top + BORDER) * wide + at % width + BORDER)
+        angles[found[-1]] = 1 + np.rint(turns * 255).astype(int) % 255
+    pixels = np.concatenate(found)
+    share = (angles[pixels] - 1) * np.float32(DIRECTIONS / 255)
+    below, above = (np.rint(share + side).astype(np.uint8) % DIRECTIONS for side in (-0.45, 0.45))
+    own = np.uint16(1) << below | np.uint16(1) << above
+    bits = np.zeros(len(angles), np.uint16)
+    bits[pixels] = own
+    for shift in (1, wide):
+        spread = bits.copy()
+        spread[shift:] |= bits[:-shift]
+        spread[:-shift] |= bits[shift:]
+        bits = spread
+    pixels = pixels.astype(np.int32)
     return Edges(wide, angles, bits, [pixels[own >> bit & 1 > 0] for bit in range(DIRECTIONS)])

@@ -97,11 +97,6 @@ class Scene:
             if pack.reads_pages and fully:
                 self.scorer.reading(pack)
 
-    def shed(self) -> None:
-        """Drop what is large and quickly made again."""
-        if "sheet" in vars(self):
-            self.sheet.shed()
-
     @cached_property
     def wholes(self) -> Wholes:
         return Wholes(self.picture, self.scorer)

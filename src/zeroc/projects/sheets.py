@@ -38,18 +38,12 @@ class Sheets:
         return sheet
 
     @contextmanager
-    def job(self) -> Iterator["Sheets"]:
-        """A job that is stopped may leave its readings half filled, so they are dropped.
-
-        The pages of earlier jobs give up what is large and quickly made again.
-        """
-        before, self._used = self._used, {}
+    def job(self) -> Iterator[None]:
+        """A job that is stopped may leave its readings half filled, so they are dropped."""
+        self._used = {}
         try:
-            yield self
+            yield
         except KeyboardInterrupt:
             for one in self._used:
                 one.forget()
             raise
-        finally:
-            for one in before.keys() - self._used.keys():
-                one.root.shed()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, final
 
 import numpy as np
@@ -64,7 +64,7 @@ class Search:
             read, shape = partial(workshop.picture, page), sheet.shown.shape
             finds = Finds(page.source, shape, {}, (), (), (), read, None if page.image else file)
             if self.symbol:
-                model = workshop.model(page.model, self.symbol.texts)
+                model = _searcher(workshop, page.model, self.symbol.texts)
                 is_sampled = self.solver == "langevin" and self.solver in model.solvers
                 solver = zeroc.Langevin(on_step=masks.append) if is_sampled else None
                 names, scene = [self.symbol.name], sheet.scene()
@@ -76,6 +76,10 @@ class Search:
 
     def failed(self, error: ZeroCError) -> Found:
         return Found(error=str(error))
+
+
+_searcher = lru_cache(64)(Workshop.model)
+"""A search teaches its model nothing, so all pages share one."""
 
 
 class Case(NamedTuple):

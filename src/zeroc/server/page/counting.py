@@ -100,10 +100,10 @@ def count_routes(workers: Workers) -> APIRouter:
     async def advance(body: schemas.Desk, request: Request) -> bool:
         """Do some of the steps that are due, and say whether there were any."""
         due = (await to_thread.run_sync(desks.plan, body)).due
-        # A reading or a teaching goes alone, so that it is not given up with a search.
-        is_search = bool(due and isinstance(due[0], Search) and due[0].symbol)
+        # A teaching or the shown page's reading goes alone, so that it is not given up with others.
+        is_alone = not (due and isinstance(due[0], Search) and not due[0].fully)
         if due:
-            await perform(body, due[: _BATCH if is_search else 1], request)
+            await perform(body, due[: 1 if is_alone else _BATCH], request)
         return bool(due)
 
     @router.post("/rulings")

@@ -2,7 +2,7 @@
 
 import { amend, definition, freshName } from "./concepts.js";
 import { addTask, areasOf, page, reference } from "./desk.js";
-import { holds, middle, rule } from "./places.js";
+import { holds, middle, rule, selectPlace } from "./places.js";
 import { checkpoint, notify, reporting, set, state } from "./state.js";
 
 const KEPT = ["concept", "box", "score", "energy", "turn", "size", "mirrored", "parts", "relations", "terms", "whole", "broken",
@@ -44,7 +44,7 @@ export const addMissed = reporting(async (box) => {
 
 // A group of variants is given by the place that leads it.
 
-export const takeIn = (place) => judge(place, true, { group: place.example });
+export const takeIn = (place) => (judge(place, true, { group: place.example }), selectPlace(place, true));
 
 export function splitOff(place) {
   checkpoint();
