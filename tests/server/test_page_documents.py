@@ -217,6 +217,7 @@ def test_a_lesson_can_be_stopped_and_an_export_then_says_what_it_lacks(bench, pl
 
 def test_files_that_cannot_be_opened_say_what_to_do(bench, plan, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "DOCUMENT_BYTES", 2**20)
+    bench.reload()
     (tmp_path / "cut.pdf").write_bytes(plan[0].read_bytes()[:900])
     (tmp_path / "huge.pdf").write_bytes(bytes(2**20 + 1))
     (tmp_path / "notes.docx").write_bytes(b"PK")

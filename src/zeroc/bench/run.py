@@ -32,7 +32,7 @@ SUITES = {
     "links": ("unaided", "wires between symbols, and concepts of connected kinds (needs --data)"),
     "discovery": ("unaided", "symbols found with no example (needs --data)"),
     "sketches": ("drawings", "symbols drawn by hand, and across domains (needs --data)"),
-    "corrections": ("drawings", "errors that go when three others are corrected"),
+    "corrections": ("corrections", "errors that go when three others are corrected"),
     "omniglot": ("omniglot", "handwritten characters from one example (needs --data)"),
     "peers": ("peers", "template and subgraph matching (needs the bench extra)"),
     "speed": ("speed", "time per picture, batches and workers"),

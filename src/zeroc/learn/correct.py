@@ -12,6 +12,8 @@ from dataclasses import dataclass, replace
 from math import ceil, floor
 from typing import NamedTuple, final
 
+import numpy as np
+
 from zeroc.concepts.concept import Concept
 from zeroc.concepts.library import Library
 from zeroc.errors import ZeroCError
@@ -19,7 +21,7 @@ from zeroc.learn.example import Example
 from zeroc.learn.figure import FigureLearner, either
 from zeroc.learn.learn import telling, with_fact
 from zeroc.learn.terms import Terms
-from zeroc.match.boxes import lies_at
+from zeroc.match.boxes import gaps, lies_at
 from zeroc.match.match import Match
 from zeroc.match.search import Search
 from zeroc.pictures.region import Box
@@ -54,6 +56,7 @@ class Corrector:
                 continue
             met = [one for one in verdicts if self._meets(concept, one)]
             rights = [one.place for one in met if one.right]
+            met += [] if verdict.right else self._neighbours(concept, verdict.place, verdicts)
             amend = self._wider if verdict.right else self._narrower
             for trial in amend(concept, verdict.place, rights):
                 if all(self._meets(trial, one) for one in (verdict, *met)):
@@ -78,6 +81,20 @@ class Corrector:
             )
         ]
         return [Verdict(min(others, key=lambda one: one[0])[1], True)] if others else []
+
+    def _neighbours(
+        self, concept: Concept, place: Example, verdicts: Sequence[Verdict]
+    ) -> Iterator[Verdict]:
+        """Other symbols that reach into a box. A look-alike must not be made of their ink."""
+        scene, box = place
+        if not (box and scene.pool.fits_layouts):
+            return
+        judged = [one.place.box for one in verdicts if one.place.scene is scene]
+        for match in Search().near(self.library.graph_of(concept), scene, box, None):
+            own = _box(match)
+            reaches = gaps(np.array(own), np.array(box)) < 0
+            if reaches and not any(lies_at(own, other, False) for other in judged):
+                yield Verdict(Example(scene, own), True)
 
     def _at(
         self, concept: Concept, place: Example, least: float | None = None, loose: bool = True

@@ -186,7 +186,9 @@ def opened(file: BinaryIO, source: str) -> Iterator[pdfium.PdfDocument]:
                 raise ZeroCError(
                     f"{source}: the PDF is locked; save a copy without the password"
                 ) from error
-            raise ZeroCError(f"{source}: damaged, without pages, or not a PDF") from error
+            raise ZeroCError(
+                f"{source}: damaged, without pages, or not a PDF; export it again"
+            ) from error
         try:
             # PDFium would show what is left of such a file, with blank pages for the rest.
             if not complete and not raw.FPDF_DocumentHasValidCrossReferenceTable(document):

@@ -135,7 +135,9 @@ def _table(lines: Lines, source: str) -> tuple[Rows, str]:
         rows = {number: row[:-1] for number, row in rows.items()}
         header = header[:-1] if header[-1:] == [""] else header
     if not any(map(any, rows.values())):
-        raise ZeroCError(f"{source}: holds no grid of colour numbers")
+        raise ZeroCError(
+            f"{source}: holds no grid of colour numbers; write each row on a line, as in 0 1 1 0"
+        )
     for number, row in rows.items():
         if row and _SUMS.fullmatch(row[0]):
             raise ZeroCError(f"{source}: line {number}: {row[0]!r} is no row of cells; delete it")
@@ -143,7 +145,9 @@ def _table(lines: Lines, source: str) -> tuple[Rows, str]:
     rows = {n: _values(row, f"{source}: line {n}") for n, row in rows.items()}
     filled = {number: row for number, row in rows.items() if any(row)}
     if not filled:
-        raise ZeroCError(f"{source}: holds no grid of colour numbers")
+        raise ZeroCError(
+            f"{source}: holds no grid of colour numbers; write each row on a line, as in 0 1 1 0"
+        )
     assumed = assumed or _joined([n in rows for n in range(min(rows), max(rows) + 1)])
     used = [index for row in filled.values() for index, cell in enumerate(row) if cell]
     first, stop = min(used), max(used) + 1

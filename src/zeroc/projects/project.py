@@ -4,6 +4,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import final
@@ -80,6 +81,12 @@ class Project:
         if lost := sum(one.change == "lost" for page in rulings for one in page):
             tell(self.name, f"what verdicts taught made near misses of {lost} other matches")
         return as_given(plan, takeoff.counts(rulings))
+
+    def _with(self, **fields: object) -> "Project":
+        """The project after a change. It shares the searches that were made."""
+        changed = copy(self)
+        changed._stored = self._stored.model_copy(update=fields)
+        return changed
 
     def _finished(self, stored: Stored, progress: Callable[[int, int], object] | None) -> Plan:
         while (plan := self._ledger.plan(stored)).due:

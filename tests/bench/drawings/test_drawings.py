@@ -2,10 +2,8 @@ import json
 from itertools import product
 
 import pytest
-from sketching import SQUARE, TRIANGLE, F, page, sketch_model, square
 
 from zeroc.bench.drawings import drawings
-from zeroc.bench.drawings.corrected import review
 from zeroc.bench.drawings.queries import Found, Query, Truth, f1_scores, judged, read_queries
 from zeroc.bench.suite import Options
 
@@ -45,16 +43,6 @@ def test_queries_name_their_pages_and_their_example(tmp_path):
     assert not written.example
     assert (query.example, query.box) == (f"{tmp_path / 'b.pdf'}#2", (1, 2, 3, 4))
     assert query.pages == {str(tmp_path / "a.png"): TRUTH}
-
-
-def test_corrections_are_credited_only_with_other_places():
-    boxed = TRIANGLE + SQUARE
-    sheet, model = page(TRIANGLE, boxed, boxed, boxed, F, F), sketch_model()
-    model.learn("f", sheet, box=square(4))
-    truth = Truth(tuple(match.box for match in model.detect("f", sheet, all=True)), (square(0),))
-    query = Query("plot", "x", "sheet", square(0), {"sheet": truth})
-    # Of three wrong matches and two missed symbols, one of each is corrected.
-    assert review(query, sketch_model(), {"sheet": sheet}) == (3, 0, 2)
 
 
 def test_both_methods_find_the_symbols_of_the_drawn_set():

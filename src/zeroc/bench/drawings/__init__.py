@@ -3,14 +3,13 @@
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import final
 
 import numpy as np
 
-from zeroc.bench.drawings.corrected import Review, review
 from zeroc.bench.drawings.crossed import MOUSE, PRINTED, crossed_queries
 from zeroc.bench.drawings.drawn import drawn_queries
 from zeroc.bench.drawings.learned import find_with_counter_examples, find_with_zeroc
@@ -46,8 +45,6 @@ TASKS = {
     "described": Task("circuits", None),
 }
 SIDES = ("zeroc", "templates")
-_HELD = 12
-"""Pages that stay read from one query to the next."""
 
 
 def drawings(
@@ -61,7 +58,7 @@ def drawings(
             listed = read_queries(options.data / task.folder) if options.data else drawn
             if queries := [query for query in listed if query.task == name]:
                 stride = task.stride if options.data and not options.quick else 1
-                few = _smallest(queries) if options.quick else queries
+                few = smallest(queries) if options.quick else queries
                 yield from _rows(name, few, task.poses, stride, sides, options.device)
 
 
@@ -84,30 +81,11 @@ def sketches(options: Options, sides: Collection[str] = SIDES) -> Iterator[Row]:
             (cross("mouse to print", symbols=MOUSE, tremor=0.9), Poses(_sizes(0.12, 0.6, 9))),
         ):
             if queries:
-                few = _smallest(queries) if options.quick else queries
+                few = smallest(queries) if options.quick else queries
                 yield from _rows(queries[0].task, few, poses, 1, sides, options.device)
 
 
-def corrections(options: Options) -> Iterator[Row]:
-    """The errors that go when three others are corrected, summed over a task's queries."""
-    model = load("drawing", device=options.device)
-    read = lru_cache(_HELD)(lambda name: next(model.batch([name])))
-    with TemporaryDirectory() as scratch:
-        drawn = [] if options.data else drawn_queries(Path(scratch), options.seed)
-        for task in ("plot", "scan", "same-figure"):
-            listed = read_queries(options.data / TASKS[task].folder) if options.data else drawn
-            if not (queries := [query for query in listed if query.task == task]):
-                continue
-            reviews = [
-                review(query, model, {name: read(name) for name in (query.example, *query.pages)})
-                for query in (_smallest(queries) if options.quick else queries)
-            ]
-            for metric in Review._fields:
-                total = sum(getattr(one, metric) for one in reviews)
-                yield Row(task, "ZeroC", metric.replace("_", " "), total, len(reviews))
-
-
-def _smallest(queries: Sequence[Query]) -> list[Query]:
+def smallest(queries: Sequence[Query]) -> list[Query]:
     """One query, on the page that has the most of its symbols."""
     query = min(queries, key=lambda query: len(query.pages))
     page = max(query.pages, key=lambda name: len(query.pages[name].boxes))
@@ -126,7 +104,7 @@ def _rows(
     if "zeroc" in sides:
         model = load("drawing", device=device)
         find = partial(find_with_zeroc, model=model)
-        find(_smallest(queries))  # The first call loads compiled loops.
+        find(smallest(queries))  # The first call loads compiled loops.
         yield _row(task, "ZeroC", find, queries)
         if stride > 1:
             yield _row(sampled, "ZeroC", find, sample)

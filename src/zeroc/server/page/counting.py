@@ -114,7 +114,7 @@ def count_routes(workers: Workers) -> APIRouter:
     async def export(body: schemas.Export, request: Request) -> Response:
         plan, counts = await to_thread.run_sync(desks.counts, body)
         task = "exports.export", (body.format, body.colors, as_given(plan, counts))
-        answer = await workers.run(call, task, request.is_disconnected, "viewer")
+        answer = await workers.run(call, task, request.is_disconnected, "reader")
         return Response(answer, media_type=BYTES)
 
     @router.post("/wires")
@@ -122,7 +122,7 @@ def count_routes(workers: Workers) -> APIRouter:
         plan, counts = await to_thread.run_sync(desks.counts, body)
         pages = [page for page in counts.pages if page.source == body.shown]
         task = "exports.wires", [(page, plan.readings[page.source].frame) for page in pages]
-        answer = await workers.run(call, task, request.is_disconnected, "viewer")
+        answer = await workers.run(call, task, request.is_disconnected, "reader")
         return Response(answer, media_type=BYTES)
 
     return router

@@ -117,7 +117,7 @@ export const renamePart = editing(({ old, scope }, part, name) => {
       const renamed = owner === old && folded(step) === folded(part);
       const key = Object.keys(owner?.table.parts ?? {}).find((one) => folded(one) === folded(step));
       owner = key && labelsOf(owner.table, key).filter(({ negated }) => !negated)
-        .map((label) => named(state.concepts, label.name)).find(Boolean);
+        .map((label) => named(users(), label.name)).find(Boolean);
       return renamed ? name : step;
     }).join(".");
   };
@@ -127,7 +127,8 @@ export const renamePart = editing(({ old, scope }, part, name) => {
     reach(copy);
     return JSON.stringify(copy) !== JSON.stringify(table);
   };
-  const others = scope.length ? [] : state.concepts.filter((one) => one !== old && changes(one));
+  const others = scope.length ? [] : users().filter((one) => one !== old && changes(one));
+  adopt(others.map((one) => one.name));
   const own = [old, (table) => tables.renamePart(at(table, scope), part, name)];
   return commit(old, [own, ...others.map((one) => [one, reach])]);
 });
