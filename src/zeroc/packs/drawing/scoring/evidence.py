@@ -71,6 +71,9 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
         likeness,
     )
     _of_strays(page.strokes, samples, own, poses, fitted, strays)
+    if template.is_written:  # A description leaves out the value or the tag that a symbol holds.
+        is_held = (strays[..., OF_STRAY.text] > 0.5) & (strays[..., OF_STRAY.outside] < 0)
+        strays[..., OF_STRAY.length] *= ~is_held
     whole = samples.shares.sum()
     parts = [
         counts,

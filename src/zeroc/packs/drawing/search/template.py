@@ -11,7 +11,7 @@ from typing import NamedTuple, final
 import numpy as np
 from scipy.spatial import KDTree
 
-from zeroc.concepts.figure import Figure
+from zeroc.concepts.figure import UNFRAMED, Figure
 from zeroc.packs.drawing.geometry import (
     Ints,
     Plane,
@@ -78,6 +78,8 @@ class Deformation(NamedTuple):
 @final
 class Template:
     def __init__(self, figure: Figure, kinds: Kinds) -> None:
+        self.is_written = figure.size == UNFRAMED
+        """Whether it was described in units of its own, and not traced from an example."""
         figure = figure.drawn()
         self.names, self.oriented = list(figure.strokes), figure.oriented
         strokes = list(figure.strokes.values())

@@ -42,10 +42,11 @@ function draw() {
   const styles = stylesOf(all.map(({ name }) => name));
   const built = all.filter(({ name }) => !named(users(), name)).sort((a, b) => !a.table.description - !b.table.description);
   const pieces = built.flatMap(({ table }) => (table.layout || table.any ? namesIn({ ...table, unlike: [] }) : []));
+  const isFormless = (one) => styles?.[all.indexOf(one)]?.length === 0;
   const groups = [
     [state.file ? `Yours, and those in ${state.file}` : "Yours", users()],
-    [`Built into ${model().name}`, built.filter(({ name }) => !pieces.includes(name))],
-    ["Primitives", primitives(1).filter(({ patterned }) => !patterned)],
+    [`Built into ${model().name}`, built.filter((one) => !pieces.includes(one.name) && !isFormless(one))],
+    ["Primitives, and concepts that have no fixed look", [...primitives(1).filter(({ patterned }) => !patterned), ...built.filter(isFormless)]],
     ["Single styles, and pieces of symbols", built.filter(({ name }) => pieces.includes(name))],
   ].map(([title, some]) => [title, some.filter(fitting)]).filter(([, some]) => some.length);
   render($("catalogue-list"), groups.length ? groups.flatMap(([title, some]) =>
