@@ -17,6 +17,7 @@ from zeroc.counting.overlay import Color, Key, Look, Mark
 from zeroc.counting.page import Page
 from zeroc.errors import ZeroCError
 from zeroc.pictures import pdf
+from zeroc.pictures.pdf_structure import shown_layers
 from zeroc.pictures.pdf_values import pdf_value
 from zeroc.pictures.vectors import Frame
 
@@ -99,10 +100,8 @@ def _add_layers(writer: PdfWriter, theirs: Any) -> None:
         pdf_value("/OCProperties"), pdf_value({"/OCGs": [], "/D": {}})
     ).get_object()
     layers, usual = list(theirs.get("/OCGs", ())), theirs.get("/D", {})
-    hidden = list(usual.get("/OFF", ()))
-    if usual.get("/BaseState") == "/OFF":
-        hidden = [one for one in layers if one not in usual.get("/ON", ())]
-    shown = [one for one in layers if one not in hidden]
+    shown = shown_layers(theirs)
+    hidden = [one for one in layers if one not in shown]
     added = {
         "/OFF": hidden,
         "/ON": shown,

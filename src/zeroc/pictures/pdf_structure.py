@@ -95,12 +95,7 @@ def with_layers(
         page, setup = writer.add_page(reader.pages[index]), setup.get_object().clone(writer)
         writer.root_object[generic.NameObject("/OCProperties")] = setup
         layers, usual = list(setup["/OCGs"]), setup["/D"]
-        is_on = usual.get("/BaseState") != "/OFF"
-        shown = [
-            one
-            for one in layers
-            if one not in usual.get("/OFF", ()) and (is_on or one in usual.get("/ON", ()))
-        ]
+        shown = shown_layers(setup)
         if wanted:
             names = {str(one.get_object().get("/Name")): one in shown for one in layers}
             chosen = chosen_layers(names, wanted, source)
@@ -119,6 +114,14 @@ def with_layers(
     if wanted:
         raise ZeroCError(f"{source}: its layers cannot be read; count it without --layers")
     return file, index
+
+
+def shown_layers(setup: Any) -> list[Any]:
+    """Those of a document's /OCProperties that a viewer shows at first."""
+    usual = setup.get("/D", {})
+    off, is_on = usual.get("/OFF", ()), usual.get("/BaseState") != "/OFF"
+    layers = (one for one in setup.get("/OCGs", ()) if one not in off)
+    return [one for one in layers if is_on or one in usual.get("/ON", ())]
 
 
 def _shows(markup: Any, shown: Sequence[Any]) -> bool:
