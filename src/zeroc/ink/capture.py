@@ -4,6 +4,7 @@ from typing import final
 
 import cv2
 import numpy as np
+from skimage.morphology import reconstruction
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
 from zeroc.ink.order import Order, drawing_order
@@ -49,6 +50,11 @@ _ASIDE = 0.45
 """A lead points to within this share of the symbol's size from its middle."""
 _STUB = 0.25
 """A free end is a lead if it is longer than this share of the symbol."""
+_EYELET, _HOLLOW, _FEW = 2.5, 0.15, 4
+"""A small round hole is less than so many pens wide, and this much paler than its wall. More than
+a few are the cells of hatching."""
+_GAIN = 0.4
+"""The symbol has at least this share of the strongest ink's darkness. Paler specks are noise."""
 _HATCHED = 14
 """More strokes than this enter a box on hatching."""
 _CELL = 0.03
@@ -72,25 +78,27 @@ class Capture:
         self.window = np.s_[margin:-margin, margin:-margin]
         self.inside = np.zeros(darkness.shape, bool)
         self.inside[self.window] = True
-        self._scale(darkness, self.inside)
+        level = self._scale(darkness, self.inside, 0.05)
         # A heavy wall in the box must not make the symbol itself look pale.
         nothing = np.zeros(darkness.shape, bool)
         self._vectors: Vectors | None = None
         roles = self.roles(nothing, nothing)
         darkness = _wired(darkness, roles * (self.ink & self.inside))
-        self._scale(darkness, self.inside & np.isin(roles, (OWN, FAINT)))
+        self._scale(darkness, self.inside & np.isin(roles, (OWN, FAINT)), _GAIN * level)
         self._vectors = vectors
 
-    def _scale(self, darkness: Patch, where: Mask) -> None:
-        """Make the strong ink among some pixels black."""
+    def _scale(self, darkness: Patch, where: Mask, least: float) -> float:
+        """Make the strong ink among some pixels black, and give the darkness that it had."""
         ridges = darkness[
             (where if where.any() else self.inside) & (darkness >= dilated(darkness, 1) * 0.9)
         ]
         strong = ridges[ridges >= 0.3 * ridges.max(initial=0)]
-        self.darkness = darkness / np.float32(max(0.05, np.percentile(np.append(strong, 0), 85)))
+        level = max(least, float(np.percentile(np.append(strong, 0), 85)))
+        self.darkness = darkness / np.float32(level)
         self.ink = (self.darkness > 0.75 * INKED) & (
             self.darkness > 0.45 * dilated(self.darkness, 1.5)
         )
+        return level
 
     def roles(self, words: Mask, text: Mask) -> np.ndarray:
         """Of all ink but the `words` that were read. `text` is what looks like lettering."""
@@ -101,7 +109,7 @@ class Capture:
         beyond = min(self.margin - 1, round(max(3 * self.zoom, 0.06 * side)))
         least = beyond + 0.04 * side + pen
         runs = straight_runs(self.darkness, ink, self.margin - beyond, least)
-        entering = drawn(runs, ink.shape, max(1, pen / 2))
+        entering = drawn(runs, ink.shape, max(1, pen / 2)) & ~self._eyelets(pen)
         roles = np.full(ink.shape, FOREIGN, np.uint8)
         if (island := self._island(pen)).any():
             roles[ink & island] = OWN
@@ -164,6 +172,19 @@ class Capture:
         )
         return sure[labels] & ink & self.inside, (kept & ~sure & ~aside)[labels] & ink & self.inside
 
+    def _eyelets(self, pen: float) -> Mask:
+        """The walls of small holes. A wire would seem to run on along them, past the hole."""
+        darkness = self.darkness.clip(max=1)
+        seed = np.where(rim(darkness.shape), darkness, 1)
+        holes = reconstruction(seed, darkness, "erosion") - darkness > _HOLLOW
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(holes.view(np.uint8))
+        sides = stats[:, 2:4]
+        is_small = (sides.max(axis=1) < _EYELET * pen) & (
+            sides.max(axis=1) < 1.6 * sides.min(axis=1)
+        )
+        small = is_small[labels] & holes & self.inside & (dilated(darkness, pen) > _PALE)
+        return np.asarray(dilated(small, pen) & (small.sum() > 0 and components(small)[0] <= _FEW))
+
     def _island(self, pen: float) -> Mask:
         """A symbol that hides hatching: the large blank areas, and the strokes round them."""
         paper = self.darkness < 0.5 * dilated(self.darkness, 2).clip(0.4, 1)
@@ -192,7 +213,8 @@ def _pen(ink: Mask) -> float:
 
 def _wired(darkness: Patch, roles: np.ndarray) -> Patch:
     """With a wire at each free end of a closed symbol's two leads, as its copies may have."""
-    own = np.isin(roles, (OWN, LEAD))
+    labels = components(np.isin(roles, (OWN, LEAD)))[1]
+    own = labels == 1 + np.bincount(labels.ravel(), minlength=2)[1:].argmax()
     if not enclosed(~own).any():
         return darkness
     darkness, pen = darkness.copy(), _pen(own)

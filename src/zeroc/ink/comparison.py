@@ -47,8 +47,13 @@ _WIRED, _BESIDE = 0.3, 0.5
 """What a lead counts in a symbol that is not plain, and extra ink that only touches the symbol."""
 BORROWED = 0.75
 """A place that has this share of its ink on long straight strokes is an accident of them."""
+_LEANS = 0.12
+"""The share of a symbol's ink that lies on a stroke which it touches."""
 _BUSY = 0.1
 """Where this share of the surroundings is other ink, as on hatching, only a fill is extra."""
+_WALL, _HIDDEN = 1.3, 0.4
+"""A fill that comes from outside and is thicker than twice so many pens is a wall. It may hide this
+share of a symbol's edges."""
 _HOPELESS = 0.6
 """A place that lacks more is not examined further."""
 _FADED = 0.36
@@ -88,6 +93,8 @@ class Difference:
     """The same, with the slanted strokes through its middle that may strike it out."""
     borrowed: float
     """The share of its ink that lies on long straight strokes, as a cell of a table does."""
+    leans: bool
+    """Whether it touches a long straight stroke that passes by, as a pin's bubble does its chip."""
     contrast: float
     is_covered: bool
     """Whether so much other ink lies on it that only a fill can be told to be its own."""
@@ -153,7 +160,22 @@ class Standard:
         self._shares /= max(self._shares.sum(), 1e-6)
 
     def likeness(self, seen: Patch) -> float:
-        return self._mean(self._cosines(seen), self._shares)
+        return self._mean(self._cosines(seen), self._visible(self._walls(seen)))
+
+    def _walls(self, seen: Patch) -> Mask | None:
+        dark, radius = seen > _DOTTED, max(3, _WALL * self.pen)
+        if dark[[0, -1]].sum() + dark[:, [0, -1]].sum() < 2 * radius:
+            return None
+        cores = depth(dark) > radius
+        walls = dilated(reached(cores, dilated(rim(seen.shape), 1)), radius + 2) & dark
+        return walls if walls.any() else None
+
+    def _visible(self, walls: Mask | None) -> np.ndarray:
+        """The shares of the edges, without those that a wall hides."""
+        if walls is None:
+            return self._shares
+        hidden = dilated(walls, 1).ravel()[self._edges]
+        return np.asarray(self._shares * ~(hidden & (self._shares @ hidden < _HIDDEN)))
 
     def _mean(self, cosines: np.ndarray, shares: np.ndarray) -> float:
         """Leads alone make no likeness, or every wire would have some."""
@@ -195,8 +217,12 @@ class Standard:
         slack += max(0, wider)
         allowed = np.where(self._holes, self.darkness + 0.12, dilated(self.darkness, slack))
         other = (seen.clip(max=_BLACK) > allowed + _DARKER) & ~self.free
+        walls = self._walls(seen)
+        shares = self._visible(walls)
+        if walls is not None and self._shares @ walls.ravel()[self._edges] < _HIDDEN:
+            other &= ~dilated(walls, 1)
         extra, borrowed, is_covered = np.zeros_like(other), 0.0, False
-        struck = extra
+        struck, leans = extra, False
         if lack < _HOPELESS and (other & dilated(self.hull, slack + 2)).any():
             ink = (seen > INKED) & (seen > 0.45 * dilated(seen, 1.5))
             runs = straight_runs(seen, ink, 1, 0.12 * max(seen.shape))
@@ -205,6 +231,8 @@ class Standard:
                 self._extra(other, passing, slack),
                 passing[self.core].mean(),
             )
+            by = [one for one in runs if one.crosses and one.apart(self.centre) > 0.3 * self.size]
+            leans = bool(by) and drawn(by, seen.shape, 1 + self.pen / 2)[self.core].mean() > _LEANS
             slanted = [one for one in runs if np.cos(4 * np.angle(one.stop - one.start)) < 0.3]
             through = [
                 one for one in slanted if one.crosses and one.apart(self.centre) < 0.1 * self.size
@@ -215,15 +243,16 @@ class Standard:
         weights = np.where(self.hull, 1, _BESIDE)
         excess, marked = (self._length(one, weights, self.pen) for one in (extra, extra | struck))
         cosines = self._cosines(seen)
-        bare = self._shares * (1 - 0.8 * dilated(other, slack + 1).ravel()[self._edges])
+        bare = shares * (1 - 0.8 * dilated(other, slack + 1).ravel()[self._edges])
         return Difference(
-            self._mean(cosines, self._shares),
+            self._mean(cosines, shares),
             self._mean(cosines, bare),
             float((1 - cosines) @ self._leads / max(self._leads.sum(), 1e-6)),
             lack,
             excess,
             marked,
             float(borrowed),
+            leans,
             contrast,
             is_covered,
             np.packbits([missing, other & self.hull if is_covered else extra | struck], axis=-1),

@@ -23,6 +23,8 @@ _UNLIKE = 0.05, 3.0, 0.2
 copies are off, up to a most."""
 _RICH = 0.06
 """Less resembles a symbol that is not plain, so it may be off by this much more."""
+_TINY = (14, 24), (0.07, 0)
+"""So may a wired symbol of these few pixels in a scan, since each of them is much of its edge."""
 _USUAL, _ODD = 0.05, 0.6
 """A size this near to that of a close copy is usual. A plain symbol of any other size may be off
 by only this share."""
@@ -42,9 +44,11 @@ _DOUBTFUL = -2.0, 2.0
 """Between these energies of the ink alone, the fit is asked."""
 _SAY = 0.5
 """The fit's share of the energy."""
-_LACKING = 0.4, 1.5, 1.5
-"""In print, a tolerant fit pays for the ink that it lacks beyond the first length: so much for
-each further side of the symbol, up to a most."""
+_PRICES = ((0.4, 1.4), (0, 1.5)), ((0.5, 3.5), (0, 1.5)), ((0.4, 0.8), (0, 1.6))
+"""In print, what a tolerant fit pays between these amounts of missing ink, of extra ink, and of
+edges that run otherwise."""
+_FLAWLESS = -0.3
+"""The highest energy of a place that differs by its proportions or its pen alone."""
 
 
 @final
@@ -89,11 +93,15 @@ class Scale:
         own, doubt = self._flaws(sighting, found)
         energy, is_copy = _energy(own, doubt), np.hypot(own, doubt) < 0.6
         is_copy &= not self.is_plain or found.likeness > 0.96
+        if is_copy:
+            return energy if sighting.fitted is None else min(sighting.fitted, energy)
         if sighting.fitted is None:
-            return energy if is_copy else max(energy, 0.2)
-        free, price, most = _LACKING
-        lacking = min(price * max(0, found.lack - free), most) * (1 - sighting.looseness)
-        return min(sighting.fitted, energy) if is_copy else sighting.fitted + lacking
+            energy = max(energy, 0.2)
+        else:
+            faults = found.lack, found.excess, 1 - found.uncovered
+            prices = (np.interp(one, *its) for one, its in zip(faults, _PRICES, strict=True))
+            energy = sighting.fitted + float(sum(prices)) * (1 - sighting.looseness)
+        return min(energy, _FLAWLESS) if _is_flawless(sighting, found) else energy
 
     def _flaws(self, sighting: Sighting, found: Difference) -> tuple[float, float]:
         """The place's own, and those that may be noise. Each is 1 where it alone would decide."""
@@ -102,8 +110,12 @@ class Scale:
             found.excess / _EXCESS,
             abs(stretch_of(sighting)) / (2 * STRETCHED),
         )
-        is_usual = (abs(self.sizes - np.log(sighting.size)) < _USUAL).any()
+        pixels = sighting.pattern.standard.size * scale_of(sighting.pose)
+        usual = _USUAL if sighting.plotted else max(_USUAL, 1 / pixels)
+        is_usual = (abs(self.sizes - np.log(sighting.size)) < usual).any()
         unlike = self.unlike * (_ODD if self.is_plain and len(self.sizes) and not is_usual else 1)
+        if is_usual and not sighting.plotted and 0 < found.unwired < UNWIRED / 3:
+            unlike += float(np.interp(pixels, *_TINY))
         is_lone = sighting.plotted and is_usual and not (found.is_covered or sighting.is_letter)
         framed = sighting.pattern.framed
         doubts = (
@@ -114,6 +126,12 @@ class Scale:
             _LETTER * sighting.is_letter,
         )
         return float(np.linalg.norm(own, 3)), float(np.linalg.norm(doubts, 3))
+
+
+def _is_flawless(sighting: Sighting, found: Difference) -> bool:
+    """Whether it has the example's own ink and leads, and next to nothing else."""
+    flaws = found.lack / 0.1, found.excess / 0.15, found.unwired / 0.2, found.borrowed / 0.3
+    return found.likeness > 0.92 and max(flaws) < 1 and not sighting.is_letter
 
 
 def _energy(*flaws: float) -> float:

@@ -134,9 +134,14 @@ class Survey:
             new = [one for one in factors if not _is_near(one, np.array(self._factors)).any()]
             votes = Counter({one: int(_is_near(one, factors).sum()) for one in new})
             if not votes or max(votes.values()) < min(2, len(factors) - len(new) + 1):
-                return
+                return self._sweep_upright(np.abs(factors))
             best = votes.most_common(1)[0][0]
             self._sweep(complex(np.abs(factors[_is_near(best, factors)]).mean() * best / abs(best)))
+
+    def _sweep_upright(self, scales: np.ndarray) -> None:
+        """Slanting copies show the sheet's scale, at which others may stand along its walls."""
+        if len(scales) and not _is_near(np.median(scales), np.array(self._factors)).any():
+            self._sweep(complex(np.median(scales)))
 
     def _align(self, proposals: Sequence[Proposal], sure: float) -> None:
         """Align the best few poses of each place, but for one that is `sure` already."""

@@ -27,6 +27,8 @@ _RESIZED = 0.1
 """A copy whose size is off by more has its pen measured."""
 _HINT = 2.0
 """A fit of the layout is looked at in the ink if it has less energy."""
+_ALIGNED = 0.8
+"""From this likeness, the example's ink tells a place's box better than a bent layout does."""
 _READINGS, _PAGE = 150, 8_000_000
 """Beyond so many places to so many pixels, only close copies are read, and only if they must be."""
 _EXACT = 0.985
@@ -58,8 +60,10 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
             one.is_judged, one.looseness = True, scene.tracing.looseness()
     found = []
     for sighting, weight in zip(sightings, weigh(sightings), strict=True):
-        fit = fitted.get(sighting) if sighting.likeness < 0.93 else None
-        fit = fit or _posed(sighting, scene.picture.shape)
+        fit = _posed(sighting, scene.picture.shape)
+        if sighting in fitted and sighting.likeness < CLOSE:
+            bent = fitted[sighting]
+            fit = replace(bent, box=fit.box) if sighting.likeness > _ALIGNED else bent
         ink = weight.energy - fit.energy
         found.append(Copy(replace(fit, terms={**fit.terms, INK: ink}), sighting, weight))
     return found + [Copy(fit) for fit in others]
@@ -80,7 +84,7 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
-        if one.plotted and one.pattern.standard.is_plain and one.likeness < _EXACT:
+        if one.pattern.standard.is_plain and one.likeness < _EXACT:
             one.is_letter = is_letter(scene.sheet, one.pattern.standard, one.pose)
         is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)
         if (figure.words or one.pattern.ink.captions) and is_likely and is_worth_reading(one):
