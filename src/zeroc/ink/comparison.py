@@ -272,6 +272,13 @@ class Standard:
         return np.asarray(solid | reached(rest & ~trailing, near) & self.inside), False
 
     @cached_property
+    def stands_free(self) -> bool:
+        """Whether its example had ink round it, and yet leaned on none."""
+        around = np.isin(self.roles, (FOREIGN, LEAD)) & self.ridge
+        touched = dilated(around & (self.roles == FOREIGN), 1 + self.pen / 2)[self.core]
+        return bool(around.any() and touched.sum() < 2 * _LEANS * len(touched))
+
+    @cached_property
     def _holes(self) -> Mask:
         """The middles of the small holes, which a pixel of slack would close."""
         holes = enclosed(self.darkness < 0.5) & self.hull

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zeroc.concepts.ink import LEAD
 from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.consensus import consensus
 from zeroc.ink.remainders import recurring
@@ -97,7 +96,7 @@ def is_close(sighting: Sighting, standard: Standard) -> bool:
         is_sure = found.likeness > _EXACT or (sighting.fitted or 0) < 0
         is_sure |= abs(sighting.size - 1) < _RESIZED / 3 and found.likeness > (CLOSE + _EXACT) / 2
         is_wired = found.unwired < UNWIRED / 2 or sighting.pattern.framed
-        is_attached = found.leans and LEAD in standard.roles
+        is_attached = found.leans and standard.stands_free
         if not (is_sure and is_wired) or sighting.is_letter or is_attached:
             return False
     return (
