@@ -261,3 +261,27 @@ def test_copies_are_found_whichever_of_their_leads_are_wired(zeroc, page, exampl
     learn(zeroc, "x", box(row(5, 200)[example], 52, 20), page=page)
     matches = zeroc(f"count x {page} {FILE} --json").lines[0]["matches"]
     assert len(matches) == 5 and all(one["box"][0] < 200 for one in matches)
+
+
+def test_a_symbol_is_counted_against_a_wall(zeroc):
+    wall = [[100 + 332j, 1500 + 332j, 1500 + 380j, 100 + 380j, 100 + 332j]]
+    plot = Plot().draw(COIL, *row(3, 700)).draw(COIL, *row(4, 302)).draw(wall, filled=True)
+    plot.save("a.pdf")
+    learn(zeroc, "coil", box(200 + 700j))
+    assert totals(zeroc) == {"coil": 7}
+
+
+def test_small_rings_on_wires_are_told_from_letters_and_dots_in_a_scan(zeroc):
+    plot, places = Plot(), row(6, 300, step=200)
+    for at in places:
+        plot.draw(RING, at, size=0.2).wire(at - 120j, at - 10j).wire(at + 10j, at + 120j)
+        plot.wire(at + 300j, at + 540j).draw(DOT, at + 420j, filled=True).write(
+            "R6 p98", at + 620j, 40
+        )
+    scan = rendered(plot.save("a.pdf"), 200).convert("L").filter(ImageFilter.GaussianBlur(0.7))
+    noise = np.random.default_rng(0).normal(0, 4, (scan.height, scan.width))
+    Image.fromarray((90 + np.asarray(scan) * 0.55 + noise).astype(np.uint8)).save("a.png")
+    learn(zeroc, "terminal", box(places[1] * 2 / 3, 24, 10), page="a.png")
+    assert totals(zeroc, pages="a.png") == {"terminal": 6}
+    learn(zeroc, "terminal", box(places[1], 36, 15), "--force")
+    assert totals(zeroc) == {"terminal": 6}

@@ -13,6 +13,7 @@ from skimage.morphology import skeletonize
 
 from zeroc import batch, limits
 from zeroc.concepts.concept import Concept
+from zeroc.concepts.graph import Graph
 from zeroc.concepts.ink import FOREIGN, LEAD
 from zeroc.concepts.library import Library
 from zeroc.discovery.blobs import Blob, blobs_on
@@ -20,12 +21,13 @@ from zeroc.discovery.legends import legend_rows
 from zeroc.discovery.repeats import repeats
 from zeroc.errors import ZeroCError
 from zeroc.finder import Finder
+from zeroc.ink.letters import is_letter
 from zeroc.ink.pattern import Pattern, pattern_of
 from zeroc.ink.planes import blurred, dilated, enclosed, slopes
 from zeroc.learn.example import Example
 from zeroc.learn.figure import FigureLearner
 from zeroc.learn.terms import Terms
-from zeroc.learn.twins import twins
+from zeroc.learn.twins import copies_in, twins
 from zeroc.match.scene import Scene
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box
@@ -88,10 +90,19 @@ def repeated_symbols(
                     figure
                     and figure.ink
                     and _is_telling(pattern_of(figure), candidate.is_fixed)
+                    and not _is_letter(library.graph_of(concept), scene, candidate.box)
                     and not twins(figure, scene, candidate.box, known)
                 ):
                     learned[rank], library = concept, library.extended({name: concept})
     return [learned[rank] for rank in sorted(learned)]
+
+
+def _is_letter(symbol: Graph, scene: Scene, box: Box) -> bool:
+    """Whether it is a mere outline in a row of others, as in text that is drawn as paths."""
+    return any(
+        one.pattern.standard.is_plain and is_letter(scene.sheet, one.pattern.standard, one.pose)
+        for _, one in copies_in(box, scene, [symbol])
+    )
 
 
 def _is_telling(pattern: Pattern, is_fixed: bool) -> bool:

@@ -164,7 +164,8 @@ class Standard:
 
     def _walls(self, seen: Patch) -> Mask | None:
         dark, radius = seen > _DOTTED, max(3, _WALL * self.pen)
-        if dark[[0, -1]].sum() + dark[:, [0, -1]].sum() < 2 * radius:
+        border = np.concatenate([dark[0], dark[:, -1], dark[-1], dark[:, 0]]).tobytes()
+        if b"\1" * round(2 * radius) not in border:
             return None
         cores = depth(dark) > radius
         walls = dilated(reached(cores, dilated(rim(seen.shape), 1)), radius + 2) & dark

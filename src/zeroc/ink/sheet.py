@@ -1,5 +1,6 @@
 """A page for the ink matcher: its pixels at each octave, and the directions of their edges."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple, final
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from zeroc.ink.outlines import Anchors, outlines
 from zeroc.ink.planes import Ints, Patch, Plane, Pose, scale_of, scaling
+from zeroc.pictures.vectors import Word
 from zeroc.store import Arrays, remembered
 
 DIRECTIONS = 16
@@ -20,6 +22,8 @@ _EDGE = 40
 _BAND = 4_000_000
 """Pixels that are filtered at once."""
 _USUAL_OCTAVES = 4
+_COARSE = 4
+"""The pixels along one cell of the map of words."""
 _LARGE = 30_000_000
 """The outlines of a page of so many pixels are kept in the store."""
 _PAPER = 0.85
@@ -40,8 +44,9 @@ class Edges(NamedTuple):
 
 @final
 class Sheet:
-    def __init__(self, gray: Plane) -> None:
-        self.shape = gray.shape
+    def __init__(self, gray: Plane, words: Callable[[], Iterable[Word]] = tuple) -> None:
+        """`words` gives the text that its file holds."""
+        self.shape, self._words = gray.shape, words
         self._octaves = [np.ascontiguousarray(gray)]
         self._edges: dict[int, Edges] = {}
 
@@ -79,6 +84,22 @@ class Sheet:
         if number not in self._edges:
             self._edges[number] = _edges(self.octave(number))
         return self._edges[number]
+
+    def letter_at(self, point: complex) -> int:
+        """The height of the word of several letters that covers a point, or 0."""
+        row, column = int(point.imag // _COARSE), int(point.real // _COARSE)
+        plane = self._lettered
+        return (
+            int(plane[row, column]) if 0 <= row < len(plane) and 0 <= column < plane.shape[1] else 0
+        )
+
+    @cached_property
+    def _lettered(self) -> Plane:
+        plane = np.zeros(np.add(self.shape, _COARSE) // _COARSE, np.uint8)
+        for word in (one for one in self._words() if one.visible and len(one.text) > 1):
+            top, left, bottom, right = (max(0, round(side / _COARSE)) for side in word.box)
+            plane[top:bottom, left:right] = min(255, _COARSE * min(bottom - top, right - left))
+        return plane
 
     def prepare(self) -> None:
         """Find the edges and the outlines, which every search needs."""

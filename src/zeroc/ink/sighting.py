@@ -149,6 +149,8 @@ class Survey:
         places, groups = _Places(self._standard.reach), list[list[Proposal]]()
         for one in (one for one in proposals if one.merit > _WORTH):
             at = one.centre + one.factor * (body.conjugate() if one.mirrored else body)
+            if self._is_lettering(at, abs(one.factor)):
+                continue
             known = self._places.find(at, abs(one.factor))
             if known is not None and self._found[known].likeness > sure:
                 continue
@@ -168,6 +170,11 @@ class Survey:
             failures = 0 if self._is(best, _PROMISING) else failures + 1
             if failures > self._few // 2:
                 return
+
+    def _is_lettering(self, at: complex, scale: float) -> bool:
+        """Whether a mere outline would be a letter, or the loop of one, in the file's own text."""
+        standard = self._standard
+        return standard.is_plain and scale * standard.size < self._sheet.letter_at(at)
 
     def _is(self, sighting: Sighting, alike: float) -> bool:
         """Whether it is so alike by ink of its own."""

@@ -105,7 +105,8 @@ class Scene:
     def sheet(self) -> "Sheet":
         from zeroc.ink.sheet import Sheet
 
-        return Sheet(self.picture.gray)
+        picture = self.picture
+        return Sheet(picture.gray, lambda: picture.words)
 
     @cached_property
     def lettering(self) -> "Lettering":
