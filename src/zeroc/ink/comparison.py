@@ -162,6 +162,12 @@ class Standard:
     def likeness(self, seen: Patch) -> float:
         return self._mean(self._cosines(seen), self._visible(self._walls(seen)))
 
+    def unwalled(self, patch: Patch) -> Patch:
+        """With the symbol's own ink in place of any wall, which would draw an alignment to it."""
+        if (walls := self._walls(patch / max(float(patch.max()), 0.06))) is None:
+            return patch
+        return np.where(walls, self.darkness * np.float32(self.contrast(patch)), patch)
+
     def _walls(self, seen: Patch) -> Mask | None:
         dark, radius = seen > _DOTTED, max(3, _WALL * self.pen)
         border = np.concatenate([dark[0], dark[:, -1], dark[-1], dark[:, 0]]).tobytes()

@@ -33,6 +33,8 @@ from zeroc.ink.planes import (
 _MARGIN = 0.22
 """The surroundings that are cut out with each place, as a share of the box's longer side."""
 _FEATURES = 56
+_OUTWARD = 0.3
+"""Features lie so many pixels off the ink, or rounding would put some in a hairline's middle."""
 _SYMMETRIC = 0.96
 """The correlation with its own turned image at which a pattern needs no search in that pose."""
 _TRACED = 2.5
@@ -187,7 +189,7 @@ class Pattern:
         if step not in self._features:
             self._features[step] = self._sampled(2 ** (step / 4))
         points, slope, weights = self._features[step]
-        return Features(points * zoom, slope, weights)
+        return Features(points * zoom - _OUTWARD * slope, slope, weights)
 
     def _sampled(self, zoom: float) -> Features:
         slope = slopes(blurred(self.standard.darkness, max(0.7, 0.7 / zoom)))

@@ -47,8 +47,9 @@ _SAY = 0.5
 _PRICES = ((0.4, 1.4), (0, 1.5)), ((0.5, 3.5), (0, 1.5)), ((0.4, 0.8), (0, 1.6))
 """In print, what a tolerant fit pays between these amounts of missing ink, of extra ink, and of
 edges that run otherwise."""
-_FLAWLESS = -0.3
-"""The highest energy of a place that differs by its proportions or its pen alone."""
+_FLAWLESS, _LETTER_SIZE = -0.3, 26
+"""The highest energy of a place that differs by its proportions or its pen alone, unless it has so
+few pixels that some letter would be as like it."""
 
 
 @final
@@ -131,7 +132,8 @@ class Scale:
 def _is_flawless(sighting: Sighting, found: Difference) -> bool:
     """Whether it has the example's own ink and leads, and next to nothing else."""
     flaws = found.lack / 0.1, found.excess / 0.15, found.unwired / 0.2, found.borrowed / 0.3
-    return found.likeness > 0.92 and max(flaws) < 1 and not sighting.is_letter
+    is_large = sighting.pattern.standard.size * scale_of(sighting.pose) > _LETTER_SIZE
+    return found.likeness > 0.92 and max(flaws) < 1 and is_large and not sighting.is_letter
 
 
 def _energy(*flaws: float) -> float:

@@ -198,7 +198,7 @@ class Survey:
         return self._sheet.patch(pose, self._pattern.shape)
 
     def _sighted(self, pose: Pose) -> Sighting:
-        pose = pose @ self._pattern.aligner.correction(self._cut(pose)[0])
+        pose = pose @ self._pattern.aligner.correction(self._standard.unwalled(self._cut(pose)[0]))
         patch, off_page = self._cut(pose)
         likeness = self._standard.likeness(self._standard.normalised(patch))
         packed = zlib.compress(
