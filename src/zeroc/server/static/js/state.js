@@ -82,7 +82,13 @@ function tell() {
   const batch = changed;
   changed = new Set();
   if (state.key === null) return;
-  for (const { keys, listener } of watchers) if (keys.some((key) => batch.has(key))) listener();
+  for (const { keys, listener } of watchers) {
+    try {
+      if (keys.some((key) => batch.has(key))) listener();
+    } catch (error) {
+      reportError(error); // The other panels go on, so that another project can still be opened.
+    }
+  }
 }
 
 /** What `from` holds under the keys of `model`. */
