@@ -15,10 +15,14 @@ if TYPE_CHECKING:
     from zeroc.counting.areas import Area as Area
     from zeroc.counting.counts import Counts as Counts
     from zeroc.errors import ZeroCError as ZeroCError
+    from zeroc.langevin.printed import Printed as Printed
+    from zeroc.langevin.sampler import Trajectory as Trajectory
     from zeroc.langevin.solver import Langevin as Langevin
     from zeroc.match.answers import Classification as Classification
+    from zeroc.match.answers import Labelling as Labelling
     from zeroc.match.answers import Matches as Matches
     from zeroc.match.answers import Parse as Parse
+    from zeroc.match.given import Energies as Energies
     from zeroc.match.match import Match as Match
     from zeroc.model import Model as Model
     from zeroc.model import load as load
@@ -31,12 +35,16 @@ _HOMES = {
     "Comparison": "concepts.compare",
     "Counts": "counting.counts",
     "Definition": "concepts.definition",
+    "Energies": "match.given",
     "Labelled": "training.datasets.labelled",
+    "Labelling": "match.answers",
     "Langevin": "langevin.solver",
     "Match": "match.match",
     "Matches": "match.answers",
     "Model": "model",
     "Parse": "match.answers",
+    "Printed": "langevin.printed",
+    "Trajectory": "langevin.sampler",
     "ZeroCError": "errors",
     "load": "model",
     "train": "training.plans",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, final
 
 from zeroc.concepts.compare import Comparison, compare
-from zeroc.concepts.concept import Concept
+from zeroc.concepts.concept import Concept, check_name
 from zeroc.concepts.definition import Definition
 from zeroc.concepts.graph import Graph
 from zeroc.concepts.layouts import bounded
@@ -24,16 +24,18 @@ from zeroc.counting.takeoff import Takeoff
 from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.finder import ImageLike
 from zeroc.learn.example import Example
-from zeroc.learn.parse import parse
+from zeroc.learn.parse import parse, unexplained
 from zeroc.learn.rules.learner import RuleLearner, learn_concept
 from zeroc.learn.teacher import Learned, Teacher
 from zeroc.learn.terms import choose_terms
-from zeroc.match.answers import Classification, Matches, Parse
+from zeroc.match.answers import Classification, Labelling, Matches, Parse
 from zeroc.match.classify import classify
 from zeroc.match.energy import Solver
+from zeroc.match.given import Energies, checked_masks, hard_energies, is_soft, labelling
 from zeroc.match.lettered import labelled, with_words
 from zeroc.match.scene import Scene, scenes_together
 from zeroc.match.search import Search
+from zeroc.mistypes import explained, explaining_types
 from zeroc.packs.manifest import Primitive
 from zeroc.packs.pool import Pool, pack_files
 from zeroc.packs.store import load_manifest
@@ -44,11 +46,14 @@ from zeroc.pictures.region import Box
 from zeroc.routing import Router
 
 PathLike = str | Path
+ConceptLike = str | Definition | Parse
+"""A name, or what `learn` or `parse` returned."""
 
 _BATCH, _SMALL = 32, 32
 """Pictures that go through the networks together, and their longest side."""
 
 
+@explained
 def load(
     *models: PathLike,
     concepts: PathLike | Sequence[PathLike] = (),
@@ -96,6 +101,7 @@ def _load(
 
 
 @final
+@explaining_types
 class Model:
     """A pool of learned primitives and the concepts composed from them. Get one from `load`.
 
@@ -175,7 +181,7 @@ class Model:
 
     def detect(
         self,
-        concept: str | Definition,
+        concept: ConceptLike,
         image: ImageLike,
         *,
         all: bool = False,
@@ -283,7 +289,7 @@ class Model:
     def classify(
         self,
         image: ImageLike,
-        among: Sequence[str],
+        among: Sequence[ConceptLike],
         *,
         solver: str | Solver = "search",
         background: int | str | None = None,
@@ -295,9 +301,11 @@ class Model:
         >>> load().classify(letter, ["E", "F"]).label
         'E'
         """
-        graphs = [self._library.graph(name) for name in _names(among)]
+        graphs = list(map(self._graph, _names(among)))
         if not graphs:
             raise ZeroCError("name at least one concept to classify among")
+        if len({graph.name for graph in graphs}) < len(set(graphs)):
+            raise ZeroCError("two concepts have one name; give a parse its own with .named()")
         with self._scene(image, background) as scene:
             winner, fits, best = classify(graphs, scene, _solver(solver), _checked(min_score))
         energies = {name: placement.energy for name, placement in best.items()}
@@ -320,19 +328,47 @@ class Model:
         terms = choose_terms(self._pool, self._library, _names(using or ()))
         with self._scene(image, background) as scene:
             placed = parse(scene, _solver(solver), terms)
-        return Parse.of(placed.framed(scene.picture.frame, scene.picture))
+        framed = placed.framed(scene.picture.frame, scene.picture)
+        return Parse.of(framed, unexplained(scene, placed))
 
-    def label(self, image: ImageLike, *masks: Any, solver: str | Solver = "search") -> str:
+    def label(self, image: ImageLike, *masks: Any, solver: str | Solver = "search") -> Labelling:
         """The primitive concept that best describes one mask, or the relation of two.
 
         >>> post, foot = [[1, 0], [1, 0], [1, 0]], [[0, 0], [0, 0], [1, 1]]
-        >>> load().label([[1, 0], [1, 0], [1, 1]], post, foot)
-        'perp-edge'
+        >>> label = load().label([[1, 0], [1, 0], [1, 1]], post, foot)
+        >>> label, label.fits, label.energies["parallel"]
+        ('perp-edge', True, 4.0)
         """
-        if not any(one.arity == len(masks) for one in self._pool.primitives.values()):
-            raise ZeroCError(f"model {self._pool.name} has no label for {len(masks)} masks")
         with self._scene(image, None) as scene:
-            return _solver(solver).label(scene, *map(scene.picture.region_of, masks))
+            return labelling(scene, _solver(solver), masks)
+
+    def energy(
+        self,
+        concept: ConceptLike,
+        image: ImageLike,
+        masks: Mapping[str, Any],
+        *,
+        raw: bool = False,
+        background: int | str | None = None,
+    ) -> Energies:
+        """Eq. 3 for a mask of each part, on the scale of a match: a term is from -1 to 4.
+
+        A Langevin model also takes soft masks, and is differentiable in tensors. With `raw`, it
+        gives its networks' own energies, whose gradient does not fade where a term is sure.
+
+        >>> load().energy("line", [[1, 1, 1]], {"line": [[1, 1, 1]]})
+        Energies(energy=-1.0, terms={'line': -1.0})
+        """
+        graph = self._graph(concept)
+        with self._scene(image, background) as scene:
+            checked = checked_masks(graph, scene.picture, masks)
+            if not raw and not any(map(is_soft, checked.values())):
+                return hard_energies(graph, scene, checked)
+            if "langevin" not in self.solvers:
+                raise ZeroCError("soft masks and raw energies need a Langevin model, such as eq4")
+            from zeroc.langevin.given import soft_energies
+
+            return soft_energies(graph, scene, checked, raw)
 
     def learn(
         self,
@@ -469,7 +505,7 @@ class Model:
         self._library = self._library.extended({concept.name: amended})
         return Definition(amended, warnings=tuple(warnings))
 
-    def compare(self, first: str | Definition, second: str | Definition) -> Comparison:
+    def compare(self, first: ConceptLike, second: ConceptLike) -> Comparison:
         """Structural equivalence (Definition 2.2) and edit distance of two concepts.
 
         >>> load().compare("E", "F")
@@ -478,20 +514,23 @@ class Model:
         graphs = self._graph(first), self._graph(second)
         return compare(*graphs, self._pool.vocabulary.symmetric)
 
-    def check(self, concept: str) -> None:
+    def check(self, concept: ConceptLike) -> None:
         """Raise the error that `detect` would raise if this model cannot use a concept.
 
         >>> load().check("lnie")  # doctest: +ELLIPSIS
         Traceback (most recent call last):
         zeroc.errors.ZeroCError: ...did you mean 'line'?
         """
-        self._library.graph(concept)
+        self._graph(concept)
 
-    def _graph(self, concept: str | Definition) -> Graph:
+    def _graph(self, concept: ConceptLike) -> Graph:
+        concept = concept.named() if isinstance(concept, Parse) else concept
         if isinstance(concept, Definition):
             return self._library.graph_of(concept._concept)
         if not isinstance(concept, str):
-            raise ZeroCError(f"give a concept's name or definition, not a {type(concept).__name__}")
+            raise ZeroCError(
+                f"give a name, a definition or a parse, not a {type(concept).__name__}"
+            )
         return self._library.graph(concept)
 
     @contextmanager
@@ -578,16 +617,9 @@ class Model:
         return Reader(self._pool.kind, self._pool.working_size, background, layers=self._layers)
 
     def _check_name(self, name: str) -> None:
-        words = name.lower().split()
-        if (
-            not name.isprintable()
-            or name != name.strip()
-            or "," in name
-            or words[:1] in ([], ["not"])
-        ):
-            raise ZeroCError(f"{name!r} cannot name a concept: use a word or two, without a comma")
+        check_name(name)
         learned = name in self._pool.vocabulary.concepts and not self._pool.owner(name)[0].exact
-        if (learned and not self._pool.fits_layouts) or name == "format":
+        if learned and not self._pool.fits_layouts:
             raise ZeroCError(f"{name!r} is the name of a primitive or keyword; choose another")
 
 
@@ -611,7 +643,11 @@ def _solver(solver: str | Solver) -> Solver:
         from zeroc.langevin.solver import Langevin
 
         return Langevin()
-    raise ZeroCError(f"unknown solver {solver!r}; choose search or langevin")
+    if solver == "printed":
+        from zeroc.langevin.printed import Printed
+
+        return Printed()
+    raise ZeroCError(f"unknown solver {solver!r}; choose search, langevin or printed")
 
 
 def _paths(image: ImageLike) -> Sequence[ImageLike]:
@@ -626,9 +662,11 @@ def _paths(image: ImageLike) -> Sequence[ImageLike]:
     )
 
 
-def _names(names: Sequence[str]) -> list[str]:
+def _names(names: Sequence[Any]) -> list[Any]:
     listed = names.split(",") if isinstance(names, str) else names
-    return [name.strip() for name in listed if name.strip()]
+    return [
+        one for name in listed if (one := name.strip() if isinstance(name, str) else name) != ""
+    ]
 
 
 def _checked(min_score: float | None) -> float | None:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import fmean
 
 from zeroc.bench.hd import SETS, cases, parsing_rows, timed
 from zeroc.bench.langevin import parsed_graph
@@ -24,7 +25,7 @@ from zeroc.training.contrastive.recipes import EQ4, RECIPES, train_paper_pack
 from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case
 
 SEEDS = 2
-"""The trainings of each variant. A row is their mean, and its interval spans them."""
+"""The trainings of each variant. A row is their mean, and its interval spans theirs."""
 _CASES = 100
 FAMILIES = {"letter": ("eq4-lines", LETTERS), "concept": ("eq4-shapes", HIERARCHICAL)}
 
@@ -65,9 +66,23 @@ def ablations(options: Options) -> Iterator[Row]:
                 for row in one_run(family, loss, replace(options, seed=seed)):
                     runs[row.task, row.method].append(row)
             for (task, variant), rows in runs.items():
-                values, paper = [row.value for row in rows], _PAPER[variant][_TASKS.index(task)]
-                row = mean(task, f"{variant} ({budget})", rows[0].metric, values, 0, paper)
-                yield replace(row, cases=sum(one.cases for one in rows), milliseconds=None)
+                yield replace(
+                    _pooled(rows),
+                    method=f"{variant} ({budget})",
+                    paper=_PAPER[variant][_TASKS.index(task)],
+                    milliseconds=None,
+                )
+
+
+def _pooled(rows: Sequence[Row]) -> Row:
+    """The mean of some trainings, with an interval that spans each one's own."""
+    return replace(
+        rows[0],
+        value=fmean(row.value for row in rows),
+        cases=sum(row.cases for row in rows),
+        low=min(row.value if row.low is None else row.low for row in rows),
+        high=max(row.value if row.high is None else row.high for row in rows),
+    )
 
 
 def one_run(family: str, loss: str, options: Options) -> Iterator[Row]:

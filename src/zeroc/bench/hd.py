@@ -7,6 +7,7 @@ Outside cases are `hd/{letter,concept}-{classify,detect}.jsonl`, with a `grid`, 
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,10 +16,11 @@ import numpy as np
 from zeroc import limits
 from zeroc.bench.suite import Options, Row, accuracy, mean
 from zeroc.errors import ZeroCError
-from zeroc.files import decode, read_bytes
+from zeroc.files import decode, make_folder, read_bytes, write_bytes
 from zeroc.finder import ImageLike
+from zeroc.match.answers import Parse
 from zeroc.match.energy import Solver
-from zeroc.model import Model, load
+from zeroc.model import ConceptLike, Model, load
 from zeroc.pictures.region import Region
 from zeroc.pictures.text import number_grid
 from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case, concept_case, letter_case
@@ -69,6 +71,18 @@ def cases(name: str, options: Options, most: int | None = None) -> list[Case]:
     return [concept_case(rng, HIERARCHICAL[i % 3], int(cluttered)) for i in range(count)]
 
 
+def write_cases(family: str, folder: Path, seed: int) -> None:
+    """Draw the sets of "letter" or "concept" into a data folder, beside any that it has."""
+    make_folder(folder / "hd")
+    for name in (name for name in SETS if name.startswith(family)):
+        if not (path := folder / "hd" / f"{name}.jsonl").exists():
+            lines = (
+                {"grid": c.grid.tolist(), "label": c.label, "mask": c.region.cells().tolist()}
+                for c in cases(name, Options(seed=seed))
+            )
+            write_bytes(path, "".join(json.dumps(line) + "\n" for line in lines).encode())
+
+
 def timed(measure: Callable[[T], U], items: Sequence[T]) -> tuple[list[U], float]:
     """Each item's result, and the seconds for all."""
     start = time.perf_counter()
@@ -114,31 +128,20 @@ def parsing_rows(
     listed: Sequence[Case], model: Model, method: str, solver: str | Solver
 ) -> Iterator[Row]:
     """The parsed graph of each letter against its true graph."""
-    graphs, seconds = timed(lambda case: parsed(model, case.grid, solver), listed)
-    distances = [
-        graph_distance(model, case.label, *graph)
-        for case, graph in zip(listed, graphs, strict=True)
-    ]
-    same = [distance == 0 for distance in distances]
+    graphs, seconds = timed(partial(parsed, model, solver), [case.grid for case in listed])
+    distances = [distance(model, case.label, one) for case, one in zip(listed, graphs, strict=True)]
+    same = [one == 0 for one in distances]
     yield accuracy("Parsing: isomorphic graph", method, same, seconds, 72.7)
     yield mean("Parsing: edit distance", method, "edits", distances, seconds, 0.5)
 
 
-def parsed(model: Model, image: ImageLike, solver: str | Solver) -> tuple[list[str], list[str]]:
-    """The names of a picture's lines, and "a relation b" strings."""
+def parsed(model: Model, solver: str | Solver, image: ImageLike) -> Parse | None:
+    """A picture's lines and their relations, unless it shows none."""
     parse = model.parse(image, using=LINE_TERMS, solver=solver)
-    return list(parse.parts), list(map(str, parse.relations))
+    return parse if parse.parts else None
 
 
-def graph_text(name: str, lines: list[str], relations: list[str]) -> str:
-    """A parse as a concept file. One without lines defines nothing."""
-    parts = "".join(f'parts.{line} = "line"\n' for line in lines)
-    return f"[{name}]\n{parts}relations = {json.dumps(relations)}\n" if lines else ""
-
-
-def graph_distance(model: Model, label: str, lines: list[str], relations: list[str]) -> int:
-    """The edit distance from a letter to a parse."""
-    if not lines:
-        return len(model.concepts[label].parts) + len(model.concepts[label].relations)
-    knowing = model.with_concepts(graph_text("parsed", lines, relations))
-    return knowing.compare("parsed", label).distance
+def distance(model: Model, label: str, graph: ConceptLike | None) -> int:
+    """The edit distance from a letter to a graph, or to none."""
+    true = model.concepts[label]
+    return model.compare(graph, label).distance if graph else len(true.parts) + len(true.relations)

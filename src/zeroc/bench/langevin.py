@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from zeroc.bench.hd import SETS, cases, graph_text, parsed, parsing_rows, score
+from zeroc.bench.hd import SETS, cases, parsed, parsing_rows, score
 from zeroc.bench.suite import Options, Row
 from zeroc.bench.transfer import handed_over
 from zeroc.finder import ImageLike
 from zeroc.langevin.solver import Langevin
+from zeroc.match.energy import Solver
 from zeroc.model import Model, load
 
 
@@ -31,7 +32,7 @@ def langevin_3d(options: Options) -> Iterator[Row]:
     teacher, student = (load(name, device=options.device) for name in ("eq4", "paper-3d"))
     for method, describe in (
         ("parsed by eq4", partial(parsed_graph, teacher, solver)),
-        ("true graph", partial(true_graph, teacher)),
+        ("true graph", true_graph),
     ):
         rows = handed_over(describe, student, solver, rounds, options.seed)
         papers = (60.7, 94.4) if method.startswith("parsed") else (61.8, 94.2)
@@ -39,10 +40,10 @@ def langevin_3d(options: Options) -> Iterator[Row]:
             yield replace(row, method=f"ZeroC langevin, {method}", paper=paper)
 
 
-def parsed_graph(model: Model, solver: Langevin, name: str, _: str, grid: ImageLike) -> str:
-    return graph_text(name, *parsed(model, grid, solver))
+def parsed_graph(model: Model, solver: Solver, name: str, _: str, grid: ImageLike) -> str:
+    parse = parsed(model, solver, grid)
+    return parse.named(name).to_toml() if parse else ""
 
 
-def true_graph(model: Model, name: str, letter: str, _: ImageLike) -> str:
-    true = model.concepts[letter]
-    return graph_text(name, list(true.parts), true.relations)
+def true_graph(name: str, letter: str, _: ImageLike) -> str:
+    return f'[{name}]\nparts.it = "{letter}"\n'

@@ -30,6 +30,7 @@ for _command in (
     acquire.compare,
     acquire.concepts,
     develop.train,
+    develop.datasets,
     develop.bench,
     develop.serve,
 ):

@@ -108,7 +108,10 @@ def learn(
     from zeroc.pictures.folders import files_in
 
     if solver is not o.SolverName.SEARCH:
-        raise ZeroCError("learn compares many definitions exactly, so it needs --solver search")
+        raise ZeroCError(
+            "learn compares many definitions exactly, so it needs --solver search;"
+            " `zeroc parse --save` keeps a sampler's graph"
+        )
     folders = _classes(name, images or [], classes)
     if folders and (box or not_box or plot or rule is False):
         raise ZeroCError(
@@ -179,6 +182,9 @@ def _report(definition: "Definition", target: Path, json: bool) -> None:
         lines += _about_words(definition)
         if definition.known_as:
             lines.append(f"It is already known as {', '.join(definition.known_as)}.")
+        if definition.resembles:
+            others = ", ".join(definition.resembles)
+            lines.append(f"It differs from {others}, though the example shows that too.")
         if (explained := definition.explained) is not None:
             left = definition.unexplained
             total = f"It explains {explained} of {explained + len(left)} labels"

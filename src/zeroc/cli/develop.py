@@ -27,12 +27,21 @@ def train(
         list[str] | None, Option(metavar="RELATION", help="It holds both ways. Repeatable.")
     ] = None,
     method: Annotated[
-        Method, Option(help="contrastive is the paper's, and serves the langevin solver.")
+        Method,
+        Option(
+            help="contrastive serves the samplers. It is Eq. 4 and a supervised term,"
+            " which --loss auxiliary=0 leaves out."
+        ),
     ] = Method.SUPERVISED,
-    architecture: Annotated[str, Option(help="Contrastive: small, or paper (A.4).")] = "small",
+    architecture: Annotated[
+        str | None, Option(help="Contrastive: small, solids, or A.4's: paper or printed.")
+    ] = None,
     loss: Annotated[
         list[str] | None,
-        Option(metavar="TERM=WEIGHT", help="Contrastive: a weight in Eq. 4, as kl=0. Repeatable."),
+        Option(
+            metavar="TERM=WEIGHT",
+            help="Contrastive: as kl=0, or empty=0.1,0 for concepts and relations. Repeatable.",
+        ),
     ] = None,
     steps: Annotated[int | None, Option(min=1, help="Steps of the optimiser.")] = None,
     learning_rate: Annotated[float | None, Option(min=0, help="The peak learning rate.")] = None,
@@ -58,6 +67,25 @@ def train(
         device=device,
     )
     report_training(data, out, plan, plot, json)
+
+
+def datasets(
+    folder: Annotated[Path, Argument(help="Where to write them.")],
+    names: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[NAME]...", help="Of hd-letter, hd-concept, 3d and clevr. All by default."
+        ),
+    ] = None,
+    scenes: Annotated[int, Option(min=1, max=100_000, help="The pictures in each.")] = 2000,
+    seed: o.Seed = 0,
+) -> None:
+    """Write the paper's data sets: training scenes for `train`, and test cases for `bench`."""
+    require_torch("writing the data sets")
+
+    from zeroc.cli.training import report_datasets
+
+    report_datasets(folder, names or [], scenes, seed)
 
 
 def bench(

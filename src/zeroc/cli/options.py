@@ -12,6 +12,7 @@ from zeroc.errors import ZeroCError
 class SolverName(StrEnum):
     SEARCH = "search"
     LANGEVIN = "langevin"
+    PRINTED = "printed"
 
 
 def _score(value: float | None) -> float | None:
@@ -29,8 +30,8 @@ Models = Annotated[
     Option(
         "--model",
         metavar="NAME_OR_PATH",
-        help="grid, drawing, 3d, objects, paper, paper-3d, eq4, a pack or a folder. Repeatable."
-        " By default grid, or drawing for what grid cannot read.",
+        help="grid, drawing, 3d, objects, paper, paper-3d, paper-clevr, eq4, a pack or a folder."
+        " Repeatable. By default grid, or drawing for what grid cannot read.",
     ),
 ]
 ConceptFiles = Annotated[
@@ -38,7 +39,11 @@ ConceptFiles = Annotated[
 ]
 Solver = Annotated[
     SolverName,
-    Option("--solver", case_sensitive=False, help="langevin uses the paper model by default."),
+    Option(
+        "--solver",
+        case_sensitive=False,
+        help="langevin is our sampler, printed the paper's.",
+    ),
 ]
 MinScore = Annotated[
     float | None,
@@ -47,6 +52,8 @@ MinScore = Annotated[
 Whole = Annotated[bool, Option("--whole", help="Only matches that are whole objects.")]
 Chains = Annotated[int | None, Option(min=1, max=4096, help="Langevin: the size of the ensemble.")]
 Steps = Annotated[int | None, Option(min=1, max=10_000, help="Langevin: the most steps.")]
+StepSize = Annotated[float | None, Option(min=0, help="Printed: the step size λ.")]
+Noise = Annotated[float | None, Option(min=0, help="Printed: its deviation; √λ in the paper.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="The seed of all randomness.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object per line.")]
 Plot = Annotated[

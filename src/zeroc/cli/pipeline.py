@@ -16,8 +16,9 @@ from rich.console import Console
 from zeroc import batch
 from zeroc.cli.options import SolverName
 from zeroc.cli.output import complain, progress_bar
+from zeroc.errors import ZeroCError
 from zeroc.files import write_bytes
-from zeroc.match.answers import Classification, Matches, Parse
+from zeroc.match.answers import Classification
 from zeroc.match.energy import Solver
 from zeroc.match.search import Search
 from zeroc.model import Model, route
@@ -27,12 +28,19 @@ from zeroc.show.terminal import show
 from zeroc.show.view import Result
 
 
-def solver_of(name: SolverName, chains: int | None, steps: int | None, seed: int) -> Solver:
-    if name is SolverName.LANGEVIN:
-        from zeroc.langevin.solver import Langevin
+def solver_of(
+    name: SolverName, chains: int | None, steps: int | None, seed: int, **printed: float | None
+) -> Solver:
+    given: dict[str, Any] = {key: value for key, value in printed.items() if value is not None}
+    if given and name is not SolverName.PRINTED:
+        raise ZeroCError("--step-size and --noise belong to --solver printed")
+    if name is SolverName.SEARCH:
+        return Search()
+    from zeroc.langevin.printed import Printed
+    from zeroc.langevin.solver import Langevin
 
-        return Langevin(chains or Langevin.chains, steps or Langevin.steps, seed)
-    return Search()
+    kind = Printed if name is SolverName.PRINTED else Langevin
+    return kind(chains or kind.chains, steps or kind.steps, seed, **given)
 
 
 def print_json(result: Any, console: Console | None = None) -> None:
@@ -74,11 +82,12 @@ class Pipeline:
         as_json: bool,
         plot: Path | None,
         coco: Path | None = None,
+        keep: Callable[[Any], None] | None = None,
     ) -> None:
-        """Print the answer of a method of `Model` for every picture."""
+        """Print the answer of a method of `Model` for every picture, or for one to `keep`."""
         self.check_outputs([plot, coco], images)
         answer = partial(answer, solver=self.solver)
-        text_only = as_json and not plot and not coco
+        text_only = as_json and not (plot or coco or keep)
         job = batch.Job(
             self.router, partial(batch.json_line, answer) if text_only else answer, background
         )
@@ -93,6 +102,12 @@ class Pipeline:
             exported = to_coco(results, coco.parent)
             if exported["images"]:
                 write_bytes(coco, json.dumps(exported).encode())
+        elif keep:
+            kept = list(results)
+            if len(kept) > 1:
+                raise ZeroCError(f"--save takes one picture, and these are {len(kept)}")
+            for result in kept:
+                keep(result)
         else:
             deque(results, maxlen=0)
         self.finish()
@@ -138,10 +153,10 @@ class Pipeline:
 
         figure.check_format(path)
         watched = path.suffix.lower() == ".gif" and self._sampling
-        animated: Matches | Classification | None = None
+        animated: Result | None = None
         strips, count = [], 0
         for count, result in enumerate(results, 1):
-            if count == 1 and watched and not isinstance(result, Parse):
+            if count == 1 and watched:
                 animated = result
             if count <= (1 if animated is not None else figure.MOST_ROWS):
                 strips.append(figure.Strip.of(result))
@@ -153,13 +168,11 @@ class Pipeline:
         if count > len(strips):
             complain(f"{path} shows only the first {len(strips)} of the pictures")
 
-    def _animate(
-        self, result: Matches | Classification, path: Path, answer: Callable[..., Result]
-    ) -> None:
-        from zeroc.langevin.solver import Langevin
+    def _animate(self, result: Result, path: Path, answer: Callable[..., Result]) -> None:
+        from zeroc.langevin.sampler import Sampler
         from zeroc.show.animation import save_animation
 
-        assert isinstance(self.solver, Langevin)
+        assert isinstance(self.solver, Sampler)
         frames: list[Any] = []
         watched = replace(self.solver, on_step=frames.append)
         if isinstance(result, Classification):

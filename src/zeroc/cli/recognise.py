@@ -29,6 +29,8 @@ def detect(
     solver: o.Solver = o.SolverName.SEARCH,
     chains: o.Chains = None,
     steps: o.Steps = None,
+    step_size: o.StepSize = None,
+    noise: o.Noise = None,
     seed: o.Seed = 0,
     device: o.Device = "cpu",
 ) -> None:
@@ -37,7 +39,7 @@ def detect(
         from zeroc.cli.pipeline import Pipeline, solver_of
         from zeroc.model import Model
 
-    chosen = solver_of(solver, chains, steps, seed)
+    chosen = solver_of(solver, chains, steps, seed, step_size=step_size, noise=noise)
     pipeline = Pipeline(model, concepts, device, [concept], chosen, o.listed(layers))
     pipeline.model.check(concept)
     answer = partial(Model.detect, concept=concept, all=every, whole=whole, min_score=min_score)
@@ -57,6 +59,8 @@ def classify(
     solver: o.Solver = o.SolverName.SEARCH,
     chains: o.Chains = None,
     steps: o.Steps = None,
+    step_size: o.StepSize = None,
+    noise: o.Noise = None,
     seed: o.Seed = 0,
     device: o.Device = "cpu",
 ) -> None:
@@ -66,7 +70,8 @@ def classify(
         from zeroc.model import Model
 
     names = o.listed(among)
-    pipeline = Pipeline(model, concepts, device, names, solver_of(solver, chains, steps, seed))
+    chosen = solver_of(solver, chains, steps, seed, step_size=step_size, noise=noise)
+    pipeline = Pipeline(model, concepts, device, names, chosen)
     for name in names or [among]:
         pipeline.model.check(name)
     answer = partial(Model.classify, among=names, min_score=min_score)
@@ -76,6 +81,11 @@ def classify(
 def parse(
     images: o.Images,
     using: o.Using = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Add one picture's graph to this concept file.")
+    ] = None,
+    name: Annotated[str, Option(help="The name that it is saved under.")] = "parse",
+    force: Annotated[bool, Option("--force", help="Replace a concept of that name.")] = False,
     concepts: o.ConceptFiles = None,
     model: o.Models = None,
     background: o.Background = None,
@@ -85,6 +95,8 @@ def parse(
     solver: o.Solver = o.SolverName.SEARCH,
     chains: o.Chains = None,
     steps: o.Steps = None,
+    step_size: o.StepSize = None,
+    noise: o.Noise = None,
     seed: o.Seed = 0,
     device: o.Device = "cpu",
 ) -> None:
@@ -93,9 +105,20 @@ def parse(
 
     with importing():
         from zeroc.cli.pipeline import Pipeline, solver_of
+        from zeroc.concepts.concept import check_name
+        from zeroc.match.answers import Parse
         from zeroc.model import Model
 
     names = o.listed(using)
-    pipeline = Pipeline(model, concepts, device, names, solver_of(solver, chains, steps, seed))
+    chosen = solver_of(solver, chains, steps, seed, step_size=step_size, noise=noise)
+    pipeline = Pipeline(model, concepts, device, names, chosen)
     pipeline.model.parse(Image.new("RGB", (1, 1)), using=using)  # A wrong name is told once.
-    pipeline.run(partial(Model.parse, using=using), images, background, jobs, json, plot)
+    keep = None
+    if save:
+        from zeroc.concepts.edit import check_free
+
+        check_name(name)
+        check_free([name] * (not force), save)
+        pipeline.check_outputs([save] * (save not in (concepts or ())), images)
+        keep = partial(Parse.save, path=save, name=name, force=force)
+    pipeline.run(partial(Model.parse, using=using), images, background, jobs, json, plot, keep=keep)

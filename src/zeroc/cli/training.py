@@ -1,14 +1,16 @@
-"""What `zeroc train` shows: progress, curves and validation scores."""
+"""What `zeroc train` and `datasets` show: progress, curves and validation scores."""
 
 import json
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from zeroc.bench.hd import write_cases
 from zeroc.cli.output import progress_bar
 from zeroc.errors import ZeroCError, printable, suggest
 from zeroc.files import make_folder
@@ -17,16 +19,18 @@ from zeroc.packs.manifest import Manifest
 from zeroc.packs.pool import shipped_like
 from zeroc.packs.store import SUFFIX
 from zeroc.show.figure import check_format, save_figure
+from zeroc.training.contrastive.recipes import CORPORA, DATASETS
 from zeroc.training.datasets.load import input_files
+from zeroc.training.datasets.write import write_examples
 from zeroc.training.loop import History, rank
-from zeroc.training.plans import Plan, train_on_data, train_shipped
+from zeroc.training.plans import Plan, is_shipped, train_on_data, train_shipped
 from zeroc.training.recipes import RECIPES
 
 
 def report_training(
     data: Sequence[str], out: Path | None, plan: Plan, plot: Path | None, as_json: bool
 ) -> None:
-    shipped = len(data) == 1 and data[0] in RECIPES and not Path(data[0]).is_file()
+    shipped = len(data) == 1 and is_shipped(data[0])
     for name in () if shipped else data:
         if not Path(name).exists():
             hint = suggest(name, RECIPES) or f" ({', '.join(RECIPES)})"
@@ -65,6 +69,26 @@ def report_training(
             )
         else:
             _print_scores(manifest, out, plot, shipped)
+
+
+def report_datasets(folder: Path, names: Sequence[str], scenes: int, seed: int) -> None:
+    for name in (name for name in names if name not in DATASETS):
+        raise ZeroCError(f"no data set {name!r}; choose from {', '.join(DATASETS)}")
+    for name in dict.fromkeys(names or DATASETS):
+        corpus = CORPORA[DATASETS[name]]
+        with progress_bar(True) as bar:
+            drawn = bar.track(islice(corpus.scenes(seed), scenes), scenes, description=name)
+            write_examples(drawn, corpus.primitives, folder / name)
+        option = f" --architecture {corpus.architecture}" * (corpus.architecture != "small")
+        print(
+            printable(
+                f"Wrote {scenes} scenes: zeroc train {folder / name} --method contrastive{option}"
+            )
+        )
+        if name.startswith("hd-"):
+            write_cases(name.removeprefix("hd-"), folder, seed)
+    if not names or {"hd-letter", "hd-concept"} <= set(names):
+        print(printable(f"Wrote Table 1's test cases: zeroc bench hd --data {folder}"))
 
 
 def _curves(history: History) -> Figure:

@@ -5,9 +5,21 @@ from dataclasses import dataclass
 from typing import NamedTuple, final
 
 from zeroc.concepts.figure import Figure
+from zeroc.errors import ZeroCError
 
 WORD = "word"
 """The concept whose pattern is a text."""
+AREA = "area"
+"""The concept whose pattern is a number of cells."""
+
+
+def check_name(name: str) -> None:
+    """Refuse what no concept can be called, whatever the model."""
+    words = name.lower().split()
+    if not name.isprintable() or name != name.strip() or "," in name or words[:1] in ([], ["not"]):
+        raise ZeroCError(f"{name!r} cannot name a concept: use a word or two, without a comma")
+    if name == "format":
+        raise ZeroCError(f"{name!r} is the name of a primitive or keyword; choose another")
 
 
 class Label(NamedTuple):
@@ -16,7 +28,7 @@ class Label(NamedTuple):
     name: str
     negated: bool = False
     pattern: str = ""
-    """The cells that a shape has: rows of "#" and ".", with "/" between them. Or a word."""
+    """The cells that a shape has: rows of "#" and ".", with "/" between them. Or a word or area."""
 
     def __str__(self) -> str:
         return f"{'not ' * self.negated}{self.name}" + f" = {self.pattern}" * bool(self.pattern)
@@ -33,6 +45,10 @@ class Edge(NamedTuple):
     """What a measure should be."""
     tolerance: float | None = None
     """How far it may be off. None: as far as the model says."""
+
+    def within(self, prefix: str) -> "Edge":
+        """As it is seen from further out, where its parts' paths have this prefix."""
+        return self._replace(first=prefix + self.first, second=prefix + self.second)
 
     @property
     def amount(self) -> str:

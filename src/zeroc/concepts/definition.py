@@ -2,16 +2,21 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, final
+from typing import TYPE_CHECKING, Any, final
 
 from zeroc.concepts.concept import Concept
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.graph import Graph
 from zeroc.concepts.wording import requirement
+from zeroc.mistypes import explaining_types
 from zeroc.notebook import Drawn
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 @final
+@explaining_types
 @dataclass(frozen=True)
 class Definition(Drawn):
     """A composed concept as its file states it.
@@ -24,13 +29,15 @@ class Definition(Drawn):
 
     _concept: Concept
     known_as: tuple[str, ...] = ()
-    """After `learn`: the concepts that already describe the example in the same way."""
+    """After `learn`: the concepts that have the same structure, as `compare` would say."""
     warnings: tuple[str, ...] = ()
     """After `learn`: why the concept may disappoint."""
     explained: int | None = None
     """After learning a rule: how many of the labelled pictures, or boxes, it agrees with."""
     unexplained: tuple[str, ...] = ()
     """The others, each by its name and with what is wrong."""
+    resembles: tuple[str, ...] = ()
+    """After `learn`: the concepts that find the same parts in the example, by other terms."""
     _graph: Graph | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -84,6 +91,20 @@ class Definition(Drawn):
 
         return format_concept(self._concept)
 
+    def to_networkx(self) -> "nx.MultiDiGraph":
+        """A node for each part, with its `concepts`, and an edge for each relation.
+
+        An edge's key is its text. It has a `relation`, and says whether that is `negated`.
+        """
+        import networkx as nx  # Slow to import.
+
+        graph = nx.MultiDiGraph(name=self.name)
+        graph.add_nodes_from((part, {"concepts": names}) for part, names in self.parts.items())
+        for edge in self._concept.relations:
+            ends = (end.partition(".")[0] for end in (edge.first, edge.second))
+            graph.add_edge(*ends, str(edge), relation=edge.relation, negated=edge.negated)
+        return graph
+
     def to_dict(self) -> dict[str, Any]:
         fields: dict[str, Any] = {"name": self.name, "parts": self.parts}
         fields["relations"] = self.relations
@@ -94,6 +115,7 @@ class Definition(Drawn):
             _entry(what) | {"min": least, "max": most} for what, least, most in concept.counts
         ]
         further |= {"description": self.description, "warnings": list(self.warnings)}
+        further["resembles"] = list(self.resembles)
         fields |= {key: value for key, value in further.items() if value}
         if self.explained is not None:
             fields |= {"explained": self.explained, "unexplained": list(self.unexplained)}

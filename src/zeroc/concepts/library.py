@@ -9,7 +9,7 @@ from typing import final
 
 from zeroc import limits
 from zeroc.concepts.builtin import catalogue_concepts, paper_concepts
-from zeroc.concepts.concept import WORD, Concept, Edge, Label
+from zeroc.concepts.concept import AREA, WORD, Concept, Edge, Label
 from zeroc.concepts.graph import OUTER, Clause, Graph, Node
 from zeroc.concepts.layouts import assembled
 from zeroc.concepts.where import Where
@@ -249,7 +249,7 @@ class Library:
 
     def _label(self, label: Label, where: Where) -> Label:
         if label.name in self.vocabulary.patterned and not label.pattern:
-            sample = "PT-#*" if label.name == WORD else ".#./###"
+            sample = {WORD: "PT-#*", AREA: "6"}.get(label.name, ".#./###")
             raise where.error(f"{label.name!r} needs a pattern: '{label.name} = {sample}'")
         return label
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from zeroc import limits
-from zeroc.concepts.concept import WORD, Concept, Count, Edge, Label
+from zeroc.concepts.concept import AREA, WORD, Concept, Count, Edge, Label
 from zeroc.concepts.figure import UNFRAMED, Figure, Stroke
 from zeroc.concepts.ink import Caption, Ink
 from zeroc.concepts.where import Where
@@ -315,6 +315,10 @@ def _labels(part: str, value: Any, where: Where) -> tuple[Label, ...]:
         label = Label(" ".join(rest) if negated else name.strip(), negated)
         if worded := re.fullmatch(rf"(?is){WORD} *= *(.*)", label.name):
             label = Label(WORD, negated, _word(worded[1], where))
+        elif sized := re.fullmatch(rf"(?is){AREA} *= *(.*)", label.name):
+            if not re.fullmatch("[1-9][0-9]{0,8}", sized[1]):
+                raise where.error(f"part {part!r}: an area is a number of cells, as in 'area = 6'")
+            label = Label(AREA, negated, sized[1])
         elif drawn := re.fullmatch(r"([\w-]+) += +([#./\s]+)", label.name):
             rows = drawn[2].replace("/", " ").split()
             if "#" not in drawn[2] or len(set(map(len, rows))) > 1:

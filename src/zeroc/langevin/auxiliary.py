@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from zeroc.langevin.beliefs import Believer
 from zeroc.langevin.cells import Batch
-from zeroc.langevin.couplings import Couplings
 from zeroc.langevin.lessons import Lesson, stacked
 
 _CHOSEN = 16
@@ -21,7 +21,7 @@ _CHOSEN = 16
 
 
 def auxiliary_loss(
-    network: Couplings, lessons: Sequence[Lesson], rng: np.random.Generator
+    network: Believer, lessons: Sequence[Lesson], rng: np.random.Generator
 ) -> Tensor:
     """The cross-entropy of the couplings, at a few cells of each scene."""
     device = network.embeddings.device
@@ -42,6 +42,9 @@ def auxiliary_loss(
         (beliefs.concepts, concepts, alone.new_ones(()) / alone.numel()),
         (related, relations, pairs / pairs.sum().clamp(min=1)),
     ]
+    if beliefs.foreground is not None:  # An object's pixel weighs as much as in `together`.
+        shown = batch.painted(batch.valid[:, None].to(alone))[:, 0]
+        terms.append((beliefs.foreground, shown, 1 / shown.sum()))
     entropy = functional.binary_cross_entropy_with_logits
     return torch.stack([entropy(*term, reduction="sum") for term in terms]).sum()
 

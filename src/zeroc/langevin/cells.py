@@ -24,25 +24,30 @@ _PLAIN = 12
 
 @final
 class Cells:
-    """The N cells of one picture that masks range over: all that are not its background."""
+    """The N cells of one picture that masks range over: by default all but its background."""
 
-    def __init__(self, picture: Picture) -> None:
-        self.picture = picture
-        self._support = picture.cells != 0 if picture.cells.size else _foreground(picture.rgb)
-        self.places = np.argwhere(self._support)
-        crowded = picture.kind == "grid" and len(self) > MAX_FOREGROUND
+    def __init__(self, picture: Picture, support: NDArray[np.bool_] | None = None) -> None:
+        if support is None:
+            support = picture.cells != 0 if picture.cells.size else _foreground(picture.rgb)
+        self.picture, self.support, self.places = picture, support, np.argwhere(support)
+        crowded = np.count_nonzero(picture.cells) > MAX_FOREGROUND
         if crowded or max(picture.shape) > MAX_SIDE:
             raise LimitError(
                 f"{picture.source}: too large for an energy-based pack, which reads up to "
                 f"{MAX_SIDE}×{MAX_SIDE} cells, {MAX_FOREGROUND} of them coloured in a grid"
             )
 
+    @classmethod
+    def everywhere(cls, picture: Picture) -> "Cells":
+        """All of a picture's cells, as in the paper."""
+        return cls(picture, np.ones(picture.shape, bool))
+
     def __len__(self) -> int:
         return len(self.places)
 
     def masks(self, regions: Sequence[Region]) -> NDArray[np.bool_]:
         """(regions, N) masks."""
-        rows = [region.mask(self.picture.shape)[self._support] for region in regions]
+        rows = [region.mask(self.picture.shape)[self.support] for region in regions]
         return np.array(rows, bool).reshape(len(regions), len(self))
 
     def region(self, mask: NDArray[np.bool_]) -> Region | None:
@@ -52,15 +57,15 @@ class Cells:
     def painted(self, masks: NDArray[np.float32]) -> NDArray[np.float32]:
         """(M, height, width) pictures of (M, N) soft masks."""
         pictures = np.zeros((len(masks), *self.picture.shape), np.float32)
-        pictures[:, self._support] = masks
+        pictures[:, self.support] = masks
         return pictures
 
     @cached_property
     def table(self) -> NDArray[np.int64]:
         """(N, 4): row, column, colour, and the number of the cell's piece of one colour."""
-        grid = self.picture.cells if self.picture.cells.size else self._support.astype(np.int32)
+        grid = self.picture.cells if self.picture.cells.size else self.support.astype(np.int32)
         pieces = label_components(grid)
-        return np.column_stack([self.places, grid[self._support], pieces[self._support]])
+        return np.column_stack([self.places, grid[self.support], pieces[self.support]])
 
 
 @final
@@ -74,8 +79,19 @@ class Batch:
             rows[: len(cells)] = cells.table
         tensor = torch.from_numpy(table).to(device)
         self.places, self.colors, self.pieces = tensor[..., :2], tensor[..., 2], tensor[..., 3]
-        self.valid = self.colors != 0
+        counts = torch.tensor(list(map(len, members)), device=device)
+        self.valid = torch.arange(table.shape[1], device=device) < counts[:, None]
         self.height, self.width = np.max([picture.shape for picture in self._pictures], 0).tolist()
+        self.spots = self.places[..., 0] * self.width + self.places[..., 1]
+        """(B, N): where each cell lies in its flattened picture."""
+
+    def painted(self, masks: Tensor) -> Tensor:
+        """(B, M, height, width) pictures of (B, M, N) masks."""
+        canvas = masks.new_zeros(*masks.shape[:2], self.height * self.width)
+        canvas = canvas.scatter_add(
+            2, self.spots[:, None].expand_as(masks), masks * self.valid[:, None]
+        )
+        return canvas.unflatten(2, (self.height, self.width))
 
     def images(self) -> Tensor:
         """(B, channels, height, width) in [0, 1]: one-hot colours, or red, green and blue."""

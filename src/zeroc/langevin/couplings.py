@@ -1,45 +1,24 @@
-"""A small network that reads a picture once and gives couplings between its foreground's cells.
+"""A small network for strokes and outlines, whose convolutions run on the foreground alone."""
 
-Each cell learns which cells share its instance, what that instance is, and how it relates to
-the instance of every other cell. The energy of a mask is then a few small matrix products.
-"""
-
-from typing import NamedTuple, final
+from typing import final
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from zeroc.langevin.beliefs import Beliefs, Believer, chance, starting_levels, take
 from zeroc.langevin.cells import COLORS, Batch
-from zeroc.langevin.network import Energy, Network
-from zeroc.langevin.sgld import Dynamics
 from zeroc.packs.manifest import Manifest
 
 DILATIONS = (1, 1, 2, 4, 8, 4, 2, 1)
 _PAIR = 32
 """The width of the layers that run on pairs of cells."""
-_EMPTY = 0.02
-"""The share of an instance at which a mask counts as half empty."""
-
-
-class Beliefs(NamedTuple):
-    """The log-odds that A chosen cells of each picture give."""
-
-    together: Tensor
-    """(B, A, N): this other cell is in my instance."""
-    alone: Tensor
-    """(B, A): I am in exactly one instance, unlike the cell where two lines meet."""
-    concepts: Tensor
-    """(B, A, concepts): my instance is of this concept."""
 
 
 @final
-class Couplings(Network):
+class Couplings(Believer):
     """The concept and relation EBMs, on shared features of `width` channels."""
 
-    mask_dynamics = Dynamics(size=400.0, noise=(0.1, 0.01), clip=0.25, bounds=(0, 1))
-    label_dynamics = Dynamics(size=40.0, noise=(0.05, 0.005), clip=0.1, bounds=(0, 1))
-    settling_steps = 12
     side = 32
 
     def __init__(self, manifest: Manifest, width: int) -> None:
@@ -58,14 +37,12 @@ class Couplings(Network):
             nn.ReLU(inplace=True),
             nn.Linear(_PAIR, max(1, len(manifest.relations))),
         )
-        # By arity: the energies of a true, a false and an empty mask, and a label's sharpness.
-        self.levels = nn.Parameter(torch.tensor([[-0.5, 0.5, 0.0, 8.0]] * 2))
+        self.levels = starting_levels()
 
     def beliefs(self, batch: Batch, chosen: Tensor) -> Beliefs:
-        """What the cells with the (B, A) indices `chosen` believe."""
         outputs = self.cell(self._features(batch))
-        mine = _take(outputs, chosen)
-        offsets = (batch.places[:, None] - _take(batch.places, chosen)[:, :, None]).float()
+        mine = take(outputs, chosen)
+        offsets = (batch.places[:, None] - take(batch.places, chosen)[:, :, None]).float()
         same = torch.stack([_same(batch.colors, chosen), _same(batch.pieces, chosen)], -1)
         gaps = offsets.abs()
         pairs = torch.cat([offsets.sign(), offsets / 4, gaps.sign(), gaps / 4, same], -1)
@@ -76,7 +53,6 @@ class Couplings(Network):
         return Beliefs(together, mine[..., 2 * _PAIR], mine[..., 2 * _PAIR + 1 :])
 
     def related(self, batch: Batch, chosen: Tensor, beliefs: Beliefs) -> Tensor:
-        """(B, A, A, relations) log-odds between the instances that the chosen cells expect."""
         return self._relate(batch, (beliefs.together > 0).scatter(2, chosen[..., None], True))
 
     def judge(self, batch: Batch, pairs: Tensor) -> Tensor:
@@ -85,54 +61,7 @@ class Couplings(Network):
         The masks stand in for the expected instances, so any mask is judged as what it is.
         """
         true, false = self.levels[1, :2]
-        return torch.lerp(false, true, _chance(self._relate(batch, pairs)[:, 0, 1]))
-
-    def gap(self, arity: int) -> float:
-        return max(1e-3, float(self.levels[arity - 1, 1] - self.levels[arity - 1, 0]))
-
-    def energy(self, batch: Batch, arity: int) -> Energy:
-        count = batch.valid.shape[1]
-        every = torch.arange(count, device=batch.valid.device).expand_as(batch.valid)
-        beliefs = self.beliefs(batch, every)
-        together = _chance(beliefs.together)
-        # A cell weighs one over the size of its instance, so that all instances weigh the same.
-        weight = (batch.valid / together.sum(2).clamp(min=1))[:, None]
-        voice = weight * (beliefs.alone.sigmoid()[:, None] + 0.01)
-        true, false, empty, sharpness = self.levels[arity - 1]
-        known = self.labels(arity)
-        keys, norms = 2 * sharpness * known.T, sharpness * known.square().sum(1)
-
-        def energy(truth: Tensor, mass: Tensor, labels: Tensor) -> Tensor:
-            """From (B, M, labels) degrees of truth, which the embedding chooses between."""
-            chosen = (truth * (labels @ keys - norms).softmax(2)).sum(2)
-            return torch.lerp(empty, torch.lerp(false, true, chosen), mass / (mass + _EMPTY))
-
-        if arity == 1:
-            expected = (together * weight).mT.contiguous()
-            size = expected.sum(1, keepdim=True) + 1e-6
-            kinds = _chance(beliefs.concepts)
-
-            def concept(masks: Tensor, labels: Tensor) -> Tensor:
-                """The mean, over the mask's cells, of its IoU with the instance each expects."""
-                mask = masks[:, :, 0]
-                mass, shared, votes = mask @ weight.mT, mask @ expected, mask * voice
-                agreement = votes * shared / (mass + size - shared)
-                truth = agreement @ kinds / (votes.sum(2, keepdim=True) + 1e-6)
-                # Without this division, a mask of several whole instances is a local minimum.
-                return energy(truth / mass.clamp(min=1), mass[..., 0], labels)
-
-            return concept
-
-        table = _chance(self.related(batch, every, beliefs)).mT.flatten(2)
-
-        def relation(masks: Tensor, labels: Tensor) -> Tensor:
-            """The mean verdict over pairs of a cell from each mask: a bilinear form."""
-            votes = masks * voice[:, None]
-            first, second = (votes / (votes.sum(3, keepdim=True) + 1e-6)).unbind(2)
-            truth = ((first @ table).unflatten(2, (-1, count)) * second[:, :, None]).sum(3)
-            return energy(truth, (masks * weight[:, None]).sum(3).amin(2), labels)
-
-        return relation
+        return torch.lerp(false, true, chance(self._relate(batch, pairs)[:, 0, 1]))
 
     def _relate(self, batch: Batch, masks: Tensor) -> Tensor:
         """(B, A, A, relations) log-odds, from the boxes and moments of (B, A, N) hard masks."""
@@ -189,21 +118,10 @@ class Couplings(Network):
 def _shades(batch: Batch) -> Tensor:
     """(B × N, 27): each pixel's colour, and how those of its eight neighbours differ from it."""
     windows = functional.unfold(batch.images().sqrt(), 3, padding=1).mT
-    spots = batch.places[..., 0] * batch.width + batch.places[..., 1]
-    colors = _take(windows, spots).unflatten(2, (3, 9))
+    colors = take(windows, batch.spots).unflatten(2, (3, 9))
     shades = 6 * (colors - colors[..., 4:5])
     shades[..., 4] = colors[..., 4]
     return shades.flatten(2).flatten(0, 1)
-
-
-def _chance(odds: Tensor) -> Tensor:
-    """A sigmoid whose products are never subnormal numbers, on which processors are slow."""
-    return odds.clamp(min=-16).sigmoid()
-
-
-def _take(values: Tensor, chosen: Tensor) -> Tensor:
-    """(B, A, channels) from (B, N, channels)."""
-    return values.gather(1, chosen[..., None].expand(-1, -1, values.shape[2]))
 
 
 def _same(values: Tensor, chosen: Tensor) -> Tensor:

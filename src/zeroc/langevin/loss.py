@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from zeroc.langevin.auxiliary import auxiliary_loss
+from zeroc.langevin.beliefs import Believer
 from zeroc.langevin.cells import Batch
-from zeroc.langevin.couplings import Couplings
 from zeroc.langevin.lessons import Lesson, corrupted, stacked
 from zeroc.langevin.network import LABEL_SIZE, Network
 from zeroc.langevin.resnet import ResNet
@@ -54,7 +54,7 @@ class Objective(nn.Module):
     def __init__(self, network: Network, lessons: Sequence[Lesson], weights: LossWeights) -> None:
         super().__init__()
         self.network, self.lessons, self.weights = network, lessons, weights
-        self.scenes, self.terms = (1, 16) if isinstance(network, Couplings) else (128, 1)
+        self.scenes, self.terms = (1, 16) if isinstance(network, Believer) else (128, 1)
         self.scenes = min(self.scenes, len(lessons))
         self.terms += self.terms == 1 and weights.entropy > 0
         pools = {arity: [x for x in lessons if len(x.positives(arity))] for arity in (1, 2)}
@@ -68,7 +68,7 @@ class Objective(nn.Module):
     def forward(self, rng: np.random.Generator) -> dict[str, Tensor]:
         losses = {}
         weights = self.weights
-        if weights.auxiliary and isinstance(self.network, Couplings):
+        if weights.auxiliary and isinstance(self.network, Believer):
             scenes = _alike(rng, self.lessons, _AUXILIARY_SCENES)
             losses["auxiliary"] = weights.auxiliary * auxiliary_loss(self.network, scenes, rng)
         return self._contrast(rng) | losses

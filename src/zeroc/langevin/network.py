@@ -6,9 +6,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from zeroc.langevin.cells import Batch
+from zeroc.langevin.cells import Batch, Cells
 from zeroc.langevin.sgld import Dynamics
 from zeroc.packs.manifest import Manifest
+from zeroc.pictures.picture import Picture
 
 LABEL_SIZE = 8
 
@@ -28,12 +29,18 @@ class Network(nn.Module, ABC):
     """The steps in which a chain on one term settles: K in Algorithm 2."""
     side: int
     """The longest side of the RGB pictures that it reads."""
+    finds_foreground = False
+    """Whether `cells` is learned. In training, masks then range over the labelled cells."""
     embeddings: Tensor
 
     def __init__(self, manifest: Manifest) -> None:
         super().__init__()
         self._counts = len(manifest.concepts), len(manifest.relations)
         self.register_buffer("embeddings", torch.rand(sum(self._counts), LABEL_SIZE))
+
+    def cells(self, picture: Picture) -> Cells:
+        """Those that its masks range over."""
+        return Cells(picture)
 
     def labels(self, arity: int) -> Tensor:
         """(labels, LABEL_SIZE): the fixed random embeddings of the concepts or the relations."""

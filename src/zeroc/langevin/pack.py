@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal, final
+from typing import final
 
 import numpy as np
 import torch
@@ -18,18 +18,26 @@ from zeroc.langevin.device import torch_device
 from zeroc.langevin.network import LABEL_SIZE, Energy, Network
 from zeroc.langevin.resnet import ResNet
 from zeroc.langevin.sgld import sgld
+from zeroc.langevin.solids import Solids
 from zeroc.packs.networks.layers import Shapes, Weights
 from zeroc.packs.pack import Pack, Reading
 from zeroc.pictures.components import label_components
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
 
-SETTINGS: dict[Literal["small", "paper"], dict[str, JsonValue]] = {
+SETTINGS: dict[str, dict[str, JsonValue]] = {
     "small": {"network": "couplings", "width": 48},
+    "solids": {"network": "solids", "width": 24},
     "paper": {"network": "resnet", "width": 128},
+    "printed": {"network": "resnet", "width": 128, "printed": True},
 }
-"""A manifest's `settings` for the network that trains on a CPU, and for the paper's (A.4)."""
-NETWORKS: dict[str, type[Couplings] | type[ResNet]] = {"couplings": Couplings, "resnet": ResNet}
+"""A manifest's `settings` by architecture: two networks that train on a CPU, and that of A.4, as
+the authors' code builds it and as the paper prints it."""
+NETWORKS: dict[str, type[Couplings | Solids | ResNet]] = {
+    "couplings": Couplings,
+    "solids": Solids,
+    "resnet": ResNet,
+}
 
 _PROPOSERS = 256
 """The chains that look for instances of one concept."""
@@ -76,22 +84,31 @@ class EbmPack(Pack):
                 f"{picture.source}: pack {self.manifest.name!r} reads up to {side}×{side} pixels,"
                 " so it cannot join a pack that reads more"
             )
-        return EbmReading(self, picture)
+        return EbmReading(self, self.network.cells(picture))
 
 
 @final
 class EbmReading(Reading):
     """The energies of one picture."""
 
-    def __init__(self, pack: EbmPack, picture: Picture) -> None:
+    def __init__(self, pack: EbmPack, cells: Cells) -> None:
         self._pack, self.network = pack, pack.network
         self.device = next(self.network.parameters()).device
-        self.cells = Cells(picture)
+        self.cells = cells
         self._energies: dict[int, Energy] = {}
 
     def energy(self, masks: Tensor, labels: Tensor) -> Tensor:
-        """(M,) energies of (M, arity, N) soft masks under (M, LABEL_SIZE) embeddings."""
+        """(M,) energies of (M, arity, N) soft masks under (M, LABEL_SIZE) embeddings.
+
+        Masks may also range over all of the picture's cells. A network that reads only the
+        foreground is then charged a false term for the share that lies on the background.
+        """
         arity = masks.shape[1]
+        if masks.shape[2] > len(self.cells):
+            shown = masks[..., torch.from_numpy(self.cells.support.ravel())]
+            spill = _spill(masks.sum(2), shown.sum(2)).mean(1)
+            own = self.energy(shown, labels) if len(self.cells) else 0
+            return own + self.network.gap(arity) * spill
         if arity not in self._energies:
             with torch.no_grad():
                 batch = Batch([self.cells], self.device)
@@ -106,7 +123,7 @@ class EbmReading(Reading):
         pieces = label_components(picture.cells)
         for piece in np.flatnonzero(np.bincount(pieces.ravel())[1:] > 2) + 1:
             alone = replace(picture, cells=picture.cells * (pieces == piece))
-            found = EbmReading(self._pack, alone)._settled()
+            found = self._pack.read(alone)._settled()
             regions += [one for one in found if all(one.iou(known) <= 0.6 for known in regions)]
         return regions
 
@@ -137,11 +154,21 @@ class EbmReading(Reading):
             regions.append(self.cells.region(best))
         return [region for region in regions if region]
 
+    def foreground(self) -> NDArray[np.bool_]:
+        return self.cells.support
+
     def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
-        return self.outputs(self.cells.masks(regions)[:, None])
+        return self._judged(regions, np.arange(len(regions))[:, None])
 
     def relations(self, regions: Sequence[Region], pairs: NDArray[np.int64]) -> NDArray[np.float32]:
-        return self.outputs(self.cells.masks(regions)[pairs.reshape(-1, 2)])
+        return self._judged(regions, pairs.reshape(-1, 2))
+
+    def _judged(self, regions: Sequence[Region], tuples: NDArray[np.int64]) -> NDArray[np.float32]:
+        """The outputs for (M, arity) indices, with the charge for the background as in `energy`."""
+        masks, areas = self.cells.masks(regions), torch.tensor([one.area for one in regions])
+        spill = _spill(areas, torch.from_numpy(masks.sum(1))).numpy()[tuples].mean(1, keepdims=True)
+        outputs: NDArray[np.float32] = self.outputs(masks[tuples])
+        return outputs - self.network.gap(tuples.shape[1]) * spill
 
     @torch.no_grad()
     def outputs(self, masks: NDArray[np.bool_]) -> NDArray[np.float32]:
@@ -173,3 +200,8 @@ class EbmReading(Reading):
         )
         best = labels[self.energy(masks, labels).argmin()]
         return int((known - best).square().sum(1).argmin())
+
+
+def _spill(areas: Tensor, shown: Tensor) -> Tensor:
+    """The share of each mask that lies on the background. It fades as the mask does."""
+    return (areas - shown) / areas.clamp(min=1)

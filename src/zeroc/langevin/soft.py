@@ -1,7 +1,7 @@
 """A graph's energy (Eq. 3) on soft masks, for many chains at once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, final
 
 import torch
@@ -9,8 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from zeroc.concepts.graph import Graph
+from zeroc.errors import ZeroCError
 from zeroc.langevin.pack import EbmReading
-from zeroc.packs.manifest import Primitive
+from zeroc.match.scene import Scene
 
 _LEAD = 3.0
 """The extra weight of a relation at the first step, which fades to nothing at the last. Without
@@ -21,14 +22,9 @@ _SURE = 10.0
 """The log-odds against a mask that is empty or takes another's place."""
 _ALLOWED = 0.5
 """The share that costs nothing, so that lines can meet."""
-
-
-class Source(NamedTuple):
-    """Where a primitive's energy comes from."""
-
-    reading: EbmReading
-    primitive: Primitive
-    embedding: Tensor
+_SEAM = 0.5
+"""Where edges are soft, the reward for a part's worth of pixels that some part holds. A pixel
+between two parts is neither's at even odds, and would be left out of the match."""
 
 
 class _Term(NamedTuple):
@@ -36,6 +32,8 @@ class _Term(NamedTuple):
     """The term holds if one of these primitives does."""
     negated: bool
     paths: tuple[str, ...]
+    text: str
+    """The path of its part, or the words of its relation. Empty if it is not written."""
 
 
 class _Group(NamedTuple):
@@ -55,21 +53,22 @@ class _Group(NamedTuple):
 class SoftEnergy:
     """The terms of a graph on (C, L, N) masks: C chains, L leaves and N cells.
 
-    A leaf that only says what it is not must be one of `concepts`. A part's further composed
-    concepts have no masks here; they count when the result is scored.
+    A leaf that only says what it is not must be some concept. A part's further composed
+    concepts have no masks here; they count when the result is scored. `raw` terms are not
+    calibrated: their `odds` are the networks' negated energies.
     """
 
-    def __init__(
-        self, graph: Graph, source: Callable[[str], Source], concepts: Sequence[str]
-    ) -> None:
+    def __init__(self, graph: Graph, scene: Scene, raw: bool = False) -> None:
         self.leaves = graph.leaves
-        terms = list(_terms(graph, concepts))
+        self.terms = terms = list(_terms(graph, [] if raw else scene.pool.vocabulary.concepts))
         paths = list(dict.fromkeys([*self.leaves, *(p for term in terms for p in term.paths)]))
         parts = [torch.tensor([paths.index(path) for path in term.paths]) for term in terms]
         grouped, weights = defaultdict(list), {}
         for index, term in enumerate(terms):
-            for reading, primitive, label in map(source, term.names):
-                line = torch.tensor([primitive.scale, primitive.shift]) * (1 - 2 * term.negated)
+            for name in term.names:
+                primitive, (reading, label) = scene.pool.primitives[name], source(scene, name)
+                line = torch.tensor([1.0, 0.0] if raw else [primitive.scale, primitive.shift])
+                line *= 1 - 2 * term.negated
                 row = parts[index], label, torch.tensor(index), *line
                 grouped[reading, primitive.arity].append(row)
                 weights[index] = 1 / (primitive.scale * reading.network.gap(primitive.arity))
@@ -91,21 +90,25 @@ class SoftEnergy:
 
     def __call__(self, masks: Tensor, progress: float) -> Tensor:
         """(C,) energies. A broken term costs about 1 in the end; the overlap penalty ramps up."""
-        against = -self._odds(masks)
+        against = -self.odds(masks)
         # A negated term is bounded below, or a mask of nothing in particular would be best.
         against = torch.where(self._negated, functional.softplus(against), against)
         weights = self._weights * (1 + _LEAD * (1 - progress) * self._relations)
-        return against @ weights + _OVERLAP * progress**2 * self._excess(masks).sum((1, 2)) / 2
+        total = against @ weights + _OVERLAP * progress**2 * self._excess(masks).sum((1, 2)) / 2
+        if self.reading.cells.picture.kind == "grid":
+            return total
+        size = masks.detach().sum(2).mean(1).clamp(min=1)
+        return total - _SEAM * progress**2 * masks.amax(1).sum(1) / size
 
     def faults(self, masks: Tensor) -> tuple[Tensor, Tensor]:
         """For hard masks: (C,) minus the log-chance that all terms hold, and (C, L) whether
         each leaf takes part in a broken one."""
-        odds = self._odds(masks)
+        odds = self.odds(masks)
         unusable = (self._excess(masks).amax(2) > 0) | (masks.amax(2) == 0)
         cost = functional.softplus(-odds).sum(1) + _SURE * unusable.sum(1)
         return cost, ((odds <= 0).float() @ self._concerns > 0) | unusable
 
-    def _odds(self, masks: Tensor) -> Tensor:
+    def odds(self, masks: Tensor) -> Tensor:
         """(C, terms) log-odds. A composed part's mask is the maximum of its leaves'."""
         if self._composed:
             unions = [masks[:, leaves].amax(1, keepdim=True) for leaves in self._composed]
@@ -113,7 +116,7 @@ class SoftEnergy:
         chains, _, cells = masks.shape
         odds = masks.new_full((chains, len(self._weights)), -torch.inf)
         for reading, parts, labels, terms, scale, shift in self._groups:
-            arguments = masks.index_select(1, parts.flatten()).view(-1, parts.shape[1], cells)
+            arguments = masks.index_select(1, parts.flatten()).view(chains * len(parts), -1, cells)
             energies = reading.energy(arguments, labels.repeat(chains, 1)).view(chains, -1)
             odds = odds.scatter_reduce(
                 1, terms.expand(chains, -1), shift - scale * energies, "amax"
@@ -127,12 +130,26 @@ class SoftEnergy:
         return (shares - _ALLOWED).relu() * self._others
 
 
+def source(scene: Scene, name: str) -> tuple[EbmReading, Tensor]:
+    """Where a primitive's energy comes from, and its label's embedding there."""
+    pack, column = scene.pool.owner(name)
+    reading = scene.scorer.reading(pack)
+    if not isinstance(reading, EbmReading):
+        raise ZeroCError(
+            f"pack {pack.manifest.name!r} has no gradient in the mask, which the langevin solver"
+            " needs; use --model paper"
+        )
+    return reading, reading.network.labels(scene.pool.primitives[name].arity)[column]
+
+
 def _terms(graph: Graph, concepts: Sequence[str]) -> Iterator[_Term]:
     for prefix, inner in graph.walk():
         for name, node in inner.nodes.items():
+            path = prefix + name
             for label in node.labels:
-                yield _Term([label.name], label.negated, (prefix + name,))
-            if not node.inner and {x.negated for x in [*node.labels, *dict(node.checks)]} == {True}:
-                yield _Term(concepts, False, (prefix + name,))
-        for edge in inner.edges:
-            yield _Term([edge.relation], edge.negated, (prefix + edge.first, prefix + edge.second))
+                yield _Term([label.name], label.negated, (path,), path)
+            negated = {x.negated for x in [*node.labels, *dict(node.checks)]} == {True}
+            if negated and concepts and not node.inner:
+                yield _Term(concepts, False, (path,), "")
+        for edge in (one.within(prefix) for one in inner.edges):
+            yield _Term([edge.relation], edge.negated, (edge.first, edge.second), str(edge))

@@ -1,20 +1,17 @@
-"""The `langevin` solver: the paper's sampler on all masks at once, started from noise."""
+"""The `langevin` solver: our variant of the paper's sampler, on all masks at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple, final
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from zeroc.concepts.concept import Label
-from zeroc.concepts.graph import Graph, Node
-from zeroc.errors import LimitError, ZeroCError
+from zeroc.concepts.graph import Graph
 from zeroc.langevin.ensemble import Round, anneal
-from zeroc.langevin.pack import EbmReading
-from zeroc.langevin.soft import SoftEnergy, Source
+from zeroc.langevin.sampler import INSTANCES, Sampler, check_graph, instances_of
+from zeroc.langevin.soft import SoftEnergy
 from zeroc.match.energy import place
 from zeroc.match.match import Match, Outcome
 from zeroc.match.matchers.matcher import threshold
@@ -22,16 +19,10 @@ from zeroc.match.scene import Scene
 from zeroc.match.search import candidates
 from zeroc.pictures.region import Region
 
-Frame = dict[str, NDArray[np.float32]]
-"""The (height, width) soft mask of each leaf, by its path."""
-
-MAX_LEAVES = 32
 _SCORED = 4
 """The chains of a round that are scored though they do not fit."""
 _PATIENCE = 2
 """The rounds without a lower energy or a wanted new match after which sampling stops."""
-_SLOTS = 4
-"""The masks per concept in Algorithm 1."""
 
 
 class _Found(NamedTuple):
@@ -43,25 +34,14 @@ class _Found(NamedTuple):
 
 @final
 @dataclass(frozen=True)
-class Langevin:
-    """The best of an ensemble stands for the integral over masks (Eq. 2).
+class Langevin(Sampler):
+    """Chains that run in rounds. It stops before its `steps` if it stalls, or has what it wants.
 
     >>> from zeroc import load
     >>> letter = [[1, 1, 1, 1], [1, 0, 0, 0], [1, 1, 1, 1], [1, 0, 0, 0], [1, 0, 0, 0]]
     >>> load("paper").detect("F", letter, solver=Langevin(seed=1))[0].parts["bar"].box
     (2, 0, 3, 4)
     """
-
-    chains: int = 64
-    steps: int = 150
-    """The most steps. Sampling stops sooner if it stalls, or has the one whole match it wants."""
-    seed: int = 0
-    on_step: Callable[[Frame], None] | None = None
-    """Called when `find` ends, with each step of the chain that turned out best."""
-
-    def __post_init__(self) -> None:
-        if self.chains < 1 or self.steps < 1:
-            raise ZeroCError("the langevin solver needs at least one chain and one step")
 
     def find(
         self,
@@ -72,18 +52,9 @@ class Langevin:
         min_score: float | None = None,
     ) -> Outcome:
         """The best match, or `every` distinct one; with `whole`, only whole objects."""
-        if len(graph.leaves) > MAX_LEAVES:
-            raise LimitError(
-                f"{graph.name!r} has more parts than the langevin solver's limit of {MAX_LEAVES}"
-            )
-        inner = [node for _, one in graph.walk() for node in one.nodes.values()]
-        if not graph.nodes or graph.rivals or any(node.sealed for node in inner):
-            raise ZeroCError(
-                f"{graph.name!r} uses any, unlike or no parts, which give no gradient;"
-                " use --solver search"
-            )
+        check_graph(graph)
         least = threshold(graph, scene, min_score)
-        energy = _soft_energy(graph, scene)
+        energy = SoftEnergy(graph, scene)
         cells = energy.reading.cells
         candidates(scene).recognise(graph)
         if not len(cells):
@@ -92,7 +63,7 @@ class Langevin:
         rounds: list[Round] = []
         progress: list[tuple[float, int]] = []
         for index, result in enumerate(anneal(energy, self.chains, self.steps, self.seed)):
-            rounds.append(result if self.on_step else result._replace(path=[]))
+            rounds.append(result if self._watched else result._replace(path=[]))
             for chain, masks in _contenders(result):
                 regions = dict(zip(graph.leaves, map(cells.region, masks), strict=True))
                 new = _Found(place(graph, scene, regions), float(result.cost[chain]), index, chain)
@@ -110,9 +81,8 @@ class Langevin:
             for x in matches
             if (x.placement.fits if least is None else x.placement.score >= least)
         ]
-        if self.on_step:
-            for soft in _lineage(rounds, (matches or ranked)[0]):
-                self.on_step(dict(zip(graph.leaves, cells.painted(soft), strict=True)))
+        best = (matches or ranked)[0]
+        self._report_rounds(graph, energy, rounds, best.round, best.chain)
         if not matches:
             return Outcome([], ranked[0].placement)
         return Outcome(
@@ -120,47 +90,31 @@ class Langevin:
         )
 
     def candidates(self, scene: Scene, concepts: Sequence[str]) -> list[Region]:
-        """Algorithm 1, steps 1 to 3: masks that settle side by side, without the empty ones."""
+        """Algorithm 1, steps 1 to 3: the masks of all chains, without the empty ones."""
         regions: list[Region] = []
         for name in concepts:
-            graph = Graph(name, {str(slot): Node((Label(name),)) for slot in range(_SLOTS)})
-            energy = _soft_energy(graph, scene)
+            graph = instances_of([name], INSTANCES)
+            energy = SoftEnergy(graph, scene)
             if len(energy.reading.cells):
-                rounds = anneal(energy, self.chains, self.steps, self.seed)
-                masks = torch.cat([result.masks.flatten(0, 1) for result in rounds])
-                regions += energy.reading.distinct(masks)
+                rounds = list(anneal(energy, self.chains, self.steps, self.seed))
+                regions += energy.reading.distinct(
+                    torch.cat([x.masks.flatten(0, 1) for x in rounds])
+                )
+                lowest = int(rounds[-1].cost.argmin())
+                self._report_rounds(graph, energy, rounds, len(rounds) - 1, lowest)
         return list(dict.fromkeys(regions))
 
-    def label(self, scene: Scene, *regions: Region) -> str:
-        """The concept of one mask, or the relation of two, by SGLD on the label's embedding."""
-        if len(regions) not in (1, 2):
-            raise ZeroCError(f"a label describes one mask or two, not {len(regions)}")
-        odds = {}
-        for pack in scene.pool.packs:
-            known = pack.manifest.concepts if len(regions) == 1 else pack.manifest.relations
-            if known:
-                reading = _source(scene, known[0].name).reading
-                index = reading.sample_label(regions, self.chains, self.steps, self.seed)
-                output = reading.outputs(reading.cells.masks(regions)[None])[0, index]
-                odds[known[index].name] = known[index].scale * output + known[index].shift
-        if not odds:
-            raise ZeroCError(f"model {scene.pool.name} has no label for {len(regions)} masks")
-        return max(odds, key=lambda name: odds[name])
-
-
-def _source(scene: Scene, name: str) -> Source:
-    pack, column = scene.pool.owner(name)
-    reading, primitive = scene.scorer.reading(pack), scene.pool.primitives[name]
-    if not isinstance(reading, EbmReading):
-        raise ZeroCError(
-            f"pack {pack.manifest.name!r} has no gradient in the mask, which the langevin solver"
-            " needs; use --model paper"
+    def _report_rounds(
+        self, graph: Graph, energy: SoftEnergy, rounds: Sequence[Round], last: int, chain: int
+    ) -> None:
+        """The answer came from this chain, in the `last` round."""
+        first = max(index for index in range(last + 1) if rounds[index].fresh[chain])
+        ends = np.cumsum([0, *(len(result.path) for result in rounds)]).tolist()
+        path = [masks for result in rounds for masks in result.path]
+        shown = range(ends[first], ends[last + 1])
+        self._report(
+            graph, energy.reading.cells, lambda masks: energy(masks, 1), path, chain, shown
         )
-    return Source(reading, primitive, reading.network.labels(primitive.arity)[column])
-
-
-def _soft_energy(graph: Graph, scene: Scene) -> SoftEnergy:
-    return SoftEnergy(graph, partial(_source, scene), list(scene.pool.vocabulary.concepts))
 
 
 def _order(found: _Found) -> tuple[bool, float, float]:
@@ -194,10 +148,3 @@ def _copies(match: Match, other: Match) -> bool:
 
 def _leaves(match: Match) -> list[Region]:
     return [region for region in match.leaves().values() if region]
-
-
-def _lineage(rounds: Sequence[Round], found: _Found) -> list[NDArray[np.float32]]:
-    """A chain's (L, N) masks at each step since it last started wholly from noise."""
-    first = max(index for index in range(found.round + 1) if rounds[index].fresh[found.chain])
-    steps = [masks for result in rounds[first : found.round + 1] for masks in result.path]
-    return [masks[found.chain].cpu().numpy() for masks in steps]

@@ -101,25 +101,26 @@ class Learner:
             return concept, []
         return self._upright(concept, examples)
 
-    def known_as(self, concept: Concept, example: Scene) -> list[str]:
-        """The other concepts that have the same structure, or the same parts in this example."""
+    def likes(self, concept: Concept, example: Scene) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The other concepts of the same structure, and those with its parts in the example."""
         graph, symmetric = self.library.graph_of(concept), self.library.vocabulary.symmetric
-        masks = {frozenset(m.leaves().values()) for m in Search().matches(graph, example)}
-        return [
-            other.name
-            for other in self.library.usable
-            if other.name != concept.name
-            and len(other.leaves) == len(graph.leaves)
-            and (
-                equivalent(graph, other, symmetric)
-                or (
-                    other.edges
-                    and self._is_oriented(other) == self.oriented
-                    and masks
-                    & {frozenset(m.leaves().values()) for m in Search().matches(other, example)}
-                )
-            )
+
+        def masks(one: Graph) -> set[frozenset[Region | None]]:
+            return {frozenset(m.leaves().values()) for m in Search().matches(one, example)}
+
+        own, size = masks(graph), len(graph.leaves)
+        others = [
+            g for g in self.library.usable if g.name != concept.name and len(g.leaves) == size
         ]
+        same = tuple(one.name for one in others if equivalent(graph, one, symmetric))
+        return same, tuple(
+            one.name
+            for one in others
+            if one.name not in same
+            and one.edges
+            and self._is_oriented(one) == self.oriented
+            and own & masks(one)
+        )
 
     def _is_oriented(self, graph: Graph) -> bool:
         return any(

@@ -6,17 +6,18 @@ from itertools import combinations
 import numpy as np
 
 from zeroc import limits
-from zeroc.concepts.concept import Edge
+from zeroc.concepts.concept import Edge, Label
 from zeroc.concepts.graph import Graph, Node
 from zeroc.learn.parts import Found, find_parts
 from zeroc.learn.terms import Terms
 from zeroc.match.boxes import near_pairs, too_many_pairs
-from zeroc.match.energy import Solver
+from zeroc.match.energy import Parser, Solver
 from zeroc.match.match import Match, Part
 from zeroc.match.plan import head
 from zeroc.match.scene import Scene
 from zeroc.packs.manifest import Primitive
-from zeroc.pictures.components import connected_components
+from zeroc.pictures.components import connected_components, label_components, labelled_regions
+from zeroc.pictures.region import Region
 
 
 def parse(scene: Scene, solver: Solver, terms: Terms) -> Match:
@@ -25,9 +26,11 @@ def parse(scene: Scene, solver: Solver, terms: Terms) -> Match:
     Unless it was asked for, a relation that holds at any distance is stated only within an
     object or between parts that stand alone, and one that adds nothing to a junction is left out.
     """
+    relations = [r for r in terms.having(2, "structure") if not r.implies or r.name in terms.named]
+    if isinstance(solver, Parser):
+        return _as_parsed(scene, solver, terms.having(1, "structure"), relations)
     parts = {f"p{i}": part for i, part in enumerate(find_parts(scene, solver, terms))}
     masks = {name: part.mask for name, part in parts.items()}
-    relations = [r for r in terms.having(2, "structure") if not r.implies or r.name in terms.named]
     local = holding(scene, masks, [r for r in relations if r.local])
     joined = joined_pairs(scene, local)
     edges = {
@@ -45,6 +48,19 @@ def parse(scene: Scene, solver: Solver, terms: Terms) -> Match:
     order = {name: index for index, name in enumerate(parts)}
     ranked = sorted(edges.items(), key=lambda e: sorted((order[e[0].first], order[e[0].second])))
     return _placement(scene, parts, ranked)
+
+
+def unexplained(scene: Scene, parsed: Match) -> list[Region]:
+    """What a parse leaves of a grid. Where edges are soft, the objects that it does not touch."""
+    picture = scene.picture
+    held = parsed.region.mask(picture.shape) if parsed.region else np.zeros(picture.shape, bool)
+    if picture.cells.size:
+        return labelled_regions(label_components(picture.cells * ~held, corners=True))
+    shown = [
+        scene.scorer.reading(pack).foreground() for pack in scene.pool.packs if pack.has_gradient
+    ]
+    objects = labelled_regions(label_components(shown[0], corners=True)) if shown else []
+    return [one for one in objects if not held[one.window()][one.crop].any()]
 
 
 def ends(edge: Edge) -> frozenset[str]:
@@ -92,6 +108,19 @@ def holding(
         for i in (energies < 0).nonzero()[0].tolist():
             edges[Edge(names[first[i]], relation.name, names[second[i]])] = float(energies[i])
     return edges
+
+
+def _as_parsed(
+    scene: Scene, parser: Parser, concepts: Sequence[Primitive], relations: Sequence[Primitive]
+) -> Match:
+    found, pairs = parser.parse(scene, [c.name for c in concepts], [r.name for r in relations])
+    masks = scene.masks.numbers(region for region, _ in found)
+    parts = {f"p{i}": Found(int(masks[i]), (Label(name),)) for i, (_, name) in enumerate(found)}
+    energies = (scene.scorer.relation(name, False, masks[[a]], masks[[b]]) for a, name, b in pairs)
+    edges = (Edge(f"p{a}", name, f"p{b}") for a, name, b in pairs)
+    return _placement(
+        scene, parts, [(x, float(e[0])) for x, e in zip(edges, energies, strict=True)]
+    )
 
 
 def _grouped_pairs(

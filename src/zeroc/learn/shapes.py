@@ -24,7 +24,9 @@ def with_shapes(
 
     `keep_plain` leaves a plain object among other parts as it is, for other examples to differ in.
     """
-    pattern = next((one for one in terms.patterned if one.directed == oriented), None)
+    pattern = next(
+        (one for one in terms.patterned if one.implies and one.directed == oriented), None
+    )
     if not pattern or not pattern.implies:
         return list(found)
     parts, regions = list(found), scene.masks.regions

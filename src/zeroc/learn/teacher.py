@@ -20,6 +20,7 @@ class Learned(NamedTuple):
     explained: int | None = None
     """For a rule, the labels that it agrees with."""
     unexplained: tuple[str, ...] = ()
+    resembles: tuple[str, ...] = ()
 
 
 @final
@@ -55,8 +56,8 @@ class Teacher:
         learner = Learner(self.library, self.terms, self.oriented)
         scenes, others = (list(map(_only, some)) for some in (examples, counters))
         concept, warnings = learner.learn(name, scenes, others, [one.box for one in examples])
-        known_as = learner.known_as(concept, scenes[0]) if tell else ()
-        return Learned(concept, tuple(known_as), tuple(warnings))
+        same, similar = learner.likes(concept, scenes[0]) if tell else ((), ())
+        return Learned(concept, same, tuple(warnings), resembles=similar)
 
 
 def _only(example: Example) -> Scene:

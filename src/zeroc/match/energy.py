@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from zeroc.match.scene import Scene
 from zeroc.pictures.region import Region
 
 
+@runtime_checkable
 class Solver(Protocol):
     def find(
         self, graph: Graph, scene: Scene, every: bool, whole: bool, min_score: float | None = None
@@ -27,6 +28,16 @@ class Solver(Protocol):
 
     def label(self, scene: Scene, *regions: Region) -> str:
         """The primitive concept of one mask, or the relation of two, of lowest energy."""
+
+
+@runtime_checkable
+class Parser(Protocol):
+    """A solver that takes all steps of Algorithm 1 by itself."""
+
+    def parse(
+        self, scene: Scene, concepts: Sequence[str], relations: Sequence[str]
+    ) -> tuple[list[tuple[Region, str]], list[tuple[int, str, int]]]:
+        """Masks in reading order, each with its concept, and the relations of their indices."""
 
 
 def place(graph: Graph, scene: Scene, leaves: Mapping[str, Region | None]) -> Match:

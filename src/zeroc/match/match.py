@@ -330,8 +330,7 @@ def _faults(match: Match, prefix: str = "") -> list[str]:
             faults += _faults(part.inner, f"{prefix}{name}.")
     for edge, energy in match.edges:
         if energy > 0 and not {edge.first.split(".")[0], edge.second.split(".")[0]} & missing:
-            named = edge._replace(first=prefix + edge.first, second=prefix + edge.second)
-            faults.append(f"'{named}' does not hold")
+            faults.append(f"'{edge.within(prefix)}' does not hold")
     for clause, tally in zip(match.graph.clauses, match.tallies, strict=False):
         if tally.energy > 0 and not tally.orphaned:
             within = f"in {prefix[:-1]}, " * bool(prefix)

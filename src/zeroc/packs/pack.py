@@ -97,6 +97,10 @@ class Reading(ABC):
         """(pairs,) values of one of the manifest's measures; NaN where a pair has none."""
         raise NotImplementedError(name)
 
+    def foreground(self) -> NDArray[np.bool_]:
+        """(height, width): the cells that its masks range over, in a pack that `has_gradient`."""
+        raise NotImplementedError
+
 
 class Tracing(Reading):
     """A reading that also completes parts from the top down."""

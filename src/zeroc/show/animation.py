@@ -1,6 +1,7 @@
 """A GIF of masks settling."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,8 @@ def save_animation(
     """Write the picture beside one panel per part, from the frames that `Langevin` reports."""
     if not frames:
         raise ZeroCError(f"{picture.source}: nothing to animate: the picture is empty")
-    images = [_draw(picture, frame, step) for step, frame in enumerate(frames)]
+    runs = (enumerate(run) for _, run in groupby(frames, list))  # A parse may have several.
+    images = [_draw(picture, frame, step) for run in runs for step, frame in run]
     durations = [120] * (len(images) - 1) + [2000]
     with replacing(path) as temporary:
         images[0].save(

@@ -11,6 +11,9 @@ from zeroc.show.patch import Patch, around
 
 Result = Matches | Classification | Parse
 
+_NAMED = 3
+"""The unexplained pieces whose boxes fit into a heading."""
+
 
 @final
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class View:
         if isinstance(result, Parse):
             parts, relations = len(result.parts), len(result.relations)
             verdict = f"{counted(parts, 'part')}, {counted(relations, 'relation')}"
+            if rest := result.unexplained:
+                boxes = [",".join(map(str, piece.box or ())) for piece in rest[:_NAMED]]
+                listed = " and ".join(boxes + ["others"] * (len(rest) > _NAMED))
+                verdict += f"; unexplained: {counted(len(rest), 'piece')}, at {listed}"
             return cls(result.picture, verdict, [result] if result.parts else [])
         if isinstance(result, Classification):
             energies = ", ".join(f"{name} {energy:.2f}" for name, energy in result.energies.items())

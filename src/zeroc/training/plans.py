@@ -14,6 +14,7 @@ from zeroc.errors import ZeroCError, suggest
 from zeroc.langevin.device import torch_device
 from zeroc.langevin.loss import LossWeights
 from zeroc.langevin.pack import NETWORKS, SETTINGS
+from zeroc.mistypes import explained
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack
 from zeroc.packs.store import SUFFIX, save_pack
@@ -23,10 +24,13 @@ from zeroc.training.datasets.labelled import Labelled
 from zeroc.training.datasets.load import WORKING_SIZE, Generator, load_examples
 from zeroc.training.loop import History, Run, rank
 from zeroc.training.objects.trainer import train_objects
-from zeroc.training.recipes import recipe
+from zeroc.training.recipes import RECIPES, recipe
 from zeroc.training.scenes.example import Example
 
 _RUN = Run(steps=2000, learning_rate=4e-3, weight_decay=0.05)
+
+Weight = float | tuple[float, float]
+"""Of a term of the loss. A pair is for concepts, then relations."""
 
 
 @final
@@ -36,8 +40,8 @@ class Plan:
 
     symmetric: Collection[str] = ()
     method: str = "supervised"
-    architecture: str = "small"
-    weights: Mapping[str, float] = field(default_factory=dict)
+    architecture: str | None = None
+    weights: Mapping[str, Weight] = field(default_factory=dict)
     steps: int | None = None
     learning_rate: float | None = None
     seed: int = 0
@@ -45,7 +49,20 @@ class Plan:
     scenes: int = 1000
     on_step: Callable[[int, int, dict[str, float]], None] | None = None
 
+    def __post_init__(self) -> None:
+        if self.method not in ("supervised", "contrastive"):
+            raise ZeroCError(f"unknown method {self.method!r}; choose supervised or contrastive")
+        if self.architecture not in (None, *SETTINGS):
+            known = ", ".join(SETTINGS)
+            raise ZeroCError(f"unknown architecture {self.architecture!r}; choose one of {known}")
+
+    @property
+    def is_resnet(self) -> bool:
+        return SETTINGS[self.architecture or "small"]["network"] == "resnet"
+
     def run(self, default: Run, out: Path) -> Run:
+        if self.is_resnet:  # Adam as in A.1 and the authors' code.
+            default = replace(default, learning_rate=1e-4, betas=(0.0, 0.999), weight_decay=0.0)
         torch_device(self.device)
         if out.is_dir() or not out.resolve().parent.is_dir():
             raise ZeroCError(f"{out}: cannot write a pack there")
@@ -67,10 +84,20 @@ class Plan:
             if term not in defaults:
                 known = [name.replace("_", "-") for name in defaults]
                 raise ZeroCError(f"no loss term {written!r}{suggest(written, known)}")
-            chosen[term] = (weight, weight) if isinstance(defaults[term], tuple) else weight
+            values = np.ravel(weight)
+            paired = isinstance(defaults[term], tuple)
+            if len(values) == 2 and not paired:
+                raise ZeroCError(f"the loss term {written!r} takes one weight, not a pair")
+            if values.dtype.kind not in "iuf" or not (
+                len(values) in (1, 2) and np.isfinite(values).all() and values.min() >= 0
+            ):
+                raise ZeroCError(f"the weight of {written!r} must be a number from 0, or a pair")
+            first, last = map(float, values[[0, -1]])
+            chosen[term] = (first, last) if paired else first
         return replace(base, **chosen)
 
 
+@explained
 def train(
     data: str | Path | Sequence[str | Path | Labelled] | Generator,
     out: str | Path,
@@ -81,12 +108,18 @@ def train(
     steps: int | None = None,
     seed: int = 0,
     device: str = "cpu",
+    architecture: str | None = None,
+    loss: Mapping[str, Weight] | None = None,
+    learning_rate: float | None = None,
 ) -> dict[str, float]:
     """Write a pack to `out`, and return each primitive's F1 on held-out pictures.
 
-    `data` is a COCO file, LabelMe files or their folder, a list of `Labelled` pictures, or a
-    function from a NumPy random generator to one, called `scenes` times. `symmetric` names the
-    relations that hold both ways. `method` is "supervised" or "contrastive" (Eq. 4).
+    `data` is a shipped pack's name, a COCO file, LabelMe files or their folder, a list of
+    `Labelled` pictures, or a function from a NumPy random generator to one, called `scenes` times.
+    `symmetric` names the relations that hold both ways. `method` is "supervised" or "contrastive".
+
+    The latter has an `architecture`, and `loss` sets the weights of its terms. It is Eq. 4 and,
+    for the small networks, a supervised term, which `loss={"auxiliary": 0}` leaves out.
 
     >>> def scene(rng):
     ...     grid = np.zeros((6, 6), int)
@@ -97,7 +130,10 @@ def train(
     ...     list(train(scene, Path(folder, "dashes.safetensors"), scenes=10, steps=2))
     ['dash']
     """
-    plan = Plan(symmetric, method, steps=steps, seed=seed, device=device, scenes=scenes)
+    chosen = symmetric, method, architecture, loss or {}, steps, learning_rate
+    plan = Plan(*chosen, seed=seed, device=device, scenes=scenes)
+    if isinstance(data, str) and is_shipped(data):
+        return dict(train_shipped(data, Path(out), plan)[0].validation)
     listed = [data] if isinstance(data, str | Path | Labelled) else data
     source = (
         listed if callable(listed) else [x if isinstance(x, Labelled) else Path(x) for x in listed]
@@ -105,18 +141,23 @@ def train(
     return dict(train_on_data(source, Path(out), plan)[0].validation)
 
 
+def is_shipped(name: str) -> bool:
+    """Whether it names a shipped pack, and no file or folder of labels."""
+    return name in RECIPES and not Path(name).is_file() and not any(Path(name).rglob("*.json"))
+
+
 def train_shipped(name: str, out: Path, plan: Plan) -> tuple[Manifest, History]:
-    """Retrain a shipped pack."""
-    chosen = recipe(name)
-    if (
-        plan.architecture != "small"
-        or plan.symmetric
-        or ((plan.weights or plan.method != "supervised") and not chosen.weights)
-    ):
+    """Retrain a shipped pack. One that is trained by Eq. 4 takes another network or loss."""
+    chosen, options = recipe(name), dict[str, Any]()
+    changed = (
+        plan.weights or plan.method != "supervised" or plan.architecture not in (None, "small")
+    )
+    if plan.symmetric or (changed and not chosen.weights):
         raise ZeroCError(f"{name}: its recipe fixes the method, network and primitives")
+    if chosen.weights:
+        options = {"weights": plan.loss_weights(chosen.weights), "architecture": plan.architecture}
     run = plan.run(chosen.run, out)
-    loss = {"weights": plan.loss_weights(chosen.weights)} if chosen.weights else {}
-    return _finish(*chosen.train(run, **loss), run, out, chosen.half)
+    return _finish(*chosen.train(run, **options), run, out, chosen.half)
 
 
 def train_on_data(
@@ -128,12 +169,8 @@ def train_on_data(
         plan.loss_weights(LossWeights()),
         plan.run(_RUN, out),
     )
-    if plan.method not in ("supervised", "contrastive"):
-        raise ZeroCError(f"unknown method {plan.method!r}; choose supervised or contrastive")
-    settings = {str(name): value for name, value in SETTINGS.items()}.get(plan.architecture)
-    if settings is None:
-        raise ZeroCError(f"unknown architecture {plan.architecture!r}; choose small or paper")
-    if not contrastive and (plan.weights or plan.architecture != "small"):
+    settings = SETTINGS[plan.architecture or "small"]
+    if not contrastive and (plan.weights or plan.architecture not in (None, "small")):
         raise ZeroCError("--loss and --architecture belong to --method contrastive")
     side = NETWORKS[str(settings["network"])].side if contrastive else WORKING_SIZE
     examples, primitives = load_examples(data, plan.symmetric, plan.scenes, plan.seed, side)
@@ -157,17 +194,20 @@ def train_on_data(
     return _finish(*trainer(*_split(examples, plan.seed), manifest, run), run, out)
 
 
-def parse_weights(settings: Sequence[str]) -> dict[str, float]:
-    """Loss weights from "term=weight" strings."""
-    weights = {}
+def parse_weights(settings: Sequence[str]) -> dict[str, Weight]:
+    """Loss weights from "term=weight" and "term=weight,weight" strings."""
+    weights: dict[str, Weight] = {}
     for setting in settings:
         term, _, value = setting.partition("=")
         try:
-            weights[term.strip()] = weight = float(value)
+            numbers = list(map(float, value.split(",")))
         except ValueError:
-            weight = math.nan
-        if not 0 <= weight < math.inf:
-            raise ZeroCError(f"--loss {setting}: write TERM=WEIGHT with a weight from 0, as kl=0")
+            numbers = [math.nan]
+        if len(numbers) > 2 or not all(0 <= one < math.inf for one in numbers):
+            raise ZeroCError(
+                f"--loss {setting}: write TERM=WEIGHT with a weight from 0, as kl=0 or empty=0.1,0"
+            )
+        weights[term.strip()] = (numbers[0], numbers[1]) if numbers[1:] else numbers[0]
     return weights
 
 

@@ -22,7 +22,8 @@ class Recipe:
     half: bool = False
     """Whether the pack is stored with 16-bit weights."""
     weights: LossWeights | None = None
-    """If it trains by Eq. 4, those of its terms. Then `train` takes other `weights` too."""
+    """If it trains by Eq. 4, those of its terms. Then `train` takes other `weights` and an
+    `architecture` too."""
 
 
 RECIPES = {
@@ -32,6 +33,7 @@ RECIPES = {
     "paper-lines": "zeroc.training.contrastive.recipes",
     "paper-shapes": "zeroc.training.contrastive.recipes",
     "paper-3d": "zeroc.training.contrastive.recipes",
+    "paper-clevr": "zeroc.training.contrastive.recipes",
     "eq4-lines": "zeroc.training.contrastive.recipes",
     "eq4-shapes": "zeroc.training.contrastive.recipes",
     "3d-lines": "zeroc.training.strokes",

@@ -30,6 +30,8 @@ from zeroc.bench.baselines.relations import RelationClassifier
 from zeroc.bench.baselines.segmenter import Segmenter
 from zeroc.bench.baselines.statistics import Edges
 from zeroc.bench.suite import Options, Row, accuracy, mean
+from zeroc.concepts.concept import Concept, Edge, Label
+from zeroc.concepts.definition import Definition
 from zeroc.model import Model, load
 from zeroc.training.loop import Run, fit
 from zeroc.training.scenes.hd import HIERARCHICAL, LETTERS, Case
@@ -137,17 +139,18 @@ def _parsing(
     papers: tuple[float, float],
 ) -> Iterator[Row]:
     distances = [
-        hd.graph_distance(
-            model,
-            case.label,
-            [f"p{number}" for number in range(size)],
-            [f"p{a} {relation} p{b}" for (a, b), relation in edges.items()],
-        )
-        for case, (size, edges) in zip(cases, graphs, strict=True)
+        hd.distance(model, case.label, _defined(*graph))
+        for case, graph in zip(cases, graphs, strict=True)
     ]
     same = [distance == 0 for distance in distances]
     yield accuracy("Parsing: isomorphic graph", method, same, seconds, papers[0])
     yield mean("Parsing: edit distance", method, "edits", distances, seconds, papers[1])
+
+
+def _defined(size: int, edges: Edges) -> Definition | None:
+    parts = {f"p{number}": (Label("line"),) for number in range(size)}
+    relations = tuple(Edge(f"p{a}", name, f"p{b}") for (a, b), name in edges.items())
+    return Definition(Concept("parse", parts, relations)) if size else None
 
 
 def _relations(model: Model, label: str) -> list[str]:

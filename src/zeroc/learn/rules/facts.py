@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeroc import limits
-from zeroc.concepts.concept import Concept, Edge, Label
+from zeroc.concepts.concept import AREA, Concept, Edge, Label
 from zeroc.concepts.library import Library
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.learn.shapes import pattern_of
@@ -28,6 +28,7 @@ _UNASKED = 2.5
 _VALUES = 7
 """The values of a measure that are tried, one and a half tolerances apart."""
 _SHAPES = 16
+"""The commonest shapes that are tried, and the commonest areas."""
 
 
 @final
@@ -66,11 +67,12 @@ class Facts:
         """The kinds that are no special case of an earlier one."""
         present = np.asarray(self.members.any(axis=-1))
         composed = {graph.name for graph in terms.composed}
+        stated = self.kinds + _areas(scenes, terms)
         holds = [
             self.members[..., index] if one.name in composed else self._labelled(one)
-            for index, one in enumerate(self.kinds)
+            for index, one in enumerate(stated)
         ]
-        labels = self.kinds + [one._replace(negated=True) for one in self.kinds]
+        labels = stated + [one._replace(negated=True) for one in stated]
         has = np.stack([*holds, *(~one for one in holds)], axis=-1) & present[..., None]
         costs = np.array([word + length(one.name) + _NOT * one.negated for one in labels])
         kept = _telling(has[present], costs)
@@ -171,12 +173,21 @@ def _kinds(
 def _shapes(scenes: Sequence[Scene], terms: Terms, oriented: bool) -> list[Label]:
     """The patterns of cells that most pictures show."""
     seen = Counter[Label]()
-    for one in (one for one in terms.patterned if one.directed == oriented):
+    for one in (one for one in terms.patterned if one.implies and one.directed == oriented):
         for scene in scenes:
             regions = (scene.masks.regions[m] for m in scene.scorer.instances(one.implies or ""))
             small = (region for region in regions if max(region.crop.shape) <= 12)
             seen.update({Label(one.name, pattern=pattern_of(region)): 1 for region in small})
     return [label for label, pictures in seen.most_common(_SHAPES) if pictures > 1]
+
+
+def _areas(scenes: Sequence[Scene], terms: Terms) -> list[Label]:
+    """The areas that most pictures show. They say more of a part, but bring none into a rule."""
+    seen = Counter[int]()
+    for scene in scenes if any(one.name == AREA for one in terms.patterned) else ():
+        things = (mask for kind in scene.pool.anything for mask in scene.scorer.instances(kind))
+        seen.update(sorted({scene.masks.regions[mask].area for mask in things}))
+    return [Label(AREA, pattern=str(area)) for area, _ in seen.most_common(_SHAPES)]
 
 
 def _links(relations: Sequence[Primitive], oriented: bool) -> Iterator[tuple[Edge, float]]:

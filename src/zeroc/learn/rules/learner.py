@@ -186,13 +186,17 @@ class RuleLearner:
         return first
 
     def _add_others(self) -> None:
+        """The objects count too, or boxes round all things of one kind would leave none."""
         facts, pictures, first = self._facts, np.array(self._pictures), np.array(self._first)
         kind = (facts.members[pictures] & first[..., None]).any(axis=1).sum(axis=0).argmax()
+        anything = self.cases[0].scene.pool.anything
+        kinds = [kind, *(i for i, one in enumerate(facts.kinds) if one.name in anything)]
+        others = np.asarray(facts.members[..., kinds].any(axis=-1))
         for scene, picture in dict(
             zip((c.scene for c in self.cases), pictures, strict=True)
         ).items():
             taken = facts.clash[picture, first[pictures == picture].any(axis=0)].any(axis=0)
-            for thing in np.flatnonzero(facts.members[picture, :, kind] & ~taken):
+            for thing in np.flatnonzero(others[picture] & ~taken):
                 self.cases.append(
                     Example(scene, scene.masks.regions[facts.things[picture][thing]].box)
                 )

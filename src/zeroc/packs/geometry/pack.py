@@ -7,6 +7,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
+from zeroc.concepts.concept import AREA
 from zeroc.packs.geometry import lines, shapes
 from zeroc.packs.manifest import Manifest, Primitive
 from zeroc.packs.pack import Completion, Computation, Pack, Reading
@@ -49,6 +50,7 @@ MANIFEST = Manifest(
         _concept("wide", "its box is wider than high", directed=True),
         _pattern("shape", "the cells of a pattern, as in 'shape = .#./###', turned or mirrored"),
         _pattern("upright-shape", "the cells of a pattern, as it is written", directed=True),
+        _concept(AREA, "it has so many cells, as in 'area = 6'", patterned=True),
         _relation("larger", "the first has more cells", transitive=True),
         _relation("same-area", "both have as many cells", symmetric=True),
         _relation("congruent", "equal up to a turn or mirror image", symmetric=True),
@@ -110,6 +112,8 @@ class _Geometry(Computation):
             return _odds([lines.segment(r)[2:4] in ways if r in flawed else None for r in regions])
         if concept == "rect":  # The network knows the thin ones.
             return _odds([region in self._instances(concept) or None for region in regions])
+        if concept == AREA:
+            return _odds([region.area == int(pattern) for region in regions])
         if pattern:
             cells = Region.from_mask(
                 np.array([list(row) for row in pattern.split("/")]) == "#"

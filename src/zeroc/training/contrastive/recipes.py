@@ -1,11 +1,12 @@
-"""The packs of the models `paper`, `paper-3d` and `eq4`."""
+"""The packs of the models `paper`, `paper-3d`, `paper-clevr` and `eq4`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from zeroc.langevin.couplings import Couplings
 from zeroc.langevin.loss import LossWeights
 from zeroc.langevin.pack import SETTINGS
 from zeroc.packs.manifest import Manifest, Primitive
@@ -17,6 +18,23 @@ from zeroc.training.scenes.example import Example
 from zeroc.training.scenes.grids import line_scene
 from zeroc.training.scenes.nests import nest_scene
 from zeroc.training.scenes.shots import small_scene
+from zeroc.training.scenes.stills import small_stills
+
+
+class Corpus(NamedTuple):
+    """The training scenes of one of the paper's tasks (A.9 and A.12)."""
+
+    scenes: Callable[[int], Iterator[Example]]
+    """From a seed, without end."""
+    primitives: tuple[Primitive, ...]
+    architecture: str = "small"
+
+
+def _drawn(draw: Callable[[np.random.Generator], Example], seed: int) -> Iterator[Example]:
+    rng = np.random.default_rng(seed)
+    while True:
+        yield draw(rng)
+
 
 _relation = partial(Primitive, arity=2, symmetric=True)
 
@@ -33,11 +51,11 @@ def _lines(reach: int) -> tuple[Primitive, ...]:
     )
 
 
-_PACKS: dict[str, tuple[Callable[[np.random.Generator], Example], tuple[Primitive, ...]]] = {
-    "lines": (line_scene, _lines(reach=0)),
-    "3d": (small_scene, _lines(reach=2)),
-    "shapes": (
-        nest_scene,
+CORPORA = {
+    "lines": Corpus(partial(_drawn, line_scene), _lines(reach=0)),
+    "3d": Corpus(partial(_drawn, small_scene), _lines(reach=2)),
+    "shapes": Corpus(
+        partial(_drawn, nest_scene),
         (
             Primitive(name="rect", arity=1, description="the outline of a rectangle"),
             Primitive(name="e-shape", arity=1, description="an E, turned or mirrored"),
@@ -45,7 +63,28 @@ _PACKS: dict[str, tuple[Callable[[np.random.Generator], Example], tuple[Primitiv
             _relation(name="non-overlap", description="the boxes share no cell", role="detail"),
         ),
     ),
+    "clevr": Corpus(
+        small_stills,
+        (
+            Primitive(name="object", arity=1, description="one solid"),
+            *(
+                Primitive(name=name, arity=1, description=description, implies="object")
+                for name, description in (
+                    ("red", "a red solid"),
+                    ("cube", "a cube"),
+                    ("large", "of CLEVR's large size"),
+                )
+            ),
+            *(
+                _relation(name=f"same-{trait}", description=f"of one {word}", role="detail")
+                for trait, word in (("color", "colour"), ("shape", "shape"), ("size", "size"))
+            ),
+        ),
+        "solids",
+    ),
 }
+DATASETS = {"hd-letter": "lines", "hd-concept": "shapes", "3d": "3d", "clevr": "clevr"}
+"""The corpora by the paper's names for their tasks."""
 
 
 EQ4 = LossWeights(auxiliary=0, corrupted=(1.0, 1.0))
@@ -56,20 +95,22 @@ false apart. At the paper's weights for them, the energies of `rect` and `e-shap
 """
 
 
-def train_paper_pack(name: str, run: Run, weights: LossWeights) -> tuple[Pack, History]:
-    """Draw the scenes of one of `RECIPES`, and train the small network on them."""
-    draw, primitives = _PACKS[name.partition("-")[2]]
-    rng = np.random.default_rng(run.seed)
-    held_out = [draw(rng) for _ in range(min(500, 10 + run.steps // 10))]
-    examples = [draw(rng) for _ in range(min(30_000, 20 + 4 * run.steps))]
-    kind = examples[0].picture.kind
+def train_paper_pack(
+    name: str, run: Run, weights: LossWeights, architecture: str | None = None
+) -> tuple[Pack, History]:
+    """Draw the scenes of one of `RECIPES`, and train its own network or another on them."""
+    corpus = CORPORA[name.partition("-")[2]]
+    scenes = corpus.scenes(run.seed)
+    held_out = list(islice(scenes, min(500, 10 + run.steps // 10)))
+    examples = list(islice(scenes, min(30_000, 20 + 4 * run.steps)))
+    picture = examples[0].picture
     manifest = Manifest(
         name=name,
-        input=kind,
-        working_size=Couplings.side if kind == "rgb" else None,
+        input=picture.kind,
+        working_size=max(picture.shape) if picture.kind == "rgb" else None,
         architecture="ebm",
-        settings=SETTINGS["small"],
-        primitives=primitives,
+        settings=SETTINGS[architecture or corpus.architecture],
+        primitives=corpus.primitives,
     )
     return train_contrastive(examples, held_out, manifest, run, weights)
 
@@ -80,6 +121,7 @@ RECIPES = {
         ("paper-lines", Run(3200, learning_rate=4e-3), LossWeights()),
         ("paper-shapes", Run(4800, learning_rate=4e-3), LossWeights()),
         ("paper-3d", Run(4000, learning_rate=4e-3), LossWeights()),
+        ("paper-clevr", Run(3200, learning_rate=2.5e-3), LossWeights()),
         ("eq4-lines", Run(14_000, learning_rate=3e-3), EQ4),
         ("eq4-shapes", Run(10_000, learning_rate=3e-3), EQ4),
     )

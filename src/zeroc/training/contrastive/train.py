@@ -16,6 +16,7 @@ from zeroc.langevin.loss import LossWeights, Objective
 from zeroc.langevin.pack import EbmPack, EbmReading
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Pack
+from zeroc.pictures.region import Region
 from zeroc.training.calibrate import Outcomes, calibrated
 from zeroc.training.loop import History, Run, fit
 from zeroc.training.scenes.example import Example
@@ -32,6 +33,8 @@ def train_contrastive(
 
     The manifest's architecture is "ebm", with one of `zeroc.langevin.pack.SETTINGS`.
     """
+    if manifest.settings["network"] == "solids" and manifest.input != "rgb":
+        raise ZeroCError(f"{manifest.name}: the architecture solids reads renders, and no grids")
     training, validation = lessons(examples, manifest), lessons(held_out, manifest)
     for name, scenes in ("training", training), ("held-out", validation):
         if not any(scene.concepts.any() or scene.relations.any() for scene in scenes):
@@ -66,9 +69,15 @@ def lessons(examples: Sequence[Example], manifest: Manifest) -> list[Lesson]:
         for name in (*example.concepts[first], *example.concepts[second])
     }
     unrelated = {primitive.name for primitive in manifest.concepts} - related
+    with torch.device("meta"):
+        network = EbmPack(manifest).network
     found = []
     for example in (example for example in examples if example.regions):
-        cells = Cells(example.picture)
+        picture = example.picture
+        if network.finds_foreground:
+            cells = Cells(picture, Region.union(example.regions).mask(picture.shape))
+        else:
+            cells = network.cells(picture)
         relatable = np.array([unrelated.isdisjoint(names) for names in example.concepts])
         found.append(
             Lesson(cells, cells.masks(example.regions), *example.truth(manifest), relatable)
@@ -81,7 +90,7 @@ def _outcomes(pack: EbmPack, scenes: Sequence[Lesson]) -> tuple[Outcomes, Outcom
     rng = np.random.default_rng(0)
     concepts, relations = [], []
     for scene in scenes:
-        reading = pack.read(scene.cells.picture)
+        reading = EbmReading(pack, scene.cells)
         concepts.append(_concept_outcomes(reading, scene, rng))
         known = np.outer(scene.relatable, scene.relatable) & ~np.eye(len(scene.masks), dtype=bool)
         pairs = rng.permutation(np.argwhere(known))[:64]
