@@ -1,6 +1,8 @@
 import runpy
 from pathlib import Path
 
+import numpy as np
+
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
@@ -33,3 +35,13 @@ def test_new_primitives_compose_into_unseen_shapes(tmp_path):
 
 def test_written_and_learned_concepts_select_objects_in_real_arc_tasks():
     assert list(example("arc_objects")().values()) == [True] * 6
+
+
+def test_the_paper_step_by_step(tmp_path):
+    results = example("paper")(tmp_path)
+    assert len(list(tmp_path.glob("*.png"))) == 5
+    energies = results["energies"]
+    assert energies["a line"] < energies["nothing"] < energies["half of it"]  # Theorem A.1
+    assert results["composing"]["as found"] < 0 < results["composing"]["swapped"]
+    assert len(results["parsing"]["relations"]) == 3
+    assert abs(np.subtract(results["transfer"]["box"], (13, 12, 24, 21))).max() <= 1

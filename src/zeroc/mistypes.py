@@ -18,7 +18,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _ALIKE: dict[Any, type] = {int: Integral, float: Real, Path: os.PathLike}
-_TEXT = str, bytes
 
 
 def explaining_types(kind: type[T]) -> type[T]:
@@ -60,10 +59,13 @@ def _is(value: object, hint: Any) -> bool:
     if not isinstance(origin, type) or hint in (Any, inspect.Parameter.empty):
         return True
     if issubclass(origin, Mapping) and inner:
-        return isinstance(value, Mapping) and all(_is(pair, tuple[inner]) for pair in value.items())  # type: ignore[valid-type]
+        items = value.items() if isinstance(value, Mapping) else None
+        return items is not None and all(all(map(_is, pair, inner)) for pair in items)
     if issubclass(origin, Iterable) and inner:
-        if not isinstance(value, Collection) or isinstance(value, _TEXT):
-            return isinstance(value, Iterable) and (inner == (str,) or not isinstance(value, _TEXT))
+        if isinstance(value, str | bytes):  # Names may be given as "a,b".
+            return isinstance(value, str) and _is(value, inner[0])
+        if not isinstance(value, Collection):
+            return isinstance(value, Iterable)
         if origin is tuple and inner[-1] is not Ellipsis:
             return len(value) == len(inner) and all(map(_is, value, inner))
         return all(_is(one, inner[0]) for one in value)

@@ -173,11 +173,7 @@ class Model:
         [1, 0]
         """
         pictures = (picture for image in images for picture in self._reader(None).each(image))
-        for small, run in groupby(pictures, lambda picture: max(picture.shape) <= _SMALL):
-            while some := list(islice(run, _BATCH if small else 1)):
-                scenes = scenes_together(self._pool, some)[::-1]
-                while scenes:
-                    yield scenes.pop()
+        return _batched(self._pool, pictures)
 
     def detect(
         self,
@@ -621,6 +617,14 @@ class Model:
         learned = name in self._pool.vocabulary.concepts and not self._pool.owner(name)[0].exact
         if learned and not self._pool.fits_layouts:
             raise ZeroCError(f"{name!r} is the name of a primitive or keyword; choose another")
+
+
+def _batched(pool: Pool, pictures: Iterable[Picture]) -> Iterator[Scene]:
+    for small, run in groupby(pictures, lambda picture: max(picture.shape) <= _SMALL):
+        while some := list(islice(run, _BATCH if small else 1)):
+            scenes = scenes_together(pool, some)[::-1]
+            while scenes:
+                yield scenes.pop()
 
 
 @contextmanager

@@ -1,5 +1,7 @@
+from itertools import islice
+
 from zeroc.bench.ablations import ablations
-from zeroc.bench.langevin import langevin, langevin_3d
+from zeroc.bench.langevin import langevin, langevin_3d, langevin_scaling, printed
 from zeroc.bench.suite import Options
 
 
@@ -21,7 +23,20 @@ def test_the_sampler_finds_letters_in_rgb_renders():
 
 
 def test_relations_are_what_tells_the_concepts_apart():
-    rows = ablations(Options(quick=True))
+    rows = list(ablations(Options(quick=True)))
+    assert all(r.high - r.low > 40 for r in rows if r.metric == "accuracy %")  # Of three cases.
     accuracy = {r.method: r.value for r in rows if r.task == "HD-Concept classification"}
     assert accuracy["without relation terms (shipped packs)"] < 50
     assert accuracy["all terms (shipped packs)"] > 50
+
+
+def test_the_printed_noise_drowns_the_gradient():
+    iou = {
+        r.method: r.value for r in printed(Options(quick=True)) if r.task == "HD-Letter detection"
+    }
+    assert iou["Printed, with noise √λ"] < 30 < iou["ZeroC langevin"]
+
+
+def test_the_sampler_finds_a_lone_letter_at_any_size():
+    rows = islice(langevin_scaling(Options(quick=True)), 9)
+    assert [row.value for row in rows if row.task.startswith("An F")] == [100] * 3

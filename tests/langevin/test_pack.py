@@ -70,3 +70,13 @@ def test_the_shipped_pack_proposes_the_lines_of_letters():
         grid = hd.letter_case(rng, label).grid
         assert set(pack.read(Picture.from_grid(grid)).propose()) >= set(geometry.lines(grid))
     assert pack.read(Picture.from_grid(np.zeros((4, 4), int))).propose() == []
+
+
+@pytest.mark.parametrize("printed", [False, True])
+def test_only_the_printed_network_reads_a_mask_on_the_background(printed):
+    pack = untrained(NETWORKS[1] | {"printed": printed})
+    reading = pack.read(Picture.from_grid(np.eye(6, dtype=int)))
+    assert len(reading.cells) == (36 if printed else 6)
+    masks = torch.rand(1, 1, len(reading.cells), requires_grad=True)
+    reading.energy(masks, pack.network.labels(1)[:1]).backward()
+    assert masks.grad.count_nonzero() == len(reading.cells)

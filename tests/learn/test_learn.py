@@ -99,7 +99,9 @@ def test_a_box_picks_the_example(grid_model):
 
 
 def test_it_says_when_the_concept_is_known(grid_model):
-    assert grid_model.learn("eff", F).known_as == ("F",)
+    eff = grid_model.learn("eff", F)  # Unlike F, it says that the arms face each other.
+    assert (eff.known_as, eff.resembles) == ((), ("F",))
+    assert not grid_model.compare(eff, "F").equivalent
     assert grid_model.learn("tee", T).known_as == ()
     assert grid_model.learn("tack", T[::-1]).known_as == ("tee",)
 

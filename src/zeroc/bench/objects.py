@@ -19,6 +19,7 @@ from PIL import Image
 
 from zeroc.bench.suite import Options, Row, accuracy
 from zeroc.errors import ZeroCError
+from zeroc.match.energy import Solver
 from zeroc.model import Model, load
 from zeroc.training.scenes import clevr, kandinsky
 from zeroc.training.scenes.example import Example
@@ -69,14 +70,25 @@ def clevr_case(name: str, rng: np.random.Generator) -> list[Thing]:
             return things
 
 
-def _clevr_concepts(options: Options) -> Iterator[Row]:
+def clevr_pictures(options: Options, rounds: int) -> tuple[list[Any], list[str]]:
+    """Renders of the three concepts in turn, and their names."""
     rng = np.random.default_rng([options.seed, 12])
-    model, names = load("objects", device=options.device), list(_CLEVR)
-    labels = names * (4 if options.quick else 67)
-    pictures = [clevr.render(clevr_case(label, rng), rng).rgb for label in labels]
-    yield _choices("CLEVR concepts: which of three", model, pictures, labels)
+    labels = list(_CLEVR) * (rounds if options.quick else 67)
+    return [clevr.render(clevr_case(label, rng), rng).rgb for label in labels], labels
+
+
+def clevr_at_64(
+    model: Model, pictures: Sequence[Any], labels: Sequence[str], solver: str | Solver
+) -> Row:
     small = [Image.fromarray(rgb).resize((64, 64), Image.Resampling.BILINEAR) for rgb in pictures]
-    yield _choices("CLEVR concepts at 64×64: which of three", model, small, labels, paper=56.0)
+    return _choices("CLEVR concepts at 64×64: which of three", model, small, labels, 56.0, solver)
+
+
+def _clevr_concepts(options: Options) -> Iterator[Row]:
+    model, names = load("objects", device=options.device), list(_CLEVR)
+    pictures, labels = clevr_pictures(options, 4)
+    yield _choices("CLEVR concepts: which of three", model, pictures, labels)
+    yield clevr_at_64(model, pictures, labels, "search")
     # Half the pictures are asked about the concept that they hold, and half about another.
     asked = [names[(index + index % 2) % 3] for index in range(len(labels))]
     cases = [
@@ -160,10 +172,11 @@ def _choices(
     pictures: Sequence[Any],
     labels: Sequence[str],
     paper: float | None = None,
+    solver: str | Solver = "search",
 ) -> Row:
     among, start = sorted(set(labels)), perf_counter()
     hits = [
-        model.classify(picture, among=among).label == label
+        model.classify(picture, among=among, solver=solver).label == label
         for picture, label in zip(pictures, labels, strict=True)
     ]
     return accuracy(task, _METHOD, hits, perf_counter() - start, paper)

@@ -35,11 +35,11 @@ class Printed(Sampler):
     The chain of lowest energy is rounded, and then reported like any other match.
     """
 
-    step_size: float = field(default=100.0, kw_only=True)
+    step_size: float = field(default=30.0, kw_only=True)
     """λ. The paper gives none; this and the next two were chosen on generated letters."""
-    noise: float | None = field(default=0.03, kw_only=True)
+    noise: float | None = field(default=0.1, kw_only=True)
     """The deviation of ε. None makes it √λ, as printed, which drowns the gradient."""
-    overlap: float = field(default=0.02, kw_only=True)
+    overlap: float = field(default=0.04, kw_only=True)
     """λ₁ of Algorithm 1, for each cell."""
     instances: int = field(default=INSTANCES, kw_only=True)
     """Nᵢ of Algorithm 1."""

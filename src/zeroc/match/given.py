@@ -93,7 +93,7 @@ def labelling(scene: Scene, solver: Solver, masks: tuple[Any, ...]) -> Labelling
     known = [p.name for p in scene.pool.primitives.values() if p.arity == len(masks) and p.plain]
     if not known:
         raise ZeroCError(f"model {scene.pool.name} has no label for {len(masks)} masks")
-    regions = list(map(scene.picture.region_of, masks))
+    regions = [scene.picture.region_of(_numbers(one, scene.picture, "a mask")) for one in masks]
     first, *second = (scene.masks.numbers([region]) for region in regions)
     scorer = scene.scorer
     energies = {
@@ -107,14 +107,18 @@ def labelling(scene: Scene, solver: Solver, masks: tuple[Any, ...]) -> Labelling
     )
 
 
-def _checked(mask: Any, picture: Picture, what: str) -> Any:
-    is_tensor = hasattr(mask, "detach")
+def _numbers(mask: Any, picture: Picture, what: str) -> np.ndarray:
     try:
-        values = np.asarray(mask.detach().cpu() if is_tensor else mask)
+        values = np.asarray(mask.detach().cpu() if hasattr(mask, "detach") else mask)
     except (TypeError, ValueError):
         values = np.asarray(None)
     if values.dtype.kind not in "biuf":
         raise ZeroCError(f"{picture.source}: {what} is no array of numbers")
+    return values
+
+
+def _checked(mask: Any, picture: Picture, what: str) -> Any:
+    values = _numbers(mask, picture, what)
     if values.shape != picture.given_shape:
         raise ZeroCError(
             f"{picture.source}: {what} has the shape {values.shape},"
@@ -124,7 +128,7 @@ def _checked(mask: Any, picture: Picture, what: str) -> Any:
         mask = values != 0
     elif not ((values >= 0) & (values <= 1)).all():
         raise ZeroCError(f"{picture.source}: {what} must lie between 0 and 1")
-    elif not is_tensor:
+    elif not hasattr(mask, "detach"):
         mask = values
     return at_centres(mask, picture.row_edges, picture.column_edges)
 

@@ -1,9 +1,11 @@
 """Rules learned from labelled pictures, judged by programs on pictures that they never saw."""
 
+import arckit
 import numpy as np
 import pytest
 from drawing import PLUS, A, E, F, L, T, U, beside, framed, grid
 from penned import FLAG, SQUARE, TRIANGLE, Sheet, ring
+from scipy import ndimage
 
 import zeroc
 from zeroc import ZeroCError, limits
@@ -140,3 +142,28 @@ def test_a_drawing_with_too_many_lines_gets_a_rule_without_them(monkeypatch, tmp
     with pytest.raises(ZeroCError) as refusal:
         model.learn("y", *files[:6], counter_examples=files[6:], using="line,circle")
     assert str(refusal.value).startswith(f"{files[4]}: 8 matches of 'line'")
+
+
+@pytest.mark.parametrize(
+    ("task", "color", "labels"),
+    [("00d62c1b", 4, ["hole"]), ("d2abd087", 2, ["object", "area = 6"])],
+)
+def test_a_selector_of_a_real_arc_task(grid_model, task, color, labels):
+    task = arckit.load_single(task)
+    boxed = [
+        (before, (rows.start, columns.start, rows.stop, columns.stop))
+        for before, after in task.train[:3]
+        for rows, columns in ndimage.find_objects(ndimage.label(after == color)[0])
+    ]
+    grids, boxes = zip(*boxed, strict=True)
+    rule = grid_model.learn("chosen", *grids, box=boxes, rule=True)
+    assert rule.parts == {"it": labels}
+    ((before, after),) = task.test
+    found = zeroc.load().with_concepts(rule.to_toml()).detect("chosen", before, all=True)
+    assert np.array_equal(np.any([match.mask for match in found], 0), after == color)
+
+
+@pytest.mark.parametrize("label", ["area", "area = 0", "area = six", "area = #"])
+def test_an_area_is_a_number(grid_model, label):
+    with pytest.raises(ZeroCError, match="area = 6"):
+        grid_model.with_concepts(f'x.parts.it = "{label}"').check("x")

@@ -69,9 +69,7 @@ def lessons(examples: Sequence[Example], manifest: Manifest) -> list[Lesson]:
         for name in (*example.concepts[first], *example.concepts[second])
     }
     unrelated = {primitive.name for primitive in manifest.concepts} - related
-    with torch.device("meta"):
-        network = EbmPack(manifest).network
-    found = []
+    network, found = EbmPack(manifest).network, []
     for example in (example for example in examples if example.regions):
         picture = example.picture
         if network.finds_foreground:
