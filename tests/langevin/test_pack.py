@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 
+import zeroc
 from zeroc.errors import LimitError
 from zeroc.langevin.cells import Batch, Cells
 from zeroc.langevin.pack import SETTINGS, EbmPack
@@ -80,3 +81,20 @@ def test_only_the_printed_network_reads_a_mask_on_the_background(printed):
     masks = torch.rand(1, 1, len(reading.cells), requires_grad=True)
     reading.energy(masks, pack.network.labels(1)[:1]).backward()
     assert masks.grad.count_nonzero() == len(reading.cells)
+
+
+def test_packs_that_see_other_foregrounds_compose(tmp_path):
+    save_pack(untrained(NETWORKS[0], "rgb"), tmp_path / "p.safetensors")
+    model = zeroc.load("paper-clevr", tmp_path / "p.safetensors")
+    model = model.with_concepts('x.parts = { one = "a", other = "object" }')
+    picture = np.full((24, 24, 3), 100, np.uint8)
+    picture[8:14, 8:14] = 200, 30, 30
+    found = model.detect("x", picture, solver=zeroc.Langevin(4, 16), min_score=0)
+    assert found[0].mask[8:14, 8:14].any()
+
+
+def test_the_shipped_pack_reads_a_real_clevr_picture(request):
+    picture = request.config.rootpath / "examples" / "clevr.jpg"
+    sampled = zeroc.load("paper-clevr").detect("large", picture, solver=zeroc.Langevin(16, 32))[0]
+    known = zeroc.load("objects").detect("large", picture, all=True)
+    assert max(sampled.given.iou(one.given) for one in known) > 0.6

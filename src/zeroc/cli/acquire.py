@@ -184,7 +184,7 @@ def _report(definition: "Definition", target: Path, json: bool) -> None:
             lines.append(f"It is already known as {', '.join(definition.known_as)}.")
         if definition.resembles:
             others = ", ".join(definition.resembles)
-            lines.append(f"It differs from {others}, though the example shows that too.")
+            lines.append(f"The example also fits {others}, but the definitions differ.")
         if (explained := definition.explained) is not None:
             left = definition.unexplained
             total = f"It explains {explained} of {explained + len(left)} labels"

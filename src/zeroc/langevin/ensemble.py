@@ -35,7 +35,7 @@ def anneal(energy: SoftEnergy, chains: int, steps: int, seed: int) -> Iterator[R
     """
     network, device = energy.reading.network, energy.reading.device
     generator = torch.Generator(device).manual_seed(seed)
-    shape = (chains, len(energy.leaves), len(energy.reading.cells))
+    shape = (chains, len(energy.leaves), len(energy.cells))
     masks = torch.zeros(shape, device=device)
     reset = torch.ones(shape[:2], dtype=torch.bool, device=device)
     rounds = max(1, steps // (network.settling_steps * 4 // 3))

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, final
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from zeroc.concepts.graph import Graph
 from zeroc.errors import ZeroCError
+from zeroc.langevin.cells import Cells
 from zeroc.langevin.pack import EbmReading
 from zeroc.match.scene import Scene
 
@@ -73,6 +75,9 @@ class SoftEnergy:
                 grouped[reading, primitive.arity].append(row)
                 weights[index] = 1 / (primitive.scale * reading.network.gap(primitive.arity))
         self.reading = reading
+        agree = all(np.array_equal(one.cells.support, reading.cells.support) for one, _ in grouped)
+        self.cells = reading.cells if agree else Cells.everywhere(scene.picture)
+        """Those that masks must range over, for every network to see its own."""
         device = reading.device
         self._groups = [
             _Group(key[0], *(torch.stack(x).to(device) for x in zip(*rows, strict=True)))
@@ -95,7 +100,7 @@ class SoftEnergy:
         against = torch.where(self._negated, functional.softplus(against), against)
         weights = self._weights * (1 + _LEAD * (1 - progress) * self._relations)
         total = against @ weights + _OVERLAP * progress**2 * self._excess(masks).sum((1, 2)) / 2
-        if self.reading.cells.picture.kind == "grid":
+        if self.cells.picture.kind == "grid":
             return total
         size = masks.detach().sum(2).mean(1).clamp(min=1)
         return total - _SEAM * progress**2 * masks.amax(1).sum(1) / size

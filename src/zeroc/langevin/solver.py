@@ -55,7 +55,7 @@ class Langevin(Sampler):
         check_graph(graph)
         least = threshold(graph, scene, min_score)
         energy = SoftEnergy(graph, scene)
-        cells = energy.reading.cells
+        cells = energy.cells
         candidates(scene).recognise(graph)
         if not len(cells):
             return Outcome([], place(graph, scene, dict.fromkeys(graph.leaves)))
@@ -95,7 +95,7 @@ class Langevin(Sampler):
         for name in concepts:
             graph = instances_of([name], INSTANCES)
             energy = SoftEnergy(graph, scene)
-            if len(energy.reading.cells):
+            if len(energy.cells):
                 rounds = list(anneal(energy, self.chains, self.steps, self.seed))
                 regions += energy.reading.distinct(
                     torch.cat([x.masks.flatten(0, 1) for x in rounds])
@@ -113,7 +113,7 @@ class Langevin(Sampler):
         path = [masks for result in rounds for masks in result.path]
         shown = range(ends[first], ends[last + 1])
         self._report(
-            graph, energy.reading.cells, lambda masks: energy(masks, 1), path, chain, shown
+            graph, energy.cells, lambda masks: energy(masks, 1), path, chain, shown
         )
 
 

@@ -113,7 +113,12 @@ def shipped_models() -> list[str]:
 def shipped_like(manifest: Manifest) -> str:
     """The shipped model that a pack would join: its namesake's, or else one of its kind."""
     fits = {
-        (pack.name == manifest.name, pack.input == manifest.input, model == "paper"): model
+        (
+            pack.name == manifest.name,
+            pack.input == manifest.input,
+            pack.settings.get("network") == manifest.settings.get("network"),
+            model == "paper",
+        ): model
         for model, packs in _shipped_manifests().items()
         for pack in packs
         if pack.architecture == manifest.architecture
