@@ -17,7 +17,7 @@ from zeroc.langevin.solver import Langevin
 from zeroc.match.energy import Solver
 from zeroc.model import Model, load
 
-_PRINTED_CASES = 45
+_PRINTED_CASES = 24
 """Of each set. The printed sampler never stops early, and takes seconds for each."""
 _ENOUGH = 60
 """The steps that A.14 finds enough at any size."""
@@ -75,7 +75,7 @@ def printed(options: Options) -> Iterator[Row]:
 def langevin_scaling(options: Options) -> Iterator[Row]:
     """A.14: how the sampler's time and success change with pixels and objects, at 60 steps."""
     model, solver = load("paper", device=options.device), Langevin(64, _ENOUGH, options.seed)
-    rng, count = np.random.default_rng(options.seed), 1 if options.quick else 20
+    rng, count = np.random.default_rng(options.seed), 1 if options.quick else 10
     layouts = [(f"pixels: {side * side}", side, 1) for side in (16, 32, 64)]
     layouts += [(f"objects: {letters}", 64, letters) for letters in (2, 4, 8)]
     for what, side, letters in layouts:

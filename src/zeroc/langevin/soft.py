@@ -24,9 +24,10 @@ _SURE = 10.0
 """The log-odds against a mask that is empty or takes another's place."""
 _ALLOWED = 0.5
 """The share that costs nothing, so that lines can meet."""
-_SEAM = 0.5
+_SEAM = 1.0
 """Where edges are soft, the reward for a part's worth of pixels that some part holds. A pixel
-between two parts is neither's at even odds, and would be left out of the match."""
+between two parts is neither's at even odds, and would be left out of the match. At 1.5, masks
+spread onto other objects."""
 
 
 class _Term(NamedTuple):
