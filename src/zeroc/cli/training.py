@@ -23,14 +23,14 @@ from zeroc.training.contrastive.recipes import CORPORA, DATASETS
 from zeroc.training.datasets.load import input_files
 from zeroc.training.datasets.write import write_examples
 from zeroc.training.loop import History, rank
-from zeroc.training.plans import Plan, is_shipped, train_on_data, train_shipped
+from zeroc.training.plans import Plan, train_on_data, train_shipped
 from zeroc.training.recipes import RECIPES
 
 
 def report_training(
     data: Sequence[str], out: Path | None, plan: Plan, plot: Path | None, as_json: bool
 ) -> None:
-    shipped = len(data) == 1 and is_shipped(data[0])
+    shipped = len(data) == 1 and data[0] in RECIPES and not Path(data[0]).is_file()
     for name in () if shipped else data:
         if not Path(name).exists():
             hint = suggest(name, RECIPES) or f" ({', '.join(RECIPES)})"

@@ -1,6 +1,7 @@
 """Label-conditioned energy-based models (section 2.2) and their sampler.
 
-Where the sampler and trainer depart from the paper, and why:
+`printed` has Algorithms 1 and 3 as the paper prints them. Where our own sampler (`solver`) and the
+trainer depart from the paper, and why:
 
 - Masks range over the foreground only. No part lies on the background, and steps cost less.
 - The small network samples masks and labels as negatives, but not images, as its features are not
@@ -12,9 +13,10 @@ Where the sampler and trainer depart from the paper, and why:
 - The squared-energy term covers corrupted tuples too. Without it their energies grow without bound.
 - Whole batches are replayed, since chains share their picture's features.
 - The optimiser is that of every pack: AdamW with warm-up, cosine decay and clipped gradients.
+  A.4's network gets the paper's learning rate as its peak.
 - Noise falls on a cosine, steps are clipped, and A.4's network pools by a maximum, all as in the
-  authors' code. Unlike there, nothing rewards covering the foreground: the whole-object term ranks
-  the final masks.
+  authors' code. Covering cells is rewarded only where edges are soft. In a grid, the whole-object
+  term ranks the final masks instead.
 - Chains start from powers of uniform noise and run in rounds (`ensemble`). Each term is divided by
   the gap between its true and false energies, and relations weigh more at first (`soft`).
 - A part that is only negated is drawn to any known concept. The paper has no such part.

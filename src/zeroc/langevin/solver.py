@@ -112,9 +112,7 @@ class Langevin(Sampler):
         ends = np.cumsum([0, *(len(result.path) for result in rounds)]).tolist()
         path = [masks for result in rounds for masks in result.path]
         shown = range(ends[first], ends[last + 1])
-        self._report(
-            graph, energy.cells, lambda masks: energy(masks, 1), path, chain, shown
-        )
+        self._report(graph, energy.cells, lambda masks: energy(masks, 1), path, chain, shown)
 
 
 def _order(found: _Found) -> tuple[bool, float, float]:

@@ -84,13 +84,11 @@ class Plan:
             if term not in defaults:
                 known = [name.replace("_", "-") for name in defaults]
                 raise ZeroCError(f"no loss term {written!r}{suggest(written, known)}")
-            values = np.ravel(weight)
-            paired = isinstance(defaults[term], tuple)
+            values, paired = np.ravel(weight), isinstance(defaults[term], tuple)
             if len(values) == 2 and not paired:
                 raise ZeroCError(f"the loss term {written!r} takes one weight, not a pair")
-            if values.dtype.kind not in "iuf" or not (
-                len(values) in (1, 2) and np.isfinite(values).all() and values.min() >= 0
-            ):
+            are_numbers = values.dtype.kind in "iuf" and len(values) in (1, 2)
+            if not are_numbers or not all(0 <= one < math.inf for one in values):
                 raise ZeroCError(f"the weight of {written!r} must be a number from 0, or a pair")
             first, last = map(float, values[[0, -1]])
             chosen[term] = (first, last) if paired else first
@@ -132,18 +130,13 @@ def train(
     """
     chosen = symmetric, method, architecture, loss or {}, steps, learning_rate
     plan = Plan(*chosen, seed=seed, device=device, scenes=scenes)
-    if isinstance(data, str) and is_shipped(data):
+    if isinstance(data, str) and data in RECIPES and not Path(data).exists():
         return dict(train_shipped(data, Path(out), plan)[0].validation)
     listed = [data] if isinstance(data, str | Path | Labelled) else data
     source = (
         listed if callable(listed) else [x if isinstance(x, Labelled) else Path(x) for x in listed]
     )
     return dict(train_on_data(source, Path(out), plan)[0].validation)
-
-
-def is_shipped(name: str) -> bool:
-    """Whether it names a shipped pack, and no file or folder of labels."""
-    return name in RECIPES and not Path(name).is_file() and not any(Path(name).rglob("*.json"))
 
 
 def train_shipped(name: str, out: Path, plan: Plan) -> tuple[Manifest, History]:
