@@ -7,7 +7,9 @@ from drawing import F
 import zeroc
 
 
-@pytest.mark.parametrize(("name", "solver"), [("grid", "search"), ("paper", "langevin")])
+@pytest.mark.parametrize(
+    ("name", "solver"), [("grid", "search"), ("paper", "langevin"), ("paper", "printed")]
+)
 def test_a_label_is_inferred_from_masks(grid_model, name, solver):
     model, parts = zeroc.load(name), grid_model.detect("F", F)[0].parts
     spine, top, bar = (parts[part].mask for part in ("spine", "top", "bar"))

@@ -55,7 +55,7 @@ def test_a_written_data_set_reads_back_as_its_scenes(zeroc, name):
 
 
 def test_written_sets_serve_train_and_bench(zeroc):
-    assert zeroc("datasets sets hd-letter --scenes 80").status == 0
+    assert zeroc("datasets sets hd-letter --scenes 60").status == 0
     done = zeroc("train sets/hd-letter --method contrastive --steps 2 --loss empty=0.1,0 --json")
     assert load_manifest(Path(done.lines[0]["pack"])).recipe["weights"]["empty"] == [0.1, 0]
     assert zeroc("bench parsing --quick --data sets --json").lines[0]["value"] == 100

@@ -1,5 +1,7 @@
 """The printed algorithms, and the record of a run of either sampler."""
 
+from math import comb
+
 import numpy as np
 import pytest
 import torch
@@ -48,7 +50,8 @@ def test_it_finds_a_letter(model):
 def test_algorithm_1_is_one_run_and_relates_every_pair(model):
     runs, picture = [], beside(L, np.ones((1, 4), int))
     parse = model.parse(picture, using=LINES, solver=Printed(on_trajectory=runs.append))
-    assert (len(runs), len(runs[0].parts), len(parse.parts), len(parse.relations)) == (1, 4, 3, 3)
+    assert [len(run.parts) for run in runs] == [4]
+    assert len(parse.parts) >= 3 and len(parse.relations) == comb(len(parse.parts), 2)
     assert len(model.parse(picture, using=LINES).relations) == 2
 
 

@@ -71,6 +71,11 @@ class Printed(Sampler):
     def candidates(self, scene: Scene, concepts: Sequence[str]) -> list[Region]:
         return [region for region, _ in self.parse(scene, concepts, [])[0]]
 
+    def label(self, scene: Scene, *regions: Region) -> str:
+        """The concept of one mask, or the relation of two, of lowest energy."""
+        known = [one.name for one in scene.pool.primitives.values() if one.arity == len(regions)]
+        return min(known, key=lambda name: _energy(scene, name, *regions))
+
     def parse(
         self, scene: Scene, concepts: Sequence[str], relations: Sequence[str]
     ) -> tuple[list[tuple[Region, str]], list[tuple[int, str, int]]]:
@@ -81,7 +86,9 @@ class Printed(Sampler):
         regions, pairs = [region for region, _ in found], []
         for a, b in combinations(range(len(found)), 2) if relations else ():
             options = [(i, name, j) for name in relations for i, j in ((a, b), (b, a))]
-            pairs.append(max(options, key=lambda option: _output(scene, regions, *option)))
+            pairs.append(
+                min(options, key=lambda x: _energy(scene, x[1], regions[x[0]], regions[x[2]]))
+            )
         return found, pairs
 
     def _sample(self, graph: Graph, scene: Scene, overlap: float) -> dict[str, Region | None]:
@@ -104,7 +111,8 @@ class Printed(Sampler):
         return dict(zip(graph.leaves, map(cells.region, rounded), strict=True))
 
 
-def _output(scene: Scene, regions: Sequence[Region], first: int, name: str, second: int) -> float:
-    """A relation's negated energy, as its network gives it."""
-    outputs = source(scene, name)[0].relations(regions, np.array([[first, second]]))
-    return float(outputs[0, scene.pool.owner(name)[1]])
+def _energy(scene: Scene, name: str, *regions: Region) -> float:
+    """Of one term, as its network gives it."""
+    reading, pair = source(scene, name)[0], np.array([[0, 1]])
+    outputs = reading.relations(regions, pair) if regions[1:] else reading.concepts(regions)
+    return -float(outputs[0, scene.pool.owner(name)[1]])

@@ -14,9 +14,6 @@ from zeroc.concepts.concept import Label
 from zeroc.concepts.graph import Graph, Node
 from zeroc.errors import LimitError, ZeroCError
 from zeroc.langevin.cells import Cells
-from zeroc.langevin.soft import source
-from zeroc.match.scene import Scene
-from zeroc.pictures.region import Region
 
 Frame = dict[str, NDArray[np.float32]]
 """The (height, width) soft mask of each leaf, by its path."""
@@ -70,22 +67,6 @@ class Sampler:
             )
         if not all(one is None or callable(one) for one in (self.on_step, self.on_trajectory)):
             raise ZeroCError("on_step and on_trajectory must be functions")
-
-    def label(self, scene: Scene, *regions: Region) -> str:
-        """The concept of one mask, or the relation of two, by SGLD on the label's embedding."""
-        if len(regions) not in (1, 2):
-            raise ZeroCError(f"a label describes one mask or two, not {len(regions)}")
-        odds = {}
-        for pack in scene.pool.packs:
-            known = pack.manifest.concepts if len(regions) == 1 else pack.manifest.relations
-            if known:
-                reading = source(scene, known[0].name)[0]
-                index = reading.sample_label(regions, self.chains, self.steps, self.seed)
-                output = reading.outputs(reading.cells.masks(regions)[None])[0, index]
-                odds[known[index].name] = known[index].scale * output + known[index].shift
-        if not odds:
-            raise ZeroCError(f"model {scene.pool.name} has no label for {len(regions)} masks")
-        return max(odds, key=lambda name: odds[name])
 
     @property
     def _watched(self) -> bool:

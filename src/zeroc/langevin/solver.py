@@ -9,9 +9,10 @@ import torch
 from numpy.typing import NDArray
 
 from zeroc.concepts.graph import Graph
+from zeroc.errors import ZeroCError
 from zeroc.langevin.ensemble import Round, anneal
 from zeroc.langevin.sampler import INSTANCES, Sampler, check_graph, instances_of
-from zeroc.langevin.soft import SoftEnergy
+from zeroc.langevin.soft import SoftEnergy, source
 from zeroc.match.energy import place
 from zeroc.match.match import Match, Outcome
 from zeroc.match.matchers.matcher import threshold
@@ -103,6 +104,22 @@ class Langevin(Sampler):
                 lowest = int(rounds[-1].cost.argmin())
                 self._report_rounds(graph, energy, rounds, len(rounds) - 1, lowest)
         return list(dict.fromkeys(regions))
+
+    def label(self, scene: Scene, *regions: Region) -> str:
+        """The concept of one mask, or the relation of two, by SGLD on the label's embedding."""
+        if len(regions) not in (1, 2):
+            raise ZeroCError(f"a label describes one mask or two, not {len(regions)}")
+        odds = {}
+        for pack in scene.pool.packs:
+            known = pack.manifest.concepts if len(regions) == 1 else pack.manifest.relations
+            if known:
+                reading = source(scene, known[0].name)[0]
+                index = reading.sample_label(regions, self.chains, self.steps, self.seed)
+                output = reading.outputs(reading.cells.masks(regions)[None])[0, index]
+                odds[known[index].name] = known[index].scale * output + known[index].shift
+        if not odds:
+            raise ZeroCError(f"model {scene.pool.name} has no label for {len(regions)} masks")
+        return max(odds, key=lambda name: odds[name])
 
     def _report_rounds(
         self, graph: Graph, energy: SoftEnergy, rounds: Sequence[Round], last: int, chain: int
