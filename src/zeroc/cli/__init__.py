@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import zeroc
-from zeroc.cli import acquire, develop, discovering, recognise, tally
+from zeroc.cli import acquire, develop, discovering, projects, recognise, tally
 from zeroc.cli.output import GuardedOutput, complain, report_assumptions
 from zeroc.errors import NoTorchError, ZeroCError
 
@@ -33,6 +33,7 @@ for _command in (
     develop.datasets,
     develop.bench,
     develop.serve,
+    projects.project,
 ):
     app.command()(_command)
 

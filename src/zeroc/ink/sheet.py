@@ -19,6 +19,7 @@ _EDGE = 40
 """The least response of Sobel's filter: a step of ten grey levels, above the grain of a scan."""
 _BAND = 4_000_000
 """Pixels that are filtered at once."""
+_USUAL_OCTAVES = 4
 _LARGE = 30_000_000
 """The outlines of a page of so many pixels are kept in the store."""
 _PAPER = 0.85
@@ -78,6 +79,12 @@ class Sheet:
         if number not in self._edges:
             self._edges[number] = _edges(self.octave(number))
         return self._edges[number]
+
+    def prepare(self) -> None:
+        """Find the edges and the outlines, which every search needs."""
+        for number in range(_USUAL_OCTAVES):
+            self.edges(number)
+        _ = self.outlines
 
     @cached_property
     def outlines(self) -> tuple[Anchors, Anchors]:
