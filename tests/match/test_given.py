@@ -38,6 +38,16 @@ def test_the_masks_of_a_match_have_its_energy(grid_model, name, image):
     assert model.energy(name, image, leaves).energy == pytest.approx(match.energy)
 
 
+def test_in_a_drawing_a_mask_stands_for_its_stroke():
+    image, model = np.full((120, 120), 255, np.uint8), zeroc.load("drawing")
+    post, foot = np.zeros((2, 120, 120), bool)
+    post[20:100, 20:23] = foot[97:100, 20:90] = True
+    image[post | foot] = 0
+    assert model.energy("line", image, {"line": post}).energy < 0
+    assert model.energy("line", image, {"line": post.T}).energy > 0
+    assert model.label(image, post, foot) == "perp-edge"
+
+
 def test_wrong_masks_break_their_own_terms(grid_model, masks):
     def broken(**changed):
         terms = grid_model.energy("F", PICTURE, masks | changed).terms

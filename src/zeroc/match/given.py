@@ -18,12 +18,14 @@ from zeroc.pictures.picture import Picture, at_centres
 from zeroc.pictures.region import Region
 
 PIECE = "it is no whole object"
+_SAME = 0.5
+"""The IoU from which a mask is a stroke. It cannot then be two that lie apart."""
 
 
 @final
 @dataclass(frozen=True)
 class Energies:
-    """The terms of Eq. 3. Each is a float, or a tensor if the masks were. Lower is better."""
+    """The terms of Eq. 3. Each is a float, or a tensor if a mask needs a gradient."""
 
     parts: Mapping[str, Any]
     """By its dotted path, the sum of each part's concepts."""
@@ -47,7 +49,7 @@ class Energies:
 
 
 def checked_masks(graph: Graph, picture: Picture, masks: Mapping[str, Any]) -> dict[str, Any]:
-    """Each leaf's mask at working size: an array from 0 to 1, or a tensor of floats as it came."""
+    """Each leaf's mask at working size: an array from 0 to 1, or a tensor that needs a gradient."""
     inner = [node for _, one in graph.walk() for node in one.nodes.values()]
     if graph.alternatives or graph.rivals or graph.figure or any(node.sealed for node in inner):
         raise ZeroCError(
@@ -73,7 +75,10 @@ def is_soft(mask: Any) -> bool:
 def hard_energies(graph: Graph, scene: Scene, masks: Mapping[str, Any]) -> Energies:
     """What a match with these checked masks would report."""
     candidates(scene).recognise(graph)
-    regions = {k: Region.from_mask(mask > 0) if mask.any() else None for k, mask in masks.items()}
+    regions = {
+        k: _traced(scene, Region.from_mask(mask > 0)) if mask.any() else None
+        for k, mask in masks.items()
+    }
     match = place(graph, scene, regions)
     parts, relations, others = (dict[str, float]() for _ in range(3))
     for prefix, one in _levels(match, ""):
@@ -93,7 +98,10 @@ def labelling(scene: Scene, solver: Solver, masks: tuple[Any, ...]) -> Labelling
     known = [p.name for p in scene.pool.primitives.values() if p.arity == len(masks) and p.plain]
     if not known:
         raise ZeroCError(f"model {scene.pool.name} has no label for {len(masks)} masks")
-    regions = [scene.picture.region_of(_numbers(one, scene.picture, "a mask")) for one in masks]
+    regions = [
+        _traced(scene, scene.picture.region_of(_numbers(one, scene.picture, "a mask")))
+        for one in masks
+    ]
     first, *second = (scene.masks.numbers([region]) for region in regions)
     scorer = scene.scorer
     energies = {
@@ -105,6 +113,15 @@ def labelling(scene: Scene, solver: Solver, masks: tuple[Any, ...]) -> Labelling
     return Labelling.of(
         solver.label(scene, *regions), {k: float(e[0]) for k, e in energies.items()}
     )
+
+
+def _traced(scene: Scene, region: Region) -> Region:
+    """A drawing's primitives judge strokes, so there a mask stands for the one that it covers."""
+    if not scene.pool.fits_layouts:
+        return region
+    strokes = scene.scorer.proposals(scene.pool.vocabulary.concepts[0])
+    best = max((scene.masks.regions[one] for one in strokes), key=region.iou, default=region)
+    return best if region.iou(best) >= _SAME else region
 
 
 def _numbers(mask: Any, picture: Picture, what: str) -> np.ndarray:
@@ -128,7 +145,7 @@ def _checked(mask: Any, picture: Picture, what: str) -> Any:
         mask = values != 0
     elif not ((values >= 0) & (values <= 1)).all():
         raise ZeroCError(f"{picture.source}: {what} must lie between 0 and 1")
-    elif not hasattr(mask, "detach"):
+    elif not getattr(mask, "requires_grad", False):
         mask = values
     return at_centres(mask, picture.row_edges, picture.column_edges)
 
