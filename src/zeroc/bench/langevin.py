@@ -17,7 +17,7 @@ from zeroc.langevin.solver import Langevin
 from zeroc.match.energy import Solver
 from zeroc.model import Model, load
 
-_PRINTED_CASES = 24
+_PRINTED_CASES = 48
 """Of each set. The printed sampler never stops early, and takes seconds for each."""
 _ENOUGH = 60
 """The steps that A.14 finds enough at any size."""
