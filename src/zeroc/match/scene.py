@@ -25,6 +25,8 @@ if TYPE_CHECKING:  # A grid is answered without OpenCV.
     from zeroc.words.lettering import Lettering
     from zeroc.words.lines import Line
 
+_CORNER = 32
+
 
 @final
 class Scene:
@@ -93,9 +95,12 @@ class Scene:
         """Read a page now, so that the first search need not wait, or `fully` the first lesson."""
         if self.pool.fits_layouts:
             self.sheet.prepare()
-        for pack in self.pool.packs:
-            if pack.reads_pages and fully:
-                self.scorer.reading(pack)
+        if (
+            self.pool.fits_layouts and fully
+        ):  # These load the page's paths and words, and the loops.
+            height, width = self.picture.shape
+            self.tracing.trace((0, 0, min(height, _CORNER), min(width, _CORNER)))
+            self.lettering.written(0, 0)
 
     @cached_property
     def wholes(self) -> Wholes:

@@ -65,12 +65,9 @@ class Ledger:
         self._results[key] = result
 
     def plan(self, project: Stored, shown: str | None = None) -> Plan:
-        """The page that is `shown` comes first, and is read so that a lesson need not wait."""
+        """The `shown` page is searched first, and then read so that a lesson need not wait."""
         plan = Plan(project)
-        for page in (page for page in project.pages if page.source == shown):
-            self._read(plan, page, True)
-        reading, symbols = len(plan.due), self._symbols(plan)
-        teaching, pages = len(plan.due), [*project.pages, *project.earlier]
+        symbols, pages = self._symbols(plan), [*project.pages, *project.earlier]
         for name in project.sought:
             if name not in symbols:
                 plan.waiting |= {page.source for page in pages}
@@ -81,14 +78,16 @@ class Ledger:
                 self._search(plan, plan.searches, listed, own)
                 if plain != own:
                     self._search(plan, plan.untaught, listed, plain)
-        for page in () if project.sought else project.pages[:_READ_AHEAD]:
+        order = {page.source: index for index, page in enumerate(pages)} | {shown: -1}
+        plan.due.sort(key=lambda step: order[step.page.source] if isinstance(step, Search) else -2)
+        searches = len(plan.due)
+        for page in (page for page in project.pages if page.source == shown):
+            self._read(plan, page, True)
+        if project.tasks:  # A lesson comes next, and changes what is sought.
+            del plan.due[:searches]
+        for page in () if project.sought or project.tasks else project.pages[:_READ_AHEAD]:
             if page.source != shown:
                 self._read(plan, page, False)
-        order = {page.source: index for index, page in enumerate(pages)} | {shown: -1}
-        searches = [step for step in plan.due[teaching:] if isinstance(step, Search)]
-        plan.due[teaching:] = sorted(searches, key=lambda step: order[step.page.source])
-        if project.tasks:  # A lesson comes next, and changes what is sought.
-            del plan.due[reading:]
         while len(self._results) > len(plan.results) + _SPARE:
             self._results.popitem(last=False)
         return plan
@@ -103,7 +102,7 @@ class Ledger:
 
     def _read(self, plan: Plan, page: Page, fully: bool) -> None:
         if found := self._result(plan, Search(page, fully=fully)):
-            plan.readings[page.source] = found
+            plan.readings.setdefault(page.source, found)
 
     def _symbols(self, plan: Plan) -> dict[str, tuple[Sought, Sought]]:
         """Each symbol whose teaching is done: with what its verdicts taught it, and without."""
@@ -135,8 +134,8 @@ class Ledger:
                 step = Search(page, symbol, plan.project.solver, settled)
                 if found := self._result(plan, step):
                     into.setdefault(page.source, {})[symbol.name] = step
-                    if found.finds and not plan.readings.get(page.source, Found()).finds:
-                        plan.readings[page.source] = found
+                    if found.finds:
+                        plan.readings.setdefault(page.source, found)
                 else:
                     plan.waiting.add(page.source)
                 yield found

@@ -120,7 +120,8 @@ def learn(setup: Setup, body: schemas.LearnRequest) -> bytes:
     )
     learned = definitions(definition.to_toml())[0]
     return to_json(
-        learned.model_dump() | {"known_as": definition.known_as, "warnings": definition.warnings}
+        learned.model_dump()
+        | {key: getattr(definition, key) for key in ("known_as", "resembles", "warnings")}
     )
 
 

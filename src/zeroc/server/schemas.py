@@ -97,6 +97,8 @@ class Learned(Definition):
     known_as: list[str]
     """The concepts that already describe the example in the same way."""
     warnings: list[str] = []
+    resembles: list[str] = []
+    """Further concepts that the example fits."""
 
 
 class Definitions(Schema):

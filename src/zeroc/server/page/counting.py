@@ -4,6 +4,7 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import final
 
 from anyio import to_thread
@@ -101,9 +102,9 @@ def count_routes(workers: Workers) -> APIRouter:
         """Do some of the steps that are due, and say whether there were any."""
         due = (await to_thread.run_sync(desks.plan, body)).due
         # A teaching or the shown page's reading goes alone, so that it is not given up with others.
-        is_alone = not (due and isinstance(due[0], Search) and not due[0].fully)
+        batch = list(takewhile(lambda one: isinstance(one, Search) and not one.fully, due[:_BATCH]))
         if due:
-            await perform(body, due[: 1 if is_alone else _BATCH], request)
+            await perform(body, batch or due[:1], request)
         return bool(due)
 
     @router.post("/rulings")

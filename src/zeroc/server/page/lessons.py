@@ -35,7 +35,9 @@ def learn(workshop: Workshop, body: schemas.Lesson) -> bytes:
         own = model.detect(body.name, scene, all=True)
     place = next((place_of(m, sheet.shown) for m in own if m.box and lies_at(m.box, box)), None)
     answer = {"definition": _written(learned), "place": place, "label": label}
-    return to_json(answer | {"known_as": learned.known_as, "warnings": learned.warnings})
+    return to_json(
+        answer | {"alike": learned.known_as + learned.resembles, "warnings": learned.warnings}
+    )
 
 
 def _text_at(scene: Scene, at: tuple[float, float], box: Box) -> str:

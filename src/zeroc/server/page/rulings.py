@@ -17,7 +17,7 @@ from zeroc.match.boxes import lying_pairs
 from zeroc.match.match import Match
 from zeroc.projects.ledger import Plan
 from zeroc.projects.revisions import differences
-from zeroc.projects.steps import Search
+from zeroc.projects.steps import Found, Search
 from zeroc.projects.tally import failures, takeoff_of
 from zeroc.server.page import schemas
 from zeroc.server.page.searching import candidates
@@ -33,7 +33,8 @@ def rulings(plan: Plan, body: schemas.Question) -> bytes:
     groups = {id(m): n for n, group in enumerate(counts.variants) for _, m in group.places}
     firsts = {id(group.places[0][1]) for group in counts.variants}
     added, removed = _since_earlier(plan, ruled)
-    pages = {}
+    found = (one for one in plan.results.values() if isinstance(one, Found))
+    pages, notes = {}, {one.finds.source: one.notes for one in found if one.finds and one.notes}
     for page in project.pages:
         source, spot, own = page.source, body.spot, ruled.get(page.source, [])
         boxed = spot and spot.source == source and ruling_at(own, spot.concept, spot.box)
@@ -51,7 +52,7 @@ def rulings(plan: Plan, body: schemas.Question) -> bytes:
             "waiting": source in plan.waiting,
             "error": reading and reading.error,
             "errors": failures(plan, source),
-            "notes": reading.notes if reading else (),
+            "notes": notes.get(source, ()),
         }
     layers = (*plan.searches.values(), *plan.untaught.values())
     keys = (step.key for layer in layers for step in layer.values())

@@ -62,7 +62,7 @@ const sentences = (lines) => lines.map((line) => ` ${inPageWords(line)}.`).join(
 
 async function learn({ name, lesson, example, anew, labelAt }, texts, signal) {
   const body = { name, texts, example: lesson.example, oriented: lesson.oriented, for_model: lesson.forModel, label: lesson.label, label_at: labelAt };
-  const { definition, place, label, known_as: alike, warnings } = await call("page/learn", body, { signal });
+  const { definition, place, label, alike, warnings } = await call("page/learn", body, { signal });
   return () => {
     put(definition, { example });
     set({ lessons: { ...state.lessons, [name]: { ...lesson, place, label, source: definition.source } }, drafts: without(state.drafts, name) });

@@ -9,7 +9,7 @@ export const at = (table, scope) => scope.reduce((inner, key) => inner?.[key], t
 export const isChoice = (table) => Boolean(table.any) && !table.parts && !table.relations;
 
 export const labelsOf = (table, part) => [table.parts[part]].flat().map((text) => {
-  const [, not, name, pattern] = text.match(/^(not )?(.*?)(?: = ([#./]+))?$/s);
+  const [, not, name, pattern] = text.match(/^(not )?(.*?)(?: = (.+))?$/s);
   return { negated: Boolean(not), name, pattern };
 });
 

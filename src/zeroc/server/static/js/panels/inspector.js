@@ -28,13 +28,13 @@ function partControls(part) {
   };
   const rows = labels.map(({ name, negated, pattern }, index) => {
     const put = (changes) => relabel((all) => all.with(index, { ...all[index], ...changes }));
-    const become = (other) => put({ name: other, pattern: named(primitives(1), other)?.patterned ? pattern ?? "#" : undefined });
+    const become = (other) => put({ name: other, pattern: named(primitives(1), other)?.patterned ? { area: "6", word: "A" }[other] ?? "#" : undefined });
     const further = { name: conceptNames().find((one) => !named(labels, one)) };
     return h("div", { class: "row ends" },
       quiet(index ? "and" : "is"),
       check("not", negated, (not) => put({ negated: not }), { "aria-label": `Negate concept ${index + 1}` }),
       select(`Concept ${index + 1} of the part`, conceptNames(), name, become),
-      pattern && field("Pattern", pattern, (text) => put({ pattern: text }), { title: "Rows of # and ., with / between them" }),
+      pattern && field("Pattern", pattern, (text) => put({ pattern: text }), { title: "A number, a word, or rows of # and . with / between them" }),
       labels.length > 1 && button("×", () => relabel((all) => all.toSpliced(index, 1)), { "aria-label": `Drop ${name}` }),
       index === labels.length - 1 && button("and…", () => relabel((all) => [...all, further])));
   });
