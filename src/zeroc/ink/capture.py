@@ -4,7 +4,6 @@ from typing import final
 
 import cv2
 import numpy as np
-from skimage.morphology import reconstruction
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
 from zeroc.ink.order import Order, drawing_order
@@ -18,6 +17,7 @@ from zeroc.ink.planes import (
     dilated,
     drawn,
     enclosed,
+    hollows,
     hull,
     reached,
     rim,
@@ -174,9 +174,7 @@ class Capture:
 
     def _eyelets(self, pen: float) -> Mask:
         """The walls of small holes. A wire would seem to run on along them, past the hole."""
-        darkness = self.darkness.clip(max=1)
-        seed = np.where(rim(darkness.shape), darkness, 1)
-        holes = reconstruction(seed, darkness, "erosion") - darkness > _HOLLOW
+        darkness, holes = self.darkness, hollows(self.darkness) > _HOLLOW
         _, labels, stats, _ = cv2.connectedComponentsWithStats(holes.view(np.uint8))
         sides = stats[:, 2:4]
         is_small = (sides.max(axis=1) < _EYELET * pen) & (

@@ -19,6 +19,7 @@ from zeroc.ink.planes import (
     dilated,
     drawn,
     enclosed,
+    hollows,
     hull,
     reached,
     rim,
@@ -47,6 +48,9 @@ _WIRED, _BESIDE = 0.3, 0.5
 """What a lead counts in a symbol that is not plain, and extra ink that only touches the symbol."""
 BORROWED = 0.75
 """A place that has this share of its ink on long straight strokes is an accident of them."""
+_BLURRED, _CLOSED = 5, (0.22, 0.5)
+"""A ring of fewer pens across may show no paper. A place whose middle is so much darker, beside its
+wall, has that much extra ink."""
 _LEANS = 0.12
 """The share of a symbol's ink that lies on a stroke which it touches."""
 _BUSY = 0.1
@@ -249,6 +253,7 @@ class Standard:
             )
         weights = np.where(self.hull, 1, _BESIDE)
         excess, marked = (self._length(one, weights, self.pen) for one in (extra, extra | struck))
+        excess, marked = (one + self._is_closed(seen) * _CLOSED[1] for one in (excess, marked))
         cosines = self._cosines(seen)
         bare = shares * (1 - 0.8 * dilated(other, slack + 1).ravel()[self._edges])
         return Difference(
@@ -279,11 +284,31 @@ class Standard:
         return np.asarray(solid | reached(rest & ~trailing, near) & self.inside), False
 
     @cached_property
+    def leads(self) -> int:
+        return components(dilated(self.ridge & (self.roles == LEAD), 1))[0] - 1
+
+    @cached_property
     def stands_free(self) -> bool:
         """Whether its example had ink round it, and yet leaned on none."""
         around = np.isin(self.roles, (FOREIGN, LEAD)) & self.ridge
         touched = dilated(around & (self.roles == FOREIGN), 1 + self.pen / 2)[self.core]
         return bool(around.any() and touched.sum() < 2 * _LEANS * len(touched))
+
+    def _is_closed(self, seen: Patch) -> bool:
+        """Whether a ring that blur has all but filled is a dot there."""
+        if not self._eye.any():
+            return False
+        wall = dilated(self._eye, self.pen) & ~dilated(self._eye, 1) & self.hull
+        own, theirs = (one[wall].mean() - one[self._eye].mean() for one in (self.darkness, seen))
+        return bool(theirs < own - _CLOSED[0])
+
+    @cached_property
+    def _eye(self) -> Mask:
+        """The middle of such a ring."""
+        if not self.is_plain or self._holes.any() or self.size > _BLURRED * self.pen:
+            return np.zeros(self.hull.shape, bool)
+        depths = hollows(self.darkness) * self.hull
+        return np.asarray(depths > max(0.1, 0.6 * depths.max()))
 
     @cached_property
     def _holes(self) -> Mask:

@@ -193,3 +193,12 @@ def convex(points: np.ndarray) -> Points:
 def enclosed(paper: Mask) -> Mask:
     """The paper that ink cuts off from the rim."""
     return paper & ~reached(paper, rim(paper.shape))
+
+
+def hollows(darkness: Patch) -> Patch:
+    """How much paler each pixel is than the lowest point of the ink that encloses it."""
+    from skimage.morphology import reconstruction  # It is slow to import.
+
+    darkness = darkness.clip(max=1)
+    seed = np.where(rim(darkness.shape), darkness, 1)
+    return np.asarray(reconstruction(seed, darkness, "erosion") - darkness)

@@ -27,6 +27,8 @@ _PALER = 0.5
 """A plain outline of this share of its copies' contrast is a cell of a ruled grid, or the like."""
 _RESIZED = 0.17
 """The logarithm of a size that is another."""
+_BLUR = 2.0
+"""The pixels by which a scan may change a size."""
 _HUED = 0.3
 """The distance between two hues that are not the same."""
 
@@ -121,7 +123,9 @@ def _traits(
         )
         usual = _usual(sizes[close])
         if usual is not None:
-            traits[sizes > usual + _RESIZED], traits[sizes < usual - _RESIZED] = "larger", "smaller"
+            blur = 0 if sightings[0].plotted else _BLUR / (standard.size * pattern.pixel)
+            off = max(_RESIZED, blur)
+            traits[sizes > usual + off], traits[sizes < usual - off] = "larger", "smaller"
     stretches = np.array([stretch_of(one) for one in sightings])
     if close.sum() > 1:
         for sign, trait in ((1, "wider"), (-1, "narrower")):

@@ -34,7 +34,8 @@ _READINGS, _PAGE = 150, 8_000_000
 _EXACT = 0.985
 """A place of this likeness is no letter, even in a row of others."""
 _LOOP = 32
-"""In a scan, whose wires may have gaps, only a symbol of fewer pixels is taken for a letter."""
+"""In a scan, whose wires may have gaps, only a symbol of fewer pixels and of one lead at most is
+taken for a letter."""
 _WORTH_READING = 0.85, 0.3
 """The words are read at a place that has this likeness, and lacks no more than this."""
 
@@ -86,9 +87,10 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
-        is_small = one.plotted or one.pattern.standard.size * scale_of(one.pose) < _LOOP
-        if is_small and one.pattern.standard.is_plain and one.likeness < _EXACT:
-            one.is_letter = is_letter(scene.sheet, one.pattern.standard, one.pose)
+        standard = one.pattern.standard
+        may_be = one.plotted or (standard.size * scale_of(one.pose) < _LOOP and standard.leads < 2)
+        if may_be and standard.is_plain and one.likeness < _EXACT:
+            one.is_letter = is_letter(scene.sheet, standard, one.pose)
         is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)
         if (figure.words or one.pattern.ink.captions) and is_likely and is_worth_reading(one):
             around = Surroundings(scene.lettering, one)
