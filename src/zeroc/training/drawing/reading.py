@@ -42,9 +42,8 @@ class ReaderObjective(nn.Module):
             windows.append(np.rot90(window, rng.choice([0, 0, 1, 2, 3]), (1, 2)))
         batch = self.reader.take(np.stack(windows))
         gain = torch.empty(_BATCH, 1, 1, 1, device=batch.device).uniform_(0.8, 1.2)
-        with torch.autocast("cpu", enabled=torch.backends.cpu.get_cpu_capability() == "AVX512"):
-            odds = self.reader.logits((batch[:, :1].float() - _ZERO) * (gain / _UNIT))
-        odds = odds.float().contiguous().chunk(4, 1)
+        odds = self.reader.logits((batch[:, :1].float() - _ZERO) * (gain / _UNIT))
+        odds = odds.contiguous().chunk(4, 1)
         ink, ridge, text, fill = (functional.pixel_unshuffle(batch[:, 1:], 2) / 255).chunk(4, 1)
         loss = functional.binary_cross_entropy_with_logits
         # Whether ink is text matters along the middle of its strokes.
