@@ -19,6 +19,9 @@ layout, as a dot may be; or is one of those parts."""
 SHADES = 16
 """Levels of darkness that are kept."""
 
+MARKS = 256
+"""The places round a border at which a mark may stand."""
+
 Color = tuple[int, int, int]
 
 
@@ -34,6 +37,17 @@ class Caption(NamedTuple):
     """In degrees anticlockwise."""
 
 
+class Border(NamedTuple):
+    """The rectangle that is drawn round a sheet."""
+
+    size: tuple[int, int]
+    """Its short and its long side."""
+    turn: float
+    """Of its long side, in degrees anticlockwise."""
+    marks: str
+    """A hexadecimal digit for each place: how much of a tick, letter or rule stands within it."""
+
+
 @final
 @dataclass(frozen=True)
 class Ink:
@@ -44,6 +58,8 @@ class Ink:
     color: Color = (0, 0, 0)
     captions: tuple[Caption, ...] = ()
     """The words in the box. Between kinds with the same ink, they decide."""
+    border: Border | None = None
+    """That of the example's sheet, if it has one."""
 
     @staticmethod
     def packed(darkness: NDArray[np.float32], roles: NDArray[np.uint8]) -> bytes:

@@ -11,7 +11,7 @@ from typing import Any
 from zeroc import limits
 from zeroc.concepts.concept import AREA, WORD, Concept, Count, Edge, Label
 from zeroc.concepts.figure import UNFRAMED, Figure, Stroke
-from zeroc.concepts.ink import Caption, Ink
+from zeroc.concepts.ink import MARKS, Border, Caption, Ink
 from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.files import decode, read_bytes
@@ -234,27 +234,32 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
 
 
 def _ink(table: Any, where: Where) -> Ink:
-    fields = (
-        _fields(table, ("png", "box", "color", "captions"), where)
-        if isinstance(table, dict)
-        else {}
-    )
+    known = "png", "box", "color", "captions", "border"
+    fields = _fields(table, known, where) if isinstance(table, dict) else {}
     top, left, bottom, right = _numbers(fields, "box", 4, where)
     color = str(fields.get("color", "#000000"))
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", color):
         raise (where / "color").error(f"the colour must read #rrggbb, not {color!r}")
     red, green, blue = bytes.fromhex(color[1:])
     captions = tuple(_caption(*entry) for entry in _listed("captions", fields, where))
+    border = _border(fields["border"], where / "border") if "border" in fields else None
     try:
-        ink = Ink(
-            b64decode(fields["png"]), (top, left, bottom, right), (red, green, blue), captions
-        )
+        box = top, left, bottom, right
+        ink = Ink(b64decode(fields["png"]), box, (red, green, blue), captions, border)
         ink.check()
     except (KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
         raise where.error(
             "the ink is damaged; delete its lines, or learn the symbol again"
         ) from error
     return ink
+
+
+def _border(table: Any, where: Where) -> Border:
+    fields = _fields(table, Border._fields, where) if isinstance(table, dict) else {}
+    short, long = map(round, _numbers(fields, "size", 2, where, 1))
+    if not re.fullmatch(f"[0-9a-fA-F]{{{MARKS}}}", marks := str(fields.get("marks"))):
+        raise where.error("the border is damaged; delete its line")
+    return Border((short, long), _number(fields.get("turn", 0), "turn", where / "turn"), marks)
 
 
 def _caption(table: Any, where: Where) -> Caption:

@@ -97,6 +97,9 @@ def _learned(figure: Figure) -> Iterator[str]:
             yield f"ink.captions = [{', '.join(map(_caption, ink.captions))}]"
         if any(ink.color):
             yield f'ink.color = "#{bytes(ink.color).hex()}"'
+        if ink.border:
+            size, turn, marks = ink.border
+            yield f'ink.border = {{ size = {list(size)}, turn = {turn}, marks = "{marks}" }}'
         yield f"ink.box = {_numbers(ink.box)}"
         yield f'ink.png = "{b64encode(ink.png).decode()}"'
 

@@ -24,6 +24,7 @@ from zeroc.ink.planes import (
     scaling,
     similarity,
     straight_runs,
+    warped,
 )
 from zeroc.ink.sheet import Sheet
 from zeroc.pictures.region import Box
@@ -48,6 +49,8 @@ _AXIS = 0.2
 """The one stroke that crosses a box is a wire if it passes this near to the symbol's middle."""
 _ASIDE = 0.45
 """A lead points to within this share of the symbol's size from its middle."""
+_STRAYS = 0.2
+"""How far the middle of a wire may be from its line, in pens."""
 _STUB = 0.25
 """A free end is a lead if it is longer than this share of the symbol."""
 _EYELET, _HOLLOW, _FEW = 2.5, 0.15, 4
@@ -109,6 +112,7 @@ class Capture:
         beyond = min(self.margin - 1, round(max(3 * self.zoom, 0.06 * side)))
         least = beyond + 0.04 * side + pen
         runs = straight_runs(self.darkness, ink, self.margin - beyond, least)
+        runs = [one if one.crosses else _to_its_end(one, self.darkness, pen) for one in runs]
         entering = drawn(runs, ink.shape, max(1, pen / 2)) & ~self._eyelets(pen)
         roles = np.full(ink.shape, FOREIGN, np.uint8)
         if (island := self._island(pen)).any():
@@ -232,8 +236,24 @@ def _wired(darkness: Patch, roles: np.ndarray) -> Patch:
 
 
 def _abreast(runs: list[Run], pen: float) -> bool:
-    """Whether they are all of one stroke."""
-    return all(runs[0].aside(one.start) < 2 * pen + 2 for one in runs)
+    """Whether they are all of one stroke, which comes in from one side."""
+    return all(abs(runs[0].start - one.start) < 2 * pen + 2 for one in runs)
+
+
+def _to_its_end(run: Run, darkness: Patch, pen: float) -> Run:
+    """A run may go on in the blur of a stroke that turns off. It ends where its middle strays."""
+    length, half = round(abs(run.stop - run.start)), round(pen) + 1
+    heading = (run.stop - run.start) / abs(run.stop - run.start or 1)
+    pose = similarity(heading, run.start - 1j * half * heading)
+    strip = warped(darkness, pose, (2 * half + 1, length + 1))
+    strip = (strip - 0.5 * strip.max(axis=0)).clip(1e-6)
+    middles, steps = np.arange(len(strip)) @ strip / strip.sum(axis=0), np.arange(length + 1)
+    first = max(length // 2, 2 * half)
+    if length <= first:
+        return run
+    line = np.polyval(np.polyfit(steps[:first], middles[:first], 1), steps)
+    last = steps[(np.abs(middles - line) < _STRAYS * pen) | (steps < first)].max()
+    return run._replace(stop=run.start + float(last) * heading)
 
 
 def _amend(roles: np.ndarray, ink: Mask, order: Order, text: Mask) -> None:

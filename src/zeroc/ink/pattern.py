@@ -18,6 +18,7 @@ from zeroc.ink.planes import (
     Pose,
     Reals,
     blurred,
+    components,
     convex,
     dilated,
     hull,
@@ -84,9 +85,7 @@ class Pattern:
         }
         self._follow_layout()
         # A lead goes on beyond the box. That tells a ring on a wire from a digit.
-        leads = np.pad(
-            np.pad(ink.darkness * (ink.roles == LEAD), margin // 2, "edge"), margin - margin // 2
-        )
+        leads = np.pad(_prolonged(ink.darkness * (ink.roles == LEAD), margin // 2), -(-margin // 2))
         beyond = (leads > 0) & ~self.inside
         self.darkness[beyond], self.roles[beyond] = leads[beyond], LEAD
         trust = trust_in(self.darkness * self.inside, self.roles)
@@ -238,3 +237,19 @@ class Pattern:
                 view = warped(plane, square, (side, side)).ravel()
                 views.append((turn, mirrored, pose, view / (np.linalg.norm(view) + 1e-6)))
         return views
+
+
+def _prolonged(leads: Patch, by: int) -> Patch:
+    """Beyond each side of the box that they cross, and not one along which they run."""
+    longer = np.pad(leads, by)
+    for turn in range(4):
+        plane = np.rot90(leads, turn)
+        inwards = (plane > 0).cumprod(axis=0).sum(axis=0)
+        pieces = components(plane[:1] > 0)[1][0]
+        crossing = [
+            number
+            for number in range(1, pieces.max() + 1)
+            if inwards[pieces == number].max() >= 0.7 * (pieces == number).sum()
+        ]
+        np.rot90(longer, turn)[:by, by : by + len(pieces)] = plane[0] * np.isin(pieces, crossing)
+    return longer

@@ -4,8 +4,9 @@ Missing and extra ink are flaws of a place itself. A low likeness may also come 
 so in a picture of pixels the layout's learned fit has a say in that.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import final
 
 import numpy as np
@@ -21,13 +22,15 @@ _LACK, _EXCESS = 0.2, 0.45
 _UNLIKE = 0.05, 3.0, 0.2
 """How far from 1 the likeness of a copy may be: a least amount, plus a multiple of what the closest
 copies are off, up to a most."""
+_SCANNED = 0.015
+"""What the closest copies in a scan are usually off."""
 _RICH = 0.06
 """Less resembles a symbol that is not plain, so it may be off by this much more."""
 _TINY = (14, 24), (0.07, 0)
 """So may a wired symbol of these few pixels in a scan, since each of them is much of its edge."""
-_USUAL, _ODD = 0.05, 0.6
-"""A size this near to that of a close copy is usual. A plain symbol of any other size may be off
-by only this share."""
+_USUAL, _FAR, _ODD = 0.05, 0.3, 0.6
+"""A size this near to that of a close copy is usual. A plain symbol of any other size, and any
+symbol of a size so far from theirs, may be off by only this share."""
 _COVERED = 0.02
 """What is taken from the likeness of a place when its covered edges are not counted."""
 UNWIRED = 0.62
@@ -57,21 +60,24 @@ few pixels that some letter would be as like it."""
 class Scale:
     unlike: float
     sizes: np.ndarray
-    """The logarithms of those of the close copies."""
+    """How the close copies are resized."""
     is_plain: bool
     trust: float
     """The share of the closest copies that the layout's fit finds."""
 
     @classmethod
-    def of(cls, close: Sequence[Sighting], standard: Standard) -> "Scale":
-        off = np.median(sorted(1 - one.difference(standard).likeness for one in close)[:5] or [1])
+    def of(
+        cls, sightings: Sequence[Sighting], are_close: Iterable[bool], standard: Standard
+    ) -> "Scale":
+        close, is_home = list(compress(sightings, are_close)), bool(sightings[0].expected)
+        offs = sorted(1 - one.difference(standard).likeness for one in close)[:5]
+        off = np.median(offs or [_SCANNED if is_home else 1])
         least, times, most = _UNLIKE
         unlike = min(least + times * off + _RICH * (not standard.is_plain), most)
         judged = [one for one in close if one.is_judged]
         trust = np.mean([(one.fitted or 0) < 0 for one in judged] or [False])
-        return cls(
-            float(unlike), np.log([one.size for one in close]), standard.is_plain, float(trust)
-        )
+        sizes = np.array([one.resized for one in close] + [0.0] * is_home)
+        return cls(float(unlike), sizes, standard.is_plain, float(trust))
 
     def strictly(self, sighting: Sighting, found: Difference) -> float:
         own, doubt = self._flaws(sighting, found)
@@ -113,8 +119,9 @@ class Scale:
         )
         pixels = sighting.pattern.standard.size * scale_of(sighting.pose)
         usual = _USUAL if sighting.plotted else max(_USUAL, 1 / pixels)
-        is_usual = (abs(self.sizes - np.log(sighting.size)) < usual).any()
-        unlike = self.unlike * (_ODD if self.is_plain and len(self.sizes) and not is_usual else 1)
+        gap = abs(self.sizes - sighting.resized).min(initial=np.inf)
+        is_usual, is_odd = gap < usual, gap > (usual if self.is_plain else _FAR)
+        unlike = self.unlike * (_ODD if is_odd and len(self.sizes) else 1)
         if is_usual and not sighting.plotted and 0 < found.unwired < UNWIRED / 3:
             unlike += float(np.interp(pixels, *_TINY))
         is_lone = sighting.plotted and is_usual and not (found.is_covered or sighting.is_letter)

@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from zeroc.concepts.ink import Border
+from zeroc.ink import borders
 from zeroc.ink.outlines import Anchors, outlines
 from zeroc.ink.planes import Ints, Patch, Plane, Pose, scale_of, scaling
 from zeroc.pictures.vectors import Word
@@ -100,6 +102,11 @@ class Sheet:
             top, left, bottom, right = (max(0, round(side / _COARSE)) for side in word.box)
             plane[top:bottom, left:right] = min(255, _COARSE * min(bottom - top, right - left))
         return plane
+
+    @cached_property
+    def border(self) -> Border | None:
+        number = max(0, int(np.ceil(np.log2(max(self.shape) / borders.SIDE))))
+        return borders.border_of(self.octave(number), 2**number)
 
     def prepare(self) -> None:
         """Find the edges and the outlines, which every search needs."""

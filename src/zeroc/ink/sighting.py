@@ -48,6 +48,8 @@ class Sighting:
     """Its ink's colour, with the saturation as its length."""
     plotted: bool = False
     """Whether the page is drawn in vectors, and so has no noise."""
+    expected: float | None = None
+    """The size of a copy, if the page is a scan that has the border of the example's sheet."""
     words: tuple[str, ...] | None = None
     """What stands where the example's words do. None if that was not read, or not surely."""
     lettered: tuple[complex, ...] = ()
@@ -72,6 +74,11 @@ class Sighting:
         return scale_of(self.pose) / self.pattern.pixel
 
     @property
+    def resized(self) -> float:
+        """The logarithm of its size, over that which the example would have on this page."""
+        return float(np.log(self.size / (self.expected or 1)))
+
+    @property
     def is_misspelled(self) -> bool:
         """Whether other words stand where the example's do, or none."""
         return self.words not in (None, tuple(one.text for one in self.pattern.ink.captions))
@@ -88,8 +95,10 @@ class Sighting:
 class Survey:
     """The sightings of one pattern on one page. Of two at one place, the more alike is kept."""
 
-    def __init__(self, sheet: Sheet, pattern: Pattern) -> None:
+    def __init__(self, sheet: Sheet, pattern: Pattern, expected: complex | None = None) -> None:
+        """The size and turn of a copy may be `expected`, from the borders of the two sheets."""
         self._sheet, self._pattern, self._standard = sheet, pattern, pattern.standard
+        self._expected = expected
         self._factors: list[complex] = []
         self._found: list[Sighting] = []
         self._few = _FEW * (1 + sheet.shape[0] * sheet.shape[1] // _PAGE)
@@ -97,7 +106,7 @@ class Survey:
 
     def search(self) -> "Survey":
         """At the example's size and quarter turns, and then wherever its outline fits."""
-        self._sweep(self._pattern.pixel)
+        self._sweep(self._pattern.pixel * (self._expected or 1))
         self._align(anchored(self._sheet, self._pattern), sure=0.86)
         self._follow()
         return self
@@ -204,7 +213,8 @@ class Survey:
         packed = zlib.compress(
             ((patch * 255 + 2).clip(max=255).astype(np.uint8) & 252).tobytes(), 1
         )
-        return Sighting(self._pattern, pose, likeness, packed, off_page)
+        expected = abs(self._expected) if self._expected else None
+        return Sighting(self._pattern, pose, likeness, packed, off_page, expected=expected)
 
 
 @final

@@ -6,7 +6,6 @@ when the example is taken away. Where there is no close copy, the layout's toler
 """
 
 from collections.abc import Sequence
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -42,9 +41,9 @@ class Weight(NamedTuple):
 
 
 def is_settled(sightings: Sequence[Sighting]) -> bool:
-    """Whether close copies set the standard. In a scan, one may be the example itself."""
-    if not sightings:
-        return False
+    """Whether close copies or a border set the standard. In a scan, one may be the example."""
+    if not sightings or sightings[0].expected:
+        return bool(sightings)
     standard = consensus(sightings)
     close = (one for one in sightings if one.likeness > 0.8 and is_close(one, standard))
     first = next(close, None)
@@ -56,7 +55,7 @@ def is_in_doubt(sightings: Sequence[Sighting]) -> bool:
     if not sightings or sightings[0].plotted:
         return False
     standard = consensus(sightings)
-    scale = Scale.of([one for one in sightings if is_close(one, standard)], standard)
+    scale = Scale.of(sightings, [is_close(one, standard) for one in sightings], standard)
     return any(scale.is_in_doubt(one, one.difference(standard)) for one in sightings)
 
 
@@ -68,7 +67,7 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     found = [one.difference(standard) for one in sightings]
     close = np.array([is_close(one, standard) for one in sightings])
     traits = _traits(sightings, found, close, standard)
-    scale = Scale.of(list(compress(sightings, close)), standard)
+    scale = Scale.of(sightings, close, standard)
     judge = scale.strictly if strict else scale.tolerantly
     energies = np.array([judge(one, its) for one, its in zip(sightings, found, strict=True)])
     weights = [
@@ -96,7 +95,7 @@ def is_close(sighting: Sighting, standard: Standard) -> bool:
         return False
     if standard.is_plain:
         is_sure = found.likeness > _EXACT or (sighting.fitted or 0) < 0
-        is_sure |= abs(sighting.size - 1) < _RESIZED / 3 and found.likeness > (CLOSE + _EXACT) / 2
+        is_sure |= abs(sighting.resized) < _RESIZED / 3 and found.likeness > (CLOSE + _EXACT) / 2
         is_wired = found.unwired < UNWIRED / 2 or sighting.pattern.framed
         is_attached = found.leans and standard.stands_free
         if not (is_sure and is_wired) or sighting.is_letter or is_attached:
@@ -114,18 +113,18 @@ def _traits(
 ) -> list[str]:
     """For each, what besides its ink sets it apart from the example's close copies."""
     pattern, traits = sightings[0].pattern, np.full(len(sightings), "", object)
-    sizes = np.log([one.size for one in sightings])
+    sizes, is_home = np.array([one.resized for one in sightings]), bool(sightings[0].expected)
     if standard.is_plain and close.sum() > 1:
         contrasts = np.array([one.contrast for one in found])
         own = close & (np.abs(sizes) < _RESIZED / 3)
         traits[contrasts < _PALER * np.percentile(contrasts[own if own.any() else close], 70)] = (
             "paler"
         )
-        usual = _usual(sizes[close])
-        if usual is not None:
-            blur = 0 if sightings[0].plotted else _BLUR / (standard.size * pattern.pixel)
-            off = max(_RESIZED, blur)
-            traits[sizes > usual + off], traits[sizes < usual - off] = "larger", "smaller"
+    usual = 0.0 if is_home else _usual(sizes[close]) if close.sum() > 1 else None
+    if standard.is_plain and usual is not None:
+        blur = 0 if sightings[0].plotted else _BLUR / (standard.size * pattern.pixel)
+        off = max(_RESIZED, blur)
+        traits[sizes > usual + off], traits[sizes < usual - off] = "larger", "smaller"
     stretches = np.array([stretch_of(one) for one in sightings])
     if close.sum() > 1:
         for sign, trait in ((1, "wider"), (-1, "narrower")):

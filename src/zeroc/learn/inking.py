@@ -154,7 +154,8 @@ class Inker:
             .tolist()
         )
         required = tuple(one.text for one in captions) if bare or words else ()
-        return replace(figure, ink=replace(ink(), color=(red, green, blue)), words=required)
+        whole = replace(ink(), color=(red, green, blue), border=self._scene.sheet.border)
+        return replace(figure, ink=whole, words=required)
 
     def _roles(self, words: Sequence[Line]) -> np.ndarray:
         return self._capture.roles(self._ink_of(words), self._text)

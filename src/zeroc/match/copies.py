@@ -7,6 +7,7 @@ import numpy as np
 
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import OWN
+from zeroc.ink.borders import factor_between
 from zeroc.ink.letters import is_letter
 from zeroc.ink.pattern import pattern_of
 from zeroc.ink.planes import mapped, scale_of, warped
@@ -48,15 +49,17 @@ class Copy(NamedTuple):
 
 def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Copy]:
     """The tolerant search is made only without close copies, or where the ink leaves doubt."""
-    survey = Survey(scene.sheet, pattern_of(figure)).search()
+    pattern = pattern_of(figure)
+    own = None if scene.picture.is_plotted else pattern.ink.border
+    expected = factor_between(own, scene.sheet.border) if own else None
+    survey = Survey(scene.sheet, pattern, expected).search()
     fitted: dict[Sighting, Fit] = {}
     others: list[Fit] = []
     sightings = noted(survey.sightings, scene)
-    if not (settled or is_settled(sightings)) or is_in_doubt(sightings):
+    if not (settled or expected or is_settled(sightings)) or is_in_doubt(sightings):
         fits = scene.tracing.fit(figure, kinds)
         hints, others = ([f for f in fits if (f.energy < _HINT) == side] for side in (True, False))
-        home = pattern_of(figure).home
-        hinted = survey.follow((fit.pose @ home, fit.energy) for fit in hints)
+        hinted = survey.follow((fit.pose @ pattern.home, fit.energy) for fit in hints)
         fitted = dict(zip(hinted[::-1], hints[::-1], strict=True))
         sightings = noted(survey.sightings, scene)
         for one in sightings:
