@@ -12,7 +12,14 @@ import numba
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def compiled(**options: Any) -> Callable[[F], F]:
+def compiled(inner: bool = False, **options: Any) -> Callable[[F], F]:
+    """An `inner` function is called by other loops only, which halves the wait for it.
+
+    That wait also grows by a second or so for each of NumPy's reductions that a loop uses, and for
+    an assignment of one array to a slice of another.
+    """
+    options |= {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": inner}
+
     def decorate(function: F) -> Any:
         try:
             return numba.njit(cache=True, **options)(function)

@@ -68,6 +68,18 @@ def hull(mask: Mask) -> Mask:
     return filled.view(bool)
 
 
+def polygon(corners: Points, shape: tuple[int, ...]) -> Mask:
+    """The pixels within a convex one."""
+    rows, columns = (np.arange(side, dtype=np.float32) for side in shape)
+    normals = 1j * (np.roll(corners, -1) - corners)
+    normals *= np.sign(((corners.mean() - corners) / normals).real)
+    within = np.ones(shape, bool)
+    for corner, normal in zip(corners.tolist(), normals.tolist(), strict=True):
+        across, down = (columns - corner.real) * normal.real, (corner.imag - rows) * normal.imag
+        within &= across >= down[:, None]
+    return within
+
+
 def ruled(ink: Mask, run: int) -> Mask:
     """The ink in level or upright runs of some length, which may drift by a pixel."""
     rules = np.zeros(ink.shape, bool)

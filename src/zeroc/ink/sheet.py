@@ -1,7 +1,8 @@
 """A page for the ink matcher: its pixels at each octave, and the directions of their edges."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple, final
 
 import cv2
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from zeroc.concepts.ink import Border
 from zeroc.ink import borders
 from zeroc.ink.outlines import Anchors, outlines
-from zeroc.ink.planes import Ints, Patch, Plane, Pose, scale_of, scaling
+from zeroc.ink.planes import Ints, Patch, Plane, Pose, mapped, polygon, scale_of, scaling
 from zeroc.pictures.vectors import Word
 from zeroc.store import Arrays, remembered
 
@@ -21,8 +22,8 @@ BORDER = 72
 """Blank pixels round the edges of a page, so that no probe of a symbol on it falls outside."""
 _EDGE = 40
 """The least response of Sobel's filter: a step of ten grey levels, above the grain of a scan."""
-_BAND = 4_000_000
-"""Pixels that are filtered at once."""
+_TILE = 128, 1024
+"""What is filtered at once. It fits the processor's cache, and is often blank."""
 _USUAL_OCTAVES = 4
 _COARSE = 4
 """The pixels along one cell of the map of words."""
@@ -30,6 +31,14 @@ _LARGE = 30_000_000
 """The outlines of a page of so many pixels are kept in the store."""
 _PAPER = 0.85
 """The quantile of a patch's brightness that is its paper. Even hatching leaves so much."""
+
+_CODES = (1 + np.arange(256) % 255).astype(np.uint8)
+_BITS = np.bitwise_or.reduce(
+    1
+    << np.rint((np.arange(256) - 1) * DIRECTIONS / 255 + np.c_[[-0.45, 0.45]]).astype(int)
+    % DIRECTIONS
+).astype(np.uint16)
+"""For each of `Edges.angles`, the one or two directions that are near it."""
 
 
 class Edges(NamedTuple):
@@ -76,9 +85,8 @@ class Sheet:
         corners = (pose @ corners)[:2].T
         if (corners >= 0).all() and (corners <= plane.shape[::-1]).all():
             return darkness, None
-        page = np.diag([*(np.array(plane.shape[::-1]) / 2), 1])
-        grid = np.stack([*np.indices(shape)[::-1], np.ones(shape)], -1) @ pose.T + [0.5, 0.5, 0]
-        off = (np.abs(grid[..., :2] / page.diagonal()[:2] - 1) > 1).any(axis=2)
+        sides = np.array([0, plane.shape[1], complex(*plane.shape[::-1]), 1j * len(plane)])
+        off = ~polygon(mapped(np.linalg.inv(pose), sides - 0.5 - 0.5j), shape)
         darkness[off] = 0
         return darkness, off
 
@@ -136,29 +144,41 @@ class Sheet:
 
 
 def _edges(gray: Plane) -> Edges:
-    height, width = gray.shape
-    wide = width + 2 * BORDER
-    angles = np.zeros((height + 2 * BORDER) * wide, np.uint8)
-    found, step = [], max(16, _BAND // width)
-    for top in range(0, height, step):
-        first = max(0, top - 2)
-        band = cv2.GaussianBlur(gray[first : top + step + 2], (3, 3), 0.6)
-        across, down = (one[top - first :][:step] for one in cv2.spatialGradient(band))
+    shape = np.add(gray.shape, 2 * BORDER)
+    angles, bits = np.zeros(shape, np.uint8), np.zeros(shape, np.uint16)
+    found = [np.zeros(0, np.int32)]
+    for top, left, bottom, right in _inked_tiles(gray):
+        y, x = max(0, top - 2), max(0, left - 2)
+        tile = cv2.GaussianBlur(gray[y : bottom + 2, x : right + 2], (3, 3), 0.6)
+        across, down = (
+            one[top - y : bottom - y, left - x : right - x] for one in cv2.spatialGradient(tile)
+        )
         steep = cv2.add(cv2.convertScaleAbs(across), cv2.convertScaleAbs(down)) > _EDGE
-        at = np.flatnonzero(steep)
-        turns = np.arctan2(down.ravel()[at], across.ravel()[at]) / (2 * np.pi) + 0.5
-        found.append((at // width + top + BORDER) * wide + at % width + BORDER)
-        angles[found[-1]] = 1 + np.rint(turns * 255).astype(int) % 255
+        rows, columns = np.divmod(np.flatnonzero(steep).astype(np.int32), right - left)
+        turns = np.arctan2(down[rows, columns], across[rows, columns]) / (2 * np.pi) + 0.5
+        codes = _CODES[np.rint(turns * 255).astype(np.uint8)]
+        found.append((rows + (top + BORDER)) * int(shape[1]) + columns + (left + BORDER))
+        angles.ravel()[found[-1]] = codes
+        own = np.zeros((bottom - top + 4, right - left + 4), np.uint16)
+        own[rows + 2, columns + 2] = _BITS[codes]
+        own = own[:-2] | own[1:-1] | own[2:]
+        window = bits[
+            top + BORDER - 1 : bottom + BORDER + 1, left + BORDER - 1 : right + BORDER + 1
+        ]
+        window |= own[:, :-2] | own[:, 1:-1] | own[:, 2:]
     pixels = np.concatenate(found)
-    share = (angles[pixels] - 1) * np.float32(DIRECTIONS / 255)
-    below, above = (np.rint(share + side).astype(np.uint8) % DIRECTIONS for side in (-0.45, 0.45))
-    own = np.uint16(1) << below | np.uint16(1) << above
-    bits = np.zeros(len(angles), np.uint16)
-    bits[pixels] = own
-    for shift in (1, wide):
-        spread = bits.copy()
-        spread[shift:] |= bits[:-shift]
-        spread[:-shift] |= bits[shift:]
-        bits = spread
-    pixels = pixels.astype(np.int32)
-    return Edges(wide, angles, bits, [pixels[own >> bit & 1 > 0] for bit in range(DIRECTIONS)])
+    own = _BITS[angles.ravel()[pixels]]
+    anchors = [pixels.compress(own & 1 << bit > 0) for bit in range(DIRECTIONS)]
+    return Edges(int(shape[1]), angles.ravel(), bits.ravel(), anchors)
+
+
+def _inked_tiles(gray: Plane) -> Iterator[tuple[int, int, int, int]]:
+    """Each is cut down to what is not white, with the blur round that."""
+    for top, left in product(*map(range, (0, 0), gray.shape, _TILE)):
+        y, x = max(0, top - 2), max(0, left - 2)
+        bottom, right = min(top + _TILE[0], len(gray)), min(left + _TILE[1], gray.shape[1])
+        a, b, width, height = cv2.boundingRect(~gray[y : bottom + 2, x : right + 2])
+        box = max(top, y + b - 2), max(left, x + a - 2)
+        end = min(bottom, y + b + height + 2), min(right, x + a + width + 2)
+        if width and box[0] < end[0] and box[1] < end[1]:
+            yield *box, *end

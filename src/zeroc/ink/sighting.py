@@ -4,8 +4,10 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import final
 
+import cv2
 import numpy as np
 
 from zeroc.ink.anchors import anchored
@@ -23,6 +25,10 @@ _ALIKE, CLOSE = 0.72, 0.93
 """The likeness of a place that is kept, and that of a copy."""
 _PROMISING, _LACKING = 0.85, 0.4
 """The search goes on while it finds places of this likeness that lack no more than this."""
+_RESIZED = 0.2
+"""The logarithm of a size at which no symbol is sought within a word."""
+_RECURRING = 2048
+"""The places whose alignment and difference are remembered: the sheets of a set have much alike."""
 _FACTORS = 5
 """The further sizes and angles at which a whole page is searched, once a copy has shown them."""
 
@@ -62,8 +68,7 @@ class Sighting:
 
     @property
     def patch(self) -> Patch:
-        levels = np.frombuffer(zlib.decompress(self.packed), np.uint8)
-        return np.divide(levels.reshape(self.pattern.shape), 255, dtype=np.float32)
+        return _unpacked(self.packed, self.pattern.shape)
 
     @property
     def centre(self) -> complex:
@@ -85,8 +90,11 @@ class Sighting:
 
     def difference(self, standard: Standard) -> Difference:
         if standard.key not in self._differences:
-            self._differences[standard.key] = standard.difference(
-                self.patch, self.off_page, 1 / scale_of(self.pose)
+            pixel = 1 / scale_of(self.pose)
+            self._differences[standard.key] = (
+                _difference(standard, self.packed, round(pixel, 3))
+                if self.off_page is None
+                else standard.difference(self.patch, self.off_page, pixel)
             )
         return self._differences[standard.key]
 
@@ -181,9 +189,10 @@ class Survey:
                 return
 
     def _is_lettering(self, at: complex, scale: float) -> bool:
-        """Whether a mere outline would be a letter, or the loop of one, in the file's own text."""
-        standard = self._standard
-        return standard.is_plain and scale * standard.size < self._sheet.letter_at(at)
+        """Whether it would be a letter, or the loop of one, in the file's own text."""
+        standard, is_resized = self._standard, abs(np.log(scale / self._pattern.pixel)) > _RESIZED
+        is_apart = standard.is_plain or (is_resized and not standard.worded)
+        return is_apart and scale * standard.size < self._sheet.letter_at(at)
 
     def _is(self, sighting: Sighting, alike: float) -> bool:
         """Whether it is so alike by ink of its own."""
@@ -207,12 +216,10 @@ class Survey:
         return self._sheet.patch(pose, self._pattern.shape)
 
     def _sighted(self, pose: Pose) -> Sighting:
-        pose = pose @ self._pattern.aligner.correction(self._standard.unwalled(self._cut(pose)[0]))
+        pose = pose @ _correction(self._pattern, _packed(self._cut(pose)[0]))
         patch, off_page = self._cut(pose)
-        likeness = self._standard.likeness(self._standard.normalised(patch))
-        packed = zlib.compress(
-            ((patch * 255 + 2).clip(max=255).astype(np.uint8) & 252).tobytes(), 1
-        )
+        packed = _packed(patch)
+        likeness = _likeness_of(self._standard, packed)
         expected = abs(self._expected) if self._expected else None
         return Sighting(self._pattern, pose, likeness, packed, off_page, expected=expected)
 
@@ -242,6 +249,30 @@ class _Places:
             if abs(at - other) < self._reach * its and 0.7 < scale / its < 1.43:
                 return index
         return None
+
+
+def _packed(patch: Patch) -> bytes:
+    return zlib.compress((cv2.convertScaleAbs(patch, alpha=255, beta=1.5) & 252).tobytes(), 1)
+
+
+def _unpacked(packed: bytes, shape: tuple[int, ...]) -> Patch:
+    levels = np.frombuffer(zlib.decompress(packed), np.uint8)
+    return np.divide(levels.reshape(shape), 255, dtype=np.float32)
+
+
+@lru_cache(_RECURRING)
+def _correction(pattern: Pattern, packed: bytes) -> Pose:
+    return pattern.aligner.correction(pattern.standard.unwalled(_unpacked(packed, pattern.shape)))
+
+
+@lru_cache(_RECURRING)
+def _likeness_of(standard: Standard, packed: bytes) -> float:
+    return standard.likeness(standard.normalised(_unpacked(packed, standard.darkness.shape)))
+
+
+@lru_cache(_RECURRING)
+def _difference(standard: Standard, packed: bytes, pixel: float) -> Difference:
+    return standard.difference(_unpacked(packed, standard.darkness.shape), None, pixel)
 
 
 def _likeness(one: Sighting) -> float:

@@ -34,6 +34,8 @@ _READINGS, _PAGE = 150, 8_000_000
 """Beyond so many places to so many pixels, only close copies are read, and only if they must be."""
 _EXACT = 0.985
 """A place of this likeness is no letter, even in a row of others."""
+_TEXT = 0.94
+"""The reader is this sure of letters. It is less so of a small symbol that stands beside some."""
 _LOOP = 32
 """In a scan, whose wires may have gaps, only a symbol of fewer pixels and of one lead at most is
 taken for a letter."""
@@ -64,6 +66,7 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
         sightings = noted(survey.sightings, scene)
         for one in sightings:
             one.is_judged, one.looseness = True, scene.tracing.looseness()
+            one.is_letter |= _is_read_as_text(one, scene)
     found = []
     for sighting, weight in zip(sightings, weigh(sightings), strict=True):
         fit = _posed(sighting, scene.picture.shape)
@@ -73,6 +76,15 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
         ink = weight.energy - fit.energy
         found.append(Copy(replace(fit, terms={**fit.terms, INK: ink}), sighting, weight))
     return found + [Copy(fit) for fit in others]
+
+
+def _is_read_as_text(sighting: Sighting, scene: Scene) -> bool:
+    """Blur joins letters, so that only the reader can tell the loop of one from a plain symbol."""
+    standard = sighting.pattern.standard
+    rows, columns = np.nonzero(standard.core & standard.ridge)
+    if not (standard.is_plain and len(rows) and sighting.likeness < _EXACT):
+        return False
+    return bool(scene.tracing.text_at(mapped(sighting.pose, columns + 1j * rows)).mean() > _TEXT)
 
 
 def is_worth_reading(sighting: Sighting) -> bool:

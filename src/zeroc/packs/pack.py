@@ -113,7 +113,9 @@ class Tracing(Reading):
         """
 
     @abstractmethod
-    def text_at(self, points: NDArray[np.complex128], near: Box) -> NDArray[np.float64]:
+    def text_at(
+        self, points: NDArray[np.complex128], near: Box | None = None
+    ) -> NDArray[np.float64]:
         """The chance that the ink is text, at some points in and around a box."""
 
     def looseness(self) -> float:

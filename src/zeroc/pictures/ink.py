@@ -120,7 +120,10 @@ def _lifted(luma: np.ndarray, channels: list[np.ndarray], clean: bool) -> np.nda
 
 def _ruling(strength: np.ndarray, added: np.ndarray) -> np.ndarray:
     ruling, (least, length) = np.zeros(strength.shape, bool), _RULING
+    lifted = (added > 0) & (strength < _HAIRLINE / 2)
     for axis, kernel in ((1, (1, length + 1)), (0, (length + 1, 1))):
+        if np.count_nonzero(lifted.sum(axis=axis) > length / 2) < least:
+            continue
         runs = cv2.morphologyEx(strength, cv2.MORPH_OPEN, np.ones(kernel, np.uint8))
         faint = (runs > 0) & (runs < _HAIRLINE / 2) & (added > 0)
         if np.count_nonzero(np.diff(faint.any(axis=axis), prepend=False)) >= 2 * least:

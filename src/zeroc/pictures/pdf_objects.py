@@ -98,19 +98,19 @@ def _caller(result: Any) -> Any:
 _int, _pointer = _caller(types.int32), _caller(types.intp)
 
 
-@compiled()
+@compiled(inner=True)
 def _mapped(frame: Frame, x: float, y: float) -> complex:
     return frame[0] * x + frame[1] * y + frame[2]
 
 
-@compiled()
+@compiled(inner=True)
 def _within(frame: Frame, m: np.ndarray) -> Frame:
     """The frame of an object that has the PDF matrix `m`."""
     across, down = frame[0] * m[0] + frame[1] * m[1], frame[0] * m[2] + frame[1] * m[3]
     return across, down, _mapped(frame, m[4], m[5])
 
 
-@compiled()
+@compiled(inner=True)
 def _paint(function: int, thing: int, ints: np.ndarray, rgba: np.ndarray) -> None:
     at = np.intp(ints.ctypes.data)
     if not _int(function, (thing, at, at + 4, at + 8, at + 12)):
@@ -119,7 +119,7 @@ def _paint(function: int, thing: int, ints: np.ndarray, rgba: np.ndarray) -> Non
         rgba[channel] = ints[channel]
 
 
-@compiled()
+@compiled(inner=True)
 def _leaves(api: _Api, page: int, frame: Frame) -> list[tuple[int, int, Frame]]:
     """The paths and pictures in drawing order, through all forms: each with its type and frame."""
     matrix = np.zeros(6, np.float32)

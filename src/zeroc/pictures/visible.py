@@ -165,7 +165,7 @@ def _fills_shown(
     return seen > 0.4 * probed
 
 
-@compiled(nogil=True)
+@compiled(inner=True)
 def _stretches(
     line: np.ndarray, needed: float, gap: float, gray: Gray
 ) -> list[tuple[float, float]]:

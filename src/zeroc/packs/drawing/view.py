@@ -44,7 +44,7 @@ class DrawingReading(Tracing):
 
         return trace_example(self._windows.page(box), box, text)
 
-    def text_at(self, points: Points, near: Box) -> NDArray[np.float64]:
+    def text_at(self, points: Points, near: Box | None = None) -> NDArray[np.float64]:
         page = self._windows.page(near)
         return sample(page.text, page.from_given(points))
 

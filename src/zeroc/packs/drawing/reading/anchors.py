@@ -96,7 +96,7 @@ def _rays(
     return np.array(origins), np.array(directions), np.array(runs)
 
 
-@compiled(nogil=True)
+@compiled(inner=True)
 def _march(start: complex, direction: complex, ink: Plane) -> int:
     """The pixels that ink goes on from a point, through junctions and across small gaps."""
     reached, step = 0, 0

@@ -64,7 +64,7 @@ def _thin(state: Plane, pixels: Ints, steps: Ints) -> None:
                     changed = True
 
 
-@compiled(nogil=True)
+@compiled(inner=True)
 def _linked(state: Plane, pixel: int, steps: Ints, direction: int) -> bool:
     """A diagonal neighbour counts only if no straight one leads to it."""
     if not state[pixel + steps[direction]]:
@@ -74,7 +74,7 @@ def _linked(state: Plane, pixel: int, steps: Ints, direction: int) -> bool:
     )
 
 
-@compiled(nogil=True)
+@compiled(inner=True)
 def _degree(state: Plane, pixel: int, steps: Ints) -> int:
     count = 0
     for direction in range(8):

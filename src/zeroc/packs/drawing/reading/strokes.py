@@ -1,6 +1,6 @@
 """A page's ink as points along the middle of its strokes and round the edge of its fills."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -115,26 +115,27 @@ def _outlines(fill: Plane) -> list[Points]:
     return [np.append(ring, ring[0]) for ring in rings]
 
 
-@compiled(nogil=True)
+@compiled(inner=True)
 def _at(path: Points, index: int, closed: bool) -> complex:
     last = len(path) - 1
     return complex(path[index % last if closed else min(max(index, 0), last)])
 
 
-@compiled(nogil=True)
-def _turn(path: Points, index: int, reach: int, closed: bool) -> float:
+@compiled(inner=True)
+def _turn(path: Points, index: int, reach: Any, closed: bool) -> float:
+    """A plain number for the `reach` would be a literal, and each of those is compiled anew."""
     before, after = _at(path, index - reach, closed), _at(path, index + reach, closed)
     turn = (after - path[index]) * (path[index] - before).conjugate()
     return abs(float(np.arctan2(turn.imag, turn.real)))
 
 
-@compiled(nogil=True)
+@compiled(inner=True)
 def _corners(path: Points, closed: bool) -> list[int]:
     """Where a path turns sharply. An arc turns twice as far over twice the reach; a corner not."""
     count = len(path) - 1
     turns = np.zeros(count + 1)
     for index in range(0 if closed else 3, count if closed else count - 2):
-        turns[index] = _turn(path, index, 4, closed)
+        turns[index] = _turn(path, index, np.int64(4), closed)
     corners = [0][:0]
     for index in range(count):
         turn = turns[index]
@@ -145,11 +146,14 @@ def _corners(path: Points, closed: bool) -> list[int]:
                 peak &= near < turn or (near == turn and other >= index)
             if not peak:
                 continue
-            close, far = _turn(path, index, 2, closed), _turn(path, index, 8, closed)
+            close, far = (
+                _turn(path, index, np.int64(2), closed),
+                _turn(path, index, np.int64(8), closed),
+            )
             if turn > _CORNER:
                 sharp = close > 0.62 * turn or 0.68 * far < turn < 2
             else:  # A slight corner shows only between long, straight strokes.
-                wide = _turn(path, index, 14, closed)
+                wide = _turn(path, index, np.int64(14), closed)
                 sharp = 12 < index < count - 12 and 0.7 * _CORNER < wide < 1.2 * far
             if sharp:
                 corners.append(index)
@@ -224,5 +228,5 @@ def _widths(points: Points, tangents: Points, starts: Ints, ink: Plane) -> Reals
                     cuts[number] += ink[row, column] / 510
                     if ink[row, column] < 100 and step:
                         break
-        widths[piece] = max(1.0, cuts.sum() - cuts.min() - cuts.max())
+        widths[piece] = max(1.0, min(max(cuts[0], cuts[1]), max(min(cuts[0], cuts[1]), cuts[2])))
     return widths

@@ -18,7 +18,7 @@ from zeroc.packs.drawing.scoring.columns import (
     Floats,
 )
 from zeroc.packs.drawing.search.candidates import Candidates
-from zeroc.packs.drawing.search.fitting import Fitted
+from zeroc.packs.drawing.search.fitting import NEAR, Fitted
 from zeroc.packs.drawing.search.poses import Poses
 from zeroc.packs.drawing.search.template import (
     AFFINE,
@@ -70,11 +70,12 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
         points,
         likeness,
     )
-    _of_strays(page.strokes, samples, own, poses, fitted, strays)
+    points[..., OF_POINT.weight :] = own[:, OF_SAMPLE.weight :]
+    whole = samples.shares.sum()
+    _of_strays(page.strokes, samples, own, whole / len(own) / 2, poses, fitted, strays)
     if template.is_written:  # A description leaves out the value or the tag that a symbol holds.
         is_held = (strays[..., OF_STRAY.text] > 0.5) & (strays[..., OF_STRAY.outside] < 0)
         strays[..., OF_STRAY.length] *= ~is_held
-    whole = samples.shares.sum()
     parts = [
         counts,
         np.minimum(template.lengths, 3),
@@ -133,7 +134,7 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
     )
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(inner=True, fastmath=True)
 def _ink_at(ink: Plane, at: complex) -> float:
     """Between pixels, by linear interpolation. -1 beyond the page."""
     if not (0 <= at.real < ink.shape[1] - 1 and 0 <= at.imag < ink.shape[0] - 1):
@@ -238,7 +239,6 @@ def _of_points(
                 row[OF_POINT.overrun] = max(
                     0.0, _ink_at(ink, _flipped(past, mirrored) * factor + centre)
                 )
-            row[OF_POINT.weight :] = own[index, OF_SAMPLE.weight :]
         for row in out[pose]:
             row[OF_POINT.wider] = (
                 min(max(row[OF_POINT.wider] - heavier / matched, -1.5), 1.5)
@@ -252,7 +252,9 @@ def _of_points(
                     max(-more, 0),
                 )
         for kind in range(2):
-            _, a, b, aa, bb, ab = sums[kind] / max(sums[kind, 0], 1e-6)
+            for column in range(1, 6):
+                sums[kind, column] /= max(sums[kind, 0], 1e-6)
+            _, a, b, aa, bb, ab = sums[kind]
             likeness[pose, OF_LIKENESS.uncorrelated + kind] = 2 - 2 * (ab - a * b) / np.sqrt(
                 (aa - a * a) * (bb - b * b) + 1e-4
             )
@@ -262,16 +264,23 @@ def _of_points(
 
 @compiled(nogil=True, fastmath=True)
 def _of_strays(
-    strokes: Strokes, samples: Samples, own: Reals, poses: Poses, fitted: Fitted, out: Floats
+    strokes: Strokes,
+    samples: Samples,
+    own: Reals,
+    step: float,
+    poses: Poses,
+    fitted: Fitted,
+    out: Floats,
 ) -> None:
     """Where there are more stray points than rows, each row stands for several."""
-    step = samples.shares.sum() / len(samples.points) / 2
+    places, gaps, outside = np.zeros(NEAR, np.complex128), np.zeros(NEAR), np.zeros(NEAR)
     for pose in range(len(out)):
         factor, centre, mirrored = poses.factors[pose], poses.centres[pose], poses.mirrored[pose]
-        near, size = fitted.near[pose][fitted.near[pose] >= 0], abs(factor)
-        places = np.zeros(len(near), np.complex128)
-        gaps, outside = np.zeros(len(near)), np.zeros(len(near))
-        for column in range(len(near)):
+        near, size, count, loose = fitted.near[pose], abs(factor), 0, [0][:0]
+        explained = _EXPLAINED + 0.5 / size
+        while count < len(near) and near[count] >= 0:
+            count += 1
+        for column in range(count):
             at = places[column] = _flipped(
                 (strokes.points[near[column]] - centre) / factor, mirrored
             )
@@ -284,18 +293,19 @@ def _of_strays(
                 outside[column] = max(
                     outside[column], (at * COMPASS[side].conjugate()).real - samples.hull[side]
                 )
-        explained = gaps < _EXPLAINED + 0.5 / size
-        loose, pieces = np.flatnonzero(~explained & (outside < _AROUND)), strokes.piece[near]
+            if gaps[column] >= explained and outside[column] < _AROUND:
+                loose.append(column)
         rows = min(len(loose), out.shape[1])
         for number in range(rows):
             column, row = loose[(2 * number + 1) * len(loose) // (2 * rows)], out[pose, number]
-            point, piece, index = near[column], pieces[column], fitted.claims[pose, column]
+            point, index = near[column], fitted.claims[pose, column]
+            piece = strokes.piece[point]
             tangent = _flipped(strokes.tangents[point] / factor * size, mirrored)
             first, last = strokes.starts[piece], strokes.starts[piece + 1] - 1
             tips = abs(strokes.points[first] - centre), abs(strokes.points[last] - centre)
             shared = 0
-            for other in range(len(near)):
-                shared += explained[other] and pieces[other] == piece
+            for other in range(count):
+                shared += gaps[other] < explained and strokes.piece[near[other]] == piece
             row[OF_STRAY.length] = fitted.spacing[pose] * len(loose) / rows
             row[OF_STRAY.gap] = min(gaps[column] * 8, 3)
             row[OF_STRAY.gap_in_pixels] = np.log1p(gaps[column] * size) / 2

@@ -58,7 +58,6 @@ class _Pulls(NamedTuple):
     weights: Reals
 
 
-@compiled(nogil=True, fastmath=True)
 def fit_closest_points(
     strokes: Strokes,
     cells: Cells,
@@ -84,11 +83,30 @@ def fit_closest_points(
         np.zeros((total, NEAR), np.int64),
         np.full((total, count), _FAR),
     )
-    theirs, ends = np.zeros((5, NEAR), np.float32), np.zeros(NEAR, np.complex128)
-    pulls = _Pulls(np.zeros(2 * count, np.complex128), np.zeros(2 * count), np.zeros(2 * count))
-    pulls.directions[::2], pulls.directions[1::2] = 1j * samples.tangents, samples.tangents
+    directions = np.column_stack([1j * samples.tangents, samples.tangents]).ravel()
+    pulls = _Pulls(directions, np.zeros(2 * count), np.zeros(2 * count))
     reach, whole = np.abs(samples.points).max(), samples.shares.sum()
-    for pose in range(total):
+    _fit(strokes, cells, samples, deformation, poses, reaches, grain, reach, whole, pulls, out)
+    return out
+
+
+@compiled(nogil=True, fastmath=True)
+def _fit(
+    strokes: Strokes,
+    cells: Cells,
+    samples: Samples,
+    deformation: Deformation,
+    poses: Poses,
+    reaches: Reals,
+    grain: int,
+    reach: float,
+    whole: float,
+    pulls: _Pulls,
+    out: Fitted,
+) -> None:
+    """The template's points lie within `reach`, and their shares add up to `whole`."""
+    theirs, ends = np.zeros((5, NEAR), np.float32), np.zeros(NEAR, np.complex128)
+    for pose in range(len(poses.factors)):
         factor, centre, near = poses.factors[pose], poses.centres[pose], out.near[pose]
         stride = max(1, int(abs(factor) / grain))
         grown = 1 + abs(poses.stretches[pose])
@@ -120,12 +138,11 @@ def fit_closest_points(
                 _move(samples, deformation, pulls, out.shifts[pose], out.amplitudes[pose], points)
             if 0 < step < len(reaches) and deformation.part_stiffness:
                 _shift_parts(samples, deformation.part_stiffness, pulls, out.shifts[pose], points)
-        extra = spacing * _claim(samples, points, theirs, pixel, out.claims[pose, :found])
+        extra = spacing * _claim(samples, whole, points, theirs, pixel, out.claims[pose, :found])
         out.misfit[pose] = missing / whole + _EXTRA * extra / (whole + extra)
-    return out
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(inner=True, fastmath=True)
 def _pull(
     samples: Samples,
     points: Points,
@@ -154,7 +171,7 @@ def _pull(
     return missing
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(inner=True, fastmath=True)
 def _pull_ends(
     samples: Samples, points: Points, ends: Points, limit: float, gaps: Reals, pulls: _Pulls
 ) -> None:
@@ -171,7 +188,7 @@ def _pull_ends(
                     pulls.weights[2 * index + 1] = _END_PULL / (1 + (gap / 2 / limit) ** 2) ** 2
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(inner=True, fastmath=True)
 def _move(
     samples: Samples,
     deformation: Deformation,
@@ -182,8 +199,9 @@ def _move(
 ) -> None:
     """The amplitudes that balance the pulls against the stiffness, and the points they give."""
     modes = len(amplitudes)
-    matrix, row = np.diag(deformation.stiffness), np.empty(modes)
-    amplitudes[:] = 0
+    matrix, row = np.zeros((modes, modes)), np.zeros(modes)
+    for one in range(modes):
+        matrix[one, one], amplitudes[one] = deformation.stiffness[one], 0
     for pull in range(len(pulls.weights)):
         if pulls.weights[pull] > 1e-4:
             back = pulls.directions[pull].conjugate()
@@ -202,7 +220,7 @@ def _move(
             points[index] += deformation.modes[index, one] * amplitudes[one]
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(inner=True, fastmath=True)
 def _shift_parts(
     samples: Samples, stiffness: float, pulls: _Pulls, shifts: Points, points: Points
 ) -> None:
@@ -227,8 +245,10 @@ def _shift_parts(
         points[index] += shifts[samples.part[index]]
 
 
-@compiled(nogil=True, fastmath=True)
-def _claim(samples: Samples, points: Points, theirs: Table, pixel: float, claims: Ints) -> float:
+@compiled(inner=True, fastmath=True)
+def _claim(
+    samples: Samples, whole: float, points: Points, theirs: Table, pixel: float, claims: Ints
+) -> float:
     """Give each of the page's points to the template's nearest, and count those that lie off it.
 
     Text counts for nothing, and ink outside the symbol for a quarter.
@@ -236,7 +256,7 @@ def _claim(samples: Samples, points: Points, theirs: Table, pixel: float, claims
     mine, extra = np.full((5, len(points) + 8), 9, np.float32), 0.0
     for index in range(len(points)):
         enter(mine, index, points[index], samples.tangents[index], 0)
-    slack = 0.0025 + pixel**2 + (samples.shares.sum() / len(points) / 2) ** 2
+    slack = 0.0025 + pixel**2 + (whole / len(points) / 2) ** 2
     for column in range(len(claims)):
         at = complex(theirs[0, column], theirs[1, column])
         tangent = complex(theirs[2, column], theirs[3, column])
@@ -250,7 +270,7 @@ def _claim(samples: Samples, points: Points, theirs: Table, pixel: float, claims
     return extra
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(inner=True, fastmath=True)
 def _solve(matrix: Reals, target: Reals) -> None:
     """Cholesky's method in place, on the lower triangle."""
     size = len(target)

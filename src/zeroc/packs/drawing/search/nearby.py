@@ -14,7 +14,7 @@ KINK = 0.12
 """Crossing at a right angle is as bad as lying this far apart."""
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(inner=True, fastmath=True)
 def gather(
     cells: Cells,
     hull: Reals,
@@ -55,7 +55,7 @@ def enter(table: Table, column: int, at: complex, tangent: complex, handicap: fl
     table[2, column], table[3, column] = tangent.real, tangent.imag
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(inner=True, fastmath=True)
 def nearest(table: Table, count: int, at: complex, tangent: complex) -> int:
     """The column that is nearest in place and direction.
 

@@ -1,5 +1,6 @@
 """Guesses at where a template lies: each of its anchors on each of the page's, quickly tested."""
 
+import cmath
 from itertools import product
 from typing import NamedTuple
 
@@ -31,6 +32,8 @@ _STRETCH = 0.9
 _STRETCHES, _FEW = (0.0, 0.2, -0.2), 3000
 """The proportions that are tried from strokes. A page of more rays gets only the first."""
 _TURNS = 24
+_CIRCLE = np.arange(_TURNS) * 2 * np.pi / _TURNS
+_COMPASS = np.exp(1j * _CIRCLE)
 _MOST = 400_000
 
 
@@ -61,6 +64,8 @@ class _Probes(NamedTuple):
     alone: Reals
     """What it costs if ink of every direction lies round a probe, as in dense clutter."""
     blanks: Points
+    allowed: Reals
+    """The share that may have been missed by each."""
 
 
 def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
@@ -94,6 +99,7 @@ def guess_poses(page: Page, template: Template) -> tuple[Poses, Reals]:
             weights[at] / weights[at].sum(),
             _CLUTTER * template.alone,
             seen(template.blanks),
+            _SLACK + _MISSES * np.cumsum(weights[at] / weights[at].sum()),
         )
         directions = seen(template.rays.directions)
         own_rays = Rays(
@@ -126,8 +132,7 @@ def _search(
     Its helpers are closures, since handing arrays to a function costs more than a test does.
     """
     bits, sides, layout = pyramid
-    points, eighths, weights, alone, blanks = probes
-    allowed = _SLACK + _MISSES * np.cumsum(weights)
+    points, eighths, weights, alone, blanks, allowed = probes
 
     def level_of(size: float) -> int:
         """The squares are about a fourteenth of the symbol."""
@@ -164,12 +169,11 @@ def _search(
         return count / (len(blanks) + 4)
 
     table, count, floor = np.empty((_MOST, 4), np.complex128), 0, _LEAST_MERIT
-    levels = np.array([level_of(size) for size in sizes])
-    own_turns, circle = np.angle(own_rays.directions), np.arange(_TURNS) * 2 * np.pi / _TURNS
-    compass, least = np.exp(1j * circle), np.cos(ORIENTED)
+    levels, least = [level_of(size) for size in sizes], np.cos(ORIENTED)
+    own_turns = [cmath.phase(one) for one in own_rays.directions]
     for anchor in range(len(rays.origins) + len(blobs.centres)):
         blob = anchor - len(rays.origins)
-        angle = np.angle(rays.directions[anchor]) if blob < 0 else 0.0
+        angle = cmath.phase(rays.directions[anchor]) if blob < 0 else 0.0
         for choice in range(len(own_turns) if blob < 0 else len(own_blobs.sizes) * _TURNS):
             if blob < 0:
                 turn, rotation = (
@@ -179,7 +183,7 @@ def _search(
                 origin, own = rays.origins[anchor], own_rays.origins[choice]
                 largest, stretch = 1.6 * rays.runs[anchor] / own_rays.runs[choice], 0.0
             else:
-                turn, rotation = circle[choice % _TURNS], compass[choice % _TURNS]
+                turn, rotation = _CIRCLE[choice % _TURNS], _COMPASS[choice % _TURNS]
                 origin, own = blobs.centres[blob], own_blobs.centres[choice // _TURNS]
                 unlike = (
                     blobs.shapes[blob] * rotation.conjugate() ** 2
