@@ -27,6 +27,7 @@ from zeroc.ink.planes import (
     warped,
 )
 from zeroc.ink.sheet import Sheet
+from zeroc.ink.stems import mark_stems
 from zeroc.pictures.region import Box
 from zeroc.pictures.vectors import Vectors
 
@@ -149,6 +150,7 @@ class Capture:
             if self._vectors:
                 order = drawing_order(self._vectors, self.box, self.pose, text | words)
                 _amend(roles, ink & inside, order, text)
+            mark_stems(roles, ink, self.margin, pen)
         # The soft rim of a stroke has the role of the stroke.
         return np.asarray(np.where(ink, roles, dilated(roles * ink, 1)))
 

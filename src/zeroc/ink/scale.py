@@ -22,13 +22,11 @@ _LACK, _EXCESS = 0.2, 0.45
 _UNLIKE = 0.05, 3.0, 0.2
 """How far from 1 the likeness of a copy may be: a least amount, plus a multiple of what the closest
 copies are off, up to a most."""
-_SCANNED = 0.015
-"""What the closest copies in a scan are usually off."""
 _RICH = 0.06
 """Less resembles a symbol that is not plain, so it may be off by this much more."""
 _TINY = (14, 24), (0.07, 0)
 """So may a wired symbol of these few pixels in a scan, since each of them is much of its edge."""
-_USUAL, _FAR, _ODD = 0.05, 0.3, 0.6
+_USUAL, _FAR, _ODD = 0.05, 0.15, 0.6
 """A size this near to that of a close copy is usual. A plain symbol of any other size, and any
 symbol of a size so far from theirs, may be off by only this share."""
 _COVERED = 0.02
@@ -37,6 +35,8 @@ UNWIRED = 0.62
 """A plain symbol may lack one of two leads, but no more."""
 _LETTER, _EMPTY = 1.3, 0.85
 """The flaws of being a letter, and of having no word where the example has one inside."""
+_LEANING = 0.85
+"""That of a plain symbol which leans on a stroke where its example did not, like a pin's bubble."""
 STRETCHED = 0.12
 """The logarithm of a proportion that is another."""
 _BLUR = 2.5
@@ -71,7 +71,7 @@ class Scale:
     ) -> "Scale":
         close, is_home = list(compress(sightings, are_close)), bool(sightings[0].expected)
         offs = sorted(1 - one.difference(standard).likeness for one in close)[:5]
-        off = np.median(offs or [_SCANNED if is_home else 1])
+        off = np.median(offs) if len(offs) > is_home else 1
         least, times, most = _UNLIKE
         unlike = min(least + times * off + _RICH * (not standard.is_plain), most)
         judged = [one for one in close if one.is_judged]
@@ -87,6 +87,12 @@ class Scale:
         fit = np.clip(_FITS[1] if sighting.fitted is None else sighting.fitted, *_FITS)
         say = _SAY * (1 if fit < 0 else self.trust**2)
         return float(max((1 - say) * energy + say * fit, _energy(own)))
+
+    def by_border(self, sighting: Sighting, found: Difference) -> float:
+        """With no close copy on a sheet of the example's set, tolerance is for its size alone."""
+        is_in_place = abs(sighting.resized) < _USUAL and found.unwired < UNWIRED / 2
+        is_in_place &= found.borrowed < BORROWED and sighting.is_judged
+        return (self.tolerantly if is_in_place else self.strictly)(sighting, found)
 
     def is_in_doubt(self, sighting: Sighting, found: Difference) -> bool:
         own, doubt = self._flaws(sighting, found)
@@ -132,6 +138,7 @@ class Scale:
             _EMPTY * bool(framed and sighting.pattern.ink.captions and sighting.words == ()),
             1.5 * (found.borrowed > BORROWED),
             _LETTER * sighting.is_letter,
+            _LEANING * (self.is_plain and found.leans and sighting.pattern.standard.stands_free),
         )
         return float(np.linalg.norm(own, 3)), float(np.linalg.norm(doubts, 3))
 

@@ -27,6 +27,8 @@ _TILE = 128, 1024
 _USUAL_OCTAVES = 4
 _COARSE = 4
 """The pixels along one cell of the map of words."""
+_TALLER = 1.3
+"""The strokes of a word may be so many times as tall as its unpainted text."""
 _LARGE = 30_000_000
 """The outlines of a page of so many pixels are kept in the store."""
 _PAPER = 0.85
@@ -95,21 +97,25 @@ class Sheet:
             self._edges[number] = _edges(self.octave(number))
         return self._edges[number]
 
-    def letter_at(self, point: complex) -> int:
-        """The height of the word of several letters that covers a point, or 0."""
+    def letter_at(self, point: complex, painted: bool = True) -> int:
+        """The height of the word of several letters that covers a point, or 0.
+
+        One that is not `painted` lies roughly over the strokes that spell it.
+        """
         row, column = int(point.imag // _COARSE), int(point.real // _COARSE)
-        plane = self._lettered
+        plane = self._lettered[int(painted)]
         return (
             int(plane[row, column]) if 0 <= row < len(plane) and 0 <= column < plane.shape[1] else 0
         )
 
     @cached_property
     def _lettered(self) -> Plane:
-        plane = np.zeros(np.add(self.shape, _COARSE) // _COARSE, np.uint8)
-        for word in (one for one in self._words() if one.visible and len(one.text) > 1):
+        planes = np.zeros((2, *np.add(self.shape, _COARSE) // _COARSE), np.uint8)
+        for word in (one for one in self._words() if len(one.text) > 1):
             top, left, bottom, right = (max(0, round(side / _COARSE)) for side in word.box)
-            plane[top:bottom, left:right] = min(255, _COARSE * min(bottom - top, right - left))
-        return plane
+            height = _COARSE * min(bottom - top, right - left) * (1 if word.visible else _TALLER)
+            planes[int(word.visible), top:bottom, left:right] = min(255, height)
+        return planes
 
     @cached_property
     def border(self) -> Border | None:

@@ -25,6 +25,10 @@ _ALIKE, CLOSE = 0.72, 0.93
 """The likeness of a place that is kept, and that of a copy."""
 _PROMISING, _LACKING = 0.85, 0.4
 """The search goes on while it finds places of this likeness that lack no more than this."""
+_COPY, _NEARLY = 0.98, 0.04
+"""The likeness of a good copy, and how much less than the best is promising in a plain symbol."""
+_SURE = 0.95
+"""A proposal of this merit is aligned although it lies in the rough box of a word."""
 _RESIZED = 0.2
 """The logarithm of a size at which no symbol is sought within a word."""
 _RECURRING = 2048
@@ -109,6 +113,7 @@ class Survey:
         self._expected = expected
         self._factors: list[complex] = []
         self._found: list[Sighting] = []
+        self._best = _COPY if expected else 0.0
         self._few = _FEW * (1 + sheet.shape[0] * sheet.shape[1] // _PAGE)
         self._places = _Places(self._standard.reach)
 
@@ -146,8 +151,9 @@ class Survey:
 
     def _follow(self) -> None:
         """A sheet has few sizes and angles, so two copies show where to look for the rest."""
+        close = max(CLOSE, self._promising + _NEARLY / 2)
         while len(self._factors) <= _FACTORS:
-            factors = np.array([factor_of(one.pose) for one in self._found if self._is(one, CLOSE)])
+            factors = np.array([factor_of(one.pose) for one in self._found if self._is(one, close)])
             new = [one for one in factors if not _is_near(one, np.array(self._factors)).any()]
             votes = Counter({one: int(_is_near(one, factors).sum()) for one in new})
             if not votes or max(votes.values()) < min(2, len(factors) - len(new) + 1):
@@ -166,7 +172,7 @@ class Survey:
         places, groups = _Places(self._standard.reach), list[list[Proposal]]()
         for one in (one for one in proposals if one.merit > _WORTH):
             at = one.centre + one.factor * (body.conjugate() if one.mirrored else body)
-            if self._is_lettering(at, abs(one.factor)):
+            if self._is_lettering(at, abs(one.factor), one.merit):
                 continue
             known = self._places.find(at, abs(one.factor))
             if known is not None and self._found[known].likeness > sure:
@@ -184,15 +190,23 @@ class Survey:
             best = max(_until(each, lambda one: one.likeness > 0.985), key=_likeness)
             if best.likeness > _ALIKE:
                 self._keep(best)
-            failures = 0 if self._is(best, _PROMISING) else failures + 1
+            failures = 0 if self._is(best, self._promising) else failures + 1
             if failures > self._few // 2:
                 return
 
-    def _is_lettering(self, at: complex, scale: float) -> bool:
+    def _is_lettering(self, at: complex, scale: float, merit: float) -> bool:
         """Whether it would be a letter, or the loop of one, in the file's own text."""
         standard, is_resized = self._standard, abs(np.log(scale / self._pattern.pixel)) > _RESIZED
         is_apart = standard.is_plain or (is_resized and not standard.worded)
-        return is_apart and scale * standard.size < self._sheet.letter_at(at)
+        return is_apart and any(
+            scale * standard.size < self._sheet.letter_at(at, painted)
+            for painted in (True, False)[: 1 + (merit < _SURE)]
+        )
+
+    @property
+    def _promising(self) -> float:
+        """Thousands of letters are fairly like a plain symbol, so its copies set the bar."""
+        return max(_PROMISING, self._best - _NEARLY) if self._standard.is_plain else _PROMISING
 
     def _is(self, sighting: Sighting, alike: float) -> bool:
         """Whether it is so alike by ink of its own."""
@@ -202,6 +216,7 @@ class Survey:
         return found.borrowed < BORROWED and found.lack < _LACKING
 
     def _keep(self, new: Sighting) -> Sighting:
+        self._best = max(self._best, min(new.likeness, _COPY))
         index = self._places.find(new.centre, scale_of(new.pose))
         if index is None:
             self._places.add(new.centre, scale_of(new.pose))

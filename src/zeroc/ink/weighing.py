@@ -69,6 +69,7 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     traits = _traits(sightings, found, close, standard)
     scale = Scale.of(sightings, close, standard)
     judge = scale.strictly if strict else scale.tolerantly
+    judge = scale.by_border if sightings[0].expected and close.sum() < 2 else judge
     energies = np.array([judge(one, its) for one, its in zip(sightings, found, strict=True)])
     weights = [
         Weight(max(energy, _VARIANT) if trait else energy, 0, trait)

@@ -36,9 +36,9 @@ _EXACT = 0.985
 """A place of this likeness is no letter, even in a row of others."""
 _TEXT = 0.94
 """The reader is this sure of letters. It is less so of a small symbol that stands beside some."""
-_LOOP = 32
-"""In a scan, whose wires may have gaps, only a symbol of fewer pixels and of one lead at most is
-taken for a letter."""
+_LOOP = 32, 70
+"""In a scan and in vectors. Wires may be short or have gaps, so a symbol with a lead is taken for a
+letter only if it has fewer pixels than this, and no second lead."""
 _WORTH_READING = 0.85, 0.3
 """The words are read at a place that has this likeness, and lacks no more than this."""
 
@@ -78,11 +78,27 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
     return found + [Copy(fit) for fit in others]
 
 
+def _may_be_letter(sighting: Sighting) -> bool:
+    standard = sighting.pattern.standard
+    return standard.is_plain and sighting.likeness < _EXACT
+
+
+def _is_among_letters(sighting: Sighting, scene: Scene) -> bool:
+    standard, sheet = sighting.pattern.standard, scene.sheet
+    size = standard.size * scale_of(sighting.pose)
+    if size < sheet.letter_at(sighting.centre, painted=False):
+        return True
+    is_small = size < _LOOP[sighting.plotted] and standard.leads < 2
+    return (is_small or (sighting.plotted and not standard.leads)) and is_letter(
+        sheet, standard, sighting.pose
+    )
+
+
 def _is_read_as_text(sighting: Sighting, scene: Scene) -> bool:
     """Blur joins letters, so that only the reader can tell the loop of one from a plain symbol."""
     standard = sighting.pattern.standard
     rows, columns = np.nonzero(standard.core & standard.ridge)
-    if not (standard.is_plain and len(rows) and sighting.likeness < _EXACT):
+    if not (_may_be_letter(sighting) and len(rows)):
         return False
     return bool(scene.tracing.text_at(mapped(sighting.pose, columns + 1j * rows)).mean() > _TEXT)
 
@@ -102,10 +118,7 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
-        standard = one.pattern.standard
-        may_be = one.plotted or (standard.size * scale_of(one.pose) < _LOOP and standard.leads < 2)
-        if may_be and standard.is_plain and one.likeness < _EXACT:
-            one.is_letter = is_letter(scene.sheet, standard, one.pose)
+        one.is_letter = _may_be_letter(one) and _is_among_letters(one, scene)
         is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)
         if (figure.words or one.pattern.ink.captions) and is_likely and is_worth_reading(one):
             around = Surroundings(scene.lettering, one)

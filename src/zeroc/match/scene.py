@@ -111,7 +111,10 @@ class Scene:
         from zeroc.ink.sheet import Sheet
 
         picture = self.picture
-        return Sheet(picture.gray, lambda: picture.words)
+        return Sheet(
+            picture.gray,
+            lambda: [one for one in picture.words if one.visible or picture.is_plotted],
+        )
 
     @cached_property
     def lettering(self) -> "Lettering":
