@@ -22,6 +22,8 @@ _LACK, _EXCESS = 0.2, 0.45
 _UNLIKE = 0.05, 3.0, 0.2
 """How far from 1 the likeness of a copy may be: a least amount, plus a multiple of what the closest
 copies are off, up to a most."""
+_SCANNED = 0.015
+"""What the closest copies in a scan are usually off."""
 _RICH = 0.06
 """Less resembles a symbol that is not plain, so it may be off by this much more."""
 _TINY = (14, 24), (0.07, 0)
@@ -33,6 +35,10 @@ _COVERED = 0.02
 """What is taken from the likeness of a place when its covered edges are not counted."""
 UNWIRED = 0.62
 """A plain symbol may lack one of two leads, but no more."""
+_WIRING = 0.7
+"""The flaw of any other symbol that lacks all its leads."""
+_SHARED = 0.5
+"""A place that has more of its ink on long straight strokes may be an accident of them."""
 _LETTER, _EMPTY = 1.3, 0.85
 """The flaws of being a letter, and of having no word where the example has one inside."""
 _LEANING = 0.85
@@ -71,11 +77,11 @@ class Scale:
     ) -> "Scale":
         close, is_home = list(compress(sightings, are_close)), bool(sightings[0].expected)
         offs = sorted(1 - one.difference(standard).likeness for one in close)[:5]
-        off = np.median(offs) if len(offs) > is_home else 1
+        off = np.median(offs or [_SCANNED if is_home else 1])
         least, times, most = _UNLIKE
         unlike = min(least + times * off + _RICH * (not standard.is_plain), most)
         judged = [one for one in close if one.is_judged]
-        trust = np.mean([(one.fitted or 0) < 0 for one in judged] or [False])
+        trust = np.mean([(one.fitted or 0) < 0 for one in judged] or [is_home and not close])
         sizes = np.array([one.resized for one in close] + [0.0] * is_home)
         return cls(float(unlike), sizes, standard.is_plain, float(trust))
 
@@ -90,9 +96,8 @@ class Scale:
 
     def by_border(self, sighting: Sighting, found: Difference) -> float:
         """With no close copy on a sheet of the example's set, tolerance is for its size alone."""
-        is_in_place = abs(sighting.resized) < _USUAL and found.unwired < UNWIRED / 2
-        is_in_place &= found.borrowed < BORROWED and sighting.is_judged
-        return (self.tolerantly if is_in_place else self.strictly)(sighting, found)
+        is_tolerant = sighting.is_judged and is_in_place(sighting, found)
+        return (self.tolerantly if is_tolerant else self.strictly)(sighting, found)
 
     def is_in_doubt(self, sighting: Sighting, found: Difference) -> bool:
         own, doubt = self._flaws(sighting, found)
@@ -132,15 +137,22 @@ class Scale:
             unlike += float(np.interp(pixels, *_TINY))
         is_lone = sighting.plotted and is_usual and not (found.is_covered or sighting.is_letter)
         framed = sighting.pattern.framed
+        wiring = 1 / UNWIRED if self.is_plain and not framed else _WIRING
         doubts = (
             (1 - max(found.likeness, found.uncovered - _COVERED)) / unlike,
-            found.unwired * (self.is_plain and not framed) / UNWIRED * (0.5 if is_lone else 1),
+            found.unwired * wiring * (0.5 if is_lone else 1),
             _EMPTY * bool(framed and sighting.pattern.ink.captions and sighting.words == ()),
-            1.5 * (found.borrowed > BORROWED),
+            1.5 if found.borrowed > BORROWED else found.borrowed * (found.borrowed > _SHARED),
             _LETTER * sighting.is_letter,
             _LEANING * (self.is_plain and found.leans and sighting.pattern.standard.stands_free),
         )
         return float(np.linalg.norm(own, 3)), float(np.linalg.norm(doubts, 3))
+
+
+def is_in_place(sighting: Sighting, found: Difference) -> bool:
+    """Whether it has the size that the border leads one to expect, its wires, and its own ink."""
+    is_wired = found.unwired < UNWIRED / 2 and not sighting.is_letter
+    return abs(sighting.resized) < _USUAL and is_wired and found.borrowed < _SHARED
 
 
 def _is_flawless(sighting: Sighting, found: Difference) -> bool:

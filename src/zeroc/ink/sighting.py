@@ -205,8 +205,9 @@ class Survey:
 
     @property
     def _promising(self) -> float:
-        """Thousands of letters are fairly like a plain symbol, so its copies set the bar."""
-        return max(_PROMISING, self._best - _NEARLY) if self._standard.is_plain else _PROMISING
+        """Thousands of letters are fairly like a mere loop, so its copies set the bar."""
+        is_loop = self._standard.is_plain and self._standard.leads < 2
+        return max(_PROMISING, self._best - _NEARLY) if is_loop else _PROMISING
 
     def _is(self, sighting: Sighting, alike: float) -> bool:
         """Whether it is so alike by ink of its own."""

@@ -5,7 +5,7 @@ together: its close copies set the standard, and the others are grouped by what 
 when the example is taken away. Where there is no close copy, the layout's tolerant fit decides.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.consensus import consensus
 from zeroc.ink.remainders import recurring
-from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, stretch_of
+from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, is_in_place, stretch_of
 from zeroc.ink.sighting import CLOSE, Sighting
 
 _VARIANT = 1.0
@@ -55,8 +55,18 @@ def is_in_doubt(sightings: Sequence[Sighting]) -> bool:
     if not sightings or sightings[0].plotted:
         return False
     standard = consensus(sightings)
-    scale = Scale.of(sightings, [is_close(one, standard) for one in sightings], standard)
-    return any(scale.is_in_doubt(one, one.difference(standard)) for one in sightings)
+    close = [is_close(one, standard) for one in sightings]
+    scale, by_border = Scale.of(sightings, close, standard), _is_by_border(sightings, close)
+    return any(
+        scale.is_in_doubt(one, one.difference(standard))
+        or (by_border and not is_copy and is_in_place(one, one.difference(standard)))
+        for one, is_copy in zip(sightings, close, strict=True)
+    )
+
+
+def _is_by_border(sightings: Sequence[Sighting], close: Iterable[bool]) -> bool:
+    """Whether only its border says that a scan is of the example's set."""
+    return bool(sightings[0].expected) and sum(close) < 2
 
 
 def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
@@ -69,7 +79,7 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     traits = _traits(sightings, found, close, standard)
     scale = Scale.of(sightings, close, standard)
     judge = scale.strictly if strict else scale.tolerantly
-    judge = scale.by_border if sightings[0].expected and close.sum() < 2 else judge
+    judge = scale.by_border if _is_by_border(sightings, close) else judge
     energies = np.array([judge(one, its) for one, its in zip(sightings, found, strict=True)])
     weights = [
         Weight(max(energy, _VARIANT) if trait else energy, 0, trait)
