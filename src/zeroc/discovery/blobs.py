@@ -1,7 +1,6 @@
 """The things on a page that may be symbols."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 
 import cv2
@@ -20,6 +19,10 @@ _SIZES = 0.45, 16
 """The least and the greatest symbol, in heights of the page's letters, as are the next."""
 _GAP, _WIRE, _LEAD = 0.5, 2.0, 0.6
 """The widest gap in a symbol; the shortest straight wire; and the leads that a blob is given."""
+_BRIDGED = 3
+"""A path may join any of so many runs that were drawn just before it."""
+_ZONE, _TITLE = 0.02, 0.1
+"""How far a sheet's border reaches into it, and a title block, as shares of its length."""
 _JUNCTION = 0.9
 """A filled circle of up to this size is the dot of a junction."""
 
@@ -30,22 +33,30 @@ class Blob(NamedTuple):
     size: int
     thumbnail: Patch
     """Its ink in a square, blurred, as a vector of length 1."""
+    is_marginal: bool
+    """Whether it lies as near to the page's edge as a title block does."""
 
 
-def blobs_on(picture: Picture) -> list[Blob]:
+def blobs_on(picture: Picture, has_border: bool) -> list[Blob]:
     letter = letter_height(picture.gray)
     vectors = picture.vectors if picture.is_plotted else None
     pieces = _runs(vectors, letter) if vectors else _patches(picture.gray, letter)
+    x, y, across, down = cv2.boundingRect(inked(picture.gray).view(np.uint8))
     blobs = []
     for (top, left), mask in pieces:
         size, (height, width) = max(mask.shape), mask.shape
         is_dot = size < _JUNCTION * letter and mask[1:-1, 1:-1].mean() > 0.6
-        if _SIZES[0] * letter < size < _SIZES[1] * letter and not is_dot:
+        row, column = top + height / 2 - y, left + width / 2 - x
+        inset = min(row, column, down - row, across - column) / max(across, down, 1)
+        is_within = inset > _ZONE or not has_border
+        if _SIZES[0] * letter < size < _SIZES[1] * letter and is_within and not is_dot:
             by = round(max(3, 0.06 * size) if vectors else _LEAD * letter)
             box = top - by, left - by, top + height + by, left + width + by
             top, left, bottom, right = np.clip(box, 0, picture.shape * 2).tolist()
             if top < bottom and left < right:
-                blobs.append(Blob((top, left, bottom, right), size, _thumbnail(mask)))
+                blobs.append(
+                    Blob((top, left, bottom, right), size, _thumbnail(mask), inset < _TITLE)
+                )
     return blobs
 
 
@@ -65,19 +76,20 @@ def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Ma
     bounds: list[list[float]] = []
     for index in np.flatnonzero(is_drawn).tolist():
         box = vectors.boxes[index].tolist()
-        runs.append([index])
-        bounds.append(box)
+        run = [index]
         # A path may bridge the last few runs, as a link does the poles of a switch.
         while near := [
             at
-            for at in range(-min(4, len(runs)), -1)
-            if _gap(bounds[at], box) < _GAP * letter and _side(bounds[at]) < _SIZES[1] * letter
+            for at in range(-min(_BRIDGED, len(runs)), 0)
+            if _gap(bounds[at], box) < _GAP * letter
+            and _side(_joined(bounds[at], box)) < _SIZES[1] * letter
         ]:
-            merged = np.array(bounds[near[0] :])
-            box = [*merged[:, :2].min(axis=0), *merged[:, 2:].max(axis=0)]
-            runs[near[0] :], bounds[near[0] :] = [[*chain(*runs[near[0] :])]], [box]
+            run, box = runs.pop(near[-1]) + run, _joined(bounds.pop(near[-1]), box)
+        runs.append(run)
+        bounds.append(box)
     for run, (top, left, bottom, right) in zip(runs, bounds, strict=True):
         is_stroke = len(run) == 1 and np.diff(vectors.starts[run[0] : run[0] + 2]) == 2
+        is_stroke |= min(bottom - top, right - left) < 1
         if (
             (shaped[run].any() or len(run) > 3)
             and not is_stroke
@@ -92,6 +104,10 @@ def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Ma
                 if vectors.filled[index]:
                     cv2.fillPoly(mask, points, (1,))
             yield corner, mask.view(bool)
+
+
+def _joined(first: list[float], second: list[float]) -> list[float]:
+    return [*map(min, first[:2], second[:2]), *map(max, first[2:], second[2:])]
 
 
 def _side(box: list[float]) -> float:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from scipy import ndimage
 from skimage.morphology import skeletonize
@@ -18,12 +19,12 @@ from zeroc.concepts.ink import FOREIGN, LEAD
 from zeroc.concepts.library import Library
 from zeroc.discovery.blobs import Blob, blobs_on
 from zeroc.discovery.legends import legend_rows
-from zeroc.discovery.repeats import repeats
+from zeroc.discovery.repeats import one_of_each_size, repeats
 from zeroc.errors import ZeroCError
 from zeroc.finder import Finder
 from zeroc.ink.letters import is_letter
 from zeroc.ink.pattern import Pattern, pattern_of
-from zeroc.ink.planes import blurred, dilated, enclosed, slopes
+from zeroc.ink.planes import blurred, dilated, enclosed, inked, rim, slopes
 from zeroc.learn.example import Example
 from zeroc.learn.figure import FigureLearner
 from zeroc.learn.terms import Terms
@@ -32,8 +33,13 @@ from zeroc.match.scene import Scene
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box
 from zeroc.routing import Router
+from zeroc.words.lines import Line
 
 PREFIX = "symbol-"
+_TALLEST = 70
+"""The pixels down the box of a lone letter."""
+_MARKS = set("0OoXx")
+"""What a ring or a cross is read as."""
 _SLANTED = 0.3
 """A symbol without a loop has at least this share of its edges at a slant of 9° or more."""
 
@@ -42,8 +48,8 @@ class Candidate(NamedTuple):
     page: str | Picture
     box: Box
     """At working size."""
-    is_fixed: bool
-    """Whether it stands at the same place on most pages, as a cell of a title block does."""
+    is_resized: bool
+    """Whether an earlier one has its shape, at another size."""
 
 
 def candidates_in(
@@ -54,21 +60,21 @@ def candidates_in(
     answers = batch.run(batch.Job(Router(model), _blobs), pages, len(pages), jobs)
     for page, (*_, found) in zip(pages, answers, strict=True):
         places += [] if isinstance(found, batch.Failure) else [(page, blob) for blob in found]
-    groups = repeats([blob for _, blob in places])[: limits.DISCOVERED]
-    spots = Counter(blob.box for _, blob in places)
-    often = max(2, len(pages) / 2)
-    return [
-        Candidate(
-            places[group[0]][0],
-            places[group[0]][1].box,
-            bool(np.median([spots[places[at][1].box] for at in group]) > often),
-        )
-        for group in groups
+    # The cells and the logo of a title block stand at the same place on most pages.
+    spots, often = Counter(blob.box for _, blob in places), max(2, len(pages) / 2)
+    places = [
+        (page, one) for page, one in places if not (one.is_marginal and spots[one.box] > often)
     ]
+    blobs = [blob for _, blob in places]
+    return [
+        Candidate(places[at][0], blobs[at].box, at != group[0])
+        for group in repeats(blobs)
+        for at in one_of_each_size(group, blobs)
+    ][: limits.DISCOVERED]
 
 
 def _blobs(model: Finder, image: Scene) -> list[Blob]:
-    return blobs_on(image.picture)
+    return blobs_on(image.picture, bool(image.sheet.border))
 
 
 def repeated_symbols(
@@ -80,7 +86,7 @@ def repeated_symbols(
     for page in dict.fromkeys(one.page for one in candidates):
         (scene,) = model.batch([page])
         for rank, (candidate, name) in enumerate(names):
-            if candidate.page != page:
+            if candidate.page != page or _is_character(scene, candidate.box):
                 continue
             with suppress(ZeroCError):
                 learner = FigureLearner(name, library, terms, words=False)
@@ -89,12 +95,25 @@ def repeated_symbols(
                 if (
                     figure
                     and figure.ink
-                    and _is_telling(pattern_of(figure), candidate.is_fixed)
+                    and (pattern_of(figure).standard.is_plain or not candidate.is_resized)
+                    and _is_telling(pattern_of(figure))
                     and not _is_letter(library.graph_of(concept), scene, candidate.box)
                     and not twins(figure, scene, candidate.box, known)
                 ):
                     learned[rank], library = concept, library.extended({name: concept})
     return [learned[rank] for rank in sorted(learned)]
+
+
+def _is_character(scene: Scene, box: Box) -> bool:
+    """Whether it is loose ink that spells something, as the letters along a sheet's border do."""
+    top, left, bottom, right = box
+    ink = inked(scene.picture.gray[top:bottom, left:right])
+    if bottom - top > _TALLEST or not ink.any() or (ink & rim(ink.shape)).any():
+        return False
+    x, y, width, height = cv2.boundingRect(ink.view(np.uint8))
+    middle = complex(left + x + (width - 1) / 2, top + y + (height - 1) / 2)
+    line = scene.lettering.read_at(Line("", middle, width, height))
+    return line.is_sure and line.text.isascii() and line.text.isalnum() and line.text not in _MARKS
 
 
 def _is_letter(symbol: Graph, scene: Scene, box: Box) -> bool:
@@ -105,15 +124,15 @@ def _is_letter(symbol: Graph, scene: Scene, box: Box) -> bool:
     )
 
 
-def _is_telling(pattern: Pattern, is_fixed: bool) -> bool:
-    """Whether it is more than a word, a junction's dot, a cell, or wires that meet or bend."""
+def _is_telling(pattern: Pattern) -> bool:
+    """Whether it is more than a word, a junction's dot, or wires that meet or bend."""
     standard = pattern.standard
     core, area = standard.core, standard.hull.sum()
     is_dot = core.sum() > 0.85 * area > 0.5 * standard.size**2 and LEAD in standard.roles
     slope = slopes(blurred(standard.darkness, 1))[dilated(core, 1)]
     slanted = np.abs(slope) @ (np.cos(4 * np.angle(slope)) < 0.8) / np.abs(slope).sum()
     has_loop = enclosed(~core).sum() > 0.1 * area
-    if pattern.is_word or is_dot or (is_fixed and slanted < _SLANTED):
+    if pattern.is_word or is_dot:
         return False
     line = skeletonize((standard.darkness > 0.4) & (standard.roles != FOREIGN) & pattern.inside)
     ends = (line & (ndimage.convolve(line.astype(int), np.ones((3, 3), int)) == 2)).sum()

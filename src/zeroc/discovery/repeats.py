@@ -10,6 +10,8 @@ _ALIKE = 0.9
 """The correlation between the thumbnails of one shape."""
 _RESIZED = 2.0
 """How many times as large as the first of its group a blob may be."""
+_APART = 0.2
+"""The logarithm of a size that is another."""
 _LEADERS = 3000
 """The shapes that are remembered. Past that, the oldest that has not recurred is forgotten."""
 
@@ -32,6 +34,16 @@ def repeats(blobs: Sequence[Blob]) -> list[list[int]]:
         groups[at], leaders[at], sizes[at] = [index], blob.thumbnail.ravel(), blob.size
     groups = sorted((group for group in groups if len(group) > 1), key=len, reverse=True)
     return [_from_typical(group, blobs) for group in groups]
+
+
+def one_of_each_size(group: Sequence[int], blobs: Sequence[Blob]) -> list[int]:
+    """The first of a group, and of each other size that recurs. Size tells plain symbols apart."""
+    sizes, firsts = np.log([blobs[index].size for index in group]), list[int]()
+    for at, size in enumerate(sizes):
+        is_new = (np.abs(sizes[firsts] - size) > _APART).all()
+        if is_new and (not firsts or (np.abs(sizes - size) < _APART / 4).sum() > 1):
+            firsts.append(at)
+    return [group[at] for at in firsts]
 
 
 def _views(blob: Blob) -> np.ndarray:

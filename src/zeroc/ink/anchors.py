@@ -20,8 +20,8 @@ SIZES = 0.3, 3.5
 """The least and the greatest size that is sought, relative to the example."""
 _LEAST_SIDE = 12
 """A smaller copy has too few pixels to be told from anything else."""
-_STRETCHES, _SHAPES, _TURNS = 4, 2, 24
-"""The anchors of each kind that are tried, and the turns of a shape that has no long axis."""
+_ANCHORS, _SHAPES, _TURNS = 6, 2, 24
+"""The anchors that are tried; how many of them may be shapes; and the turns of a round one."""
 _ROUND = 0.12
 """A shape whose axes differ by less than this share has none."""
 _UNLIKE = 0.16
@@ -34,7 +34,9 @@ _MISSED, _SLACK = 0.2, 0.03
 def anchored(sheet: Sheet, pattern: Pattern) -> list[Proposal]:
     """The best first. Many lie at one place."""
     found: list[Proposal] = []
-    for mirrored in sorted({mirrored for _, mirrored in pattern.turns}):
+    # An outline's chords are not symmetric where the symbol is, so without a hole a mirror helps.
+    is_bare = not (_own(pattern)[1].traits[:, -1].any() or pattern.figure.oriented)
+    for mirrored in sorted({is_bare, *(mirrored for _, mirrored in pattern.turns)}):
         factors, centres = _poses(sheet.outlines, _own(pattern), mirrored, pattern.middle)
         sizes = np.abs(factors) / pattern.pixel
         wanted = (sizes > SIZES[0]) & (sizes < SIZES[1])
@@ -68,15 +70,15 @@ def _own(pattern: Pattern) -> tuple[Anchors, Anchors]:
 
     ends = stretches.middles + np.array([[-0.5], [0], [0.5]]) * stretches.axes
     merits = np.abs(stretches.axes) * lies(ends, own).all(axis=0) * ~lies(ends, edge).any(axis=0)
+    within = lies(shapes.middles, standard.hull) & (np.abs(shapes.axes) > 0.12 * standard.size)
+    largest = np.flatnonzero(within)[np.argsort(-np.abs(shapes.axes[within]))[:_SHAPES]]
     chosen: list[int] = []
-    while len(chosen) < _STRETCHES and merits.max(initial=0) > 0.12 * standard.size:
+    while len(chosen) + len(largest) < _ANCHORS and merits.max(initial=0) > 0.12 * standard.size:
         chosen.append(best := int(merits.argmax()))
         # The image of a stretch in one of the symbol's symmetries would tell nothing new.
         alike = np.abs(np.abs(stretches.axes) / abs(stretches.axes[best]) - 1) < 0.04
         merits = np.where(alike, 0.6 * merits, merits)
         merits[best] = 0
-    within = lies(shapes.middles, standard.hull) & (np.abs(shapes.axes) > 0.12 * standard.size)
-    largest = np.flatnonzero(within)[np.argsort(-np.abs(shapes.axes[within]))[:_SHAPES]]
     return stretches.take(np.array(chosen, int)), shapes.take(largest)
 
 

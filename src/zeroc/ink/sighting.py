@@ -29,8 +29,6 @@ _COPY, _NEARLY = 0.98, 0.04
 """The likeness of a good copy, and how much less than the best is promising in a plain symbol."""
 _SURE = 0.95
 """A proposal of this merit is aligned although it lies in the rough box of a word."""
-_RESIZED = 0.2
-"""The logarithm of a size at which no symbol is sought within a word."""
 _RECURRING = 2048
 """The places whose alignment and difference are remembered: the sheets of a set have much alike."""
 _FACTORS = 5
@@ -196,9 +194,8 @@ class Survey:
 
     def _is_lettering(self, at: complex, scale: float, merit: float) -> bool:
         """Whether it would be a letter, or the loop of one, in the file's own text."""
-        standard, is_resized = self._standard, abs(np.log(scale / self._pattern.pixel)) > _RESIZED
-        is_apart = standard.is_plain or (is_resized and not standard.worded)
-        return is_apart and any(
+        standard = self._standard
+        return not standard.worded and any(
             scale * standard.size < self._sheet.letter_at(at, painted)
             for painted in (True, False)[: 1 + (merit < _SURE)]
         )
