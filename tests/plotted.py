@@ -1,5 +1,7 @@
 """Vector PDFs, as a CAD program plots them. A point is column + row·i, in pixels at 300 dpi."""
 
+from itertools import pairwise
+
 import numpy as np
 from pypdf import PdfWriter
 from pypdf.generic import (
@@ -60,6 +62,16 @@ class Plot:
 
     def wire(self, *points):
         return self.draw([points])
+
+    def border(self, cells=8):
+        """With ticks that divide it into cells, and a title block."""
+        low, high = 40 + 40j, complex(self.width - 40, self.height - 40)
+        corners = [low, complex(high.real, low.imag), high, complex(low.real, high.imag), low]
+        for start, stop in pairwise(corners):
+            inwards = 30j * (stop - start) / abs(stop - start)
+            for at in np.linspace(start, stop, cells, endpoint=False)[1:]:
+                self.wire(at, at + inwards)
+        return self.wire(*corners).wire(high - 500, high - 500 - 120j, high - 120j)
 
     def write(self, text, at, size=36):
         """With its middle about there."""

@@ -36,3 +36,15 @@ def test_a_legend_names_its_rows_and_is_not_counted(zeroc):
     plot.save("a.pdf")
     (page,) = zeroc("discover a.pdf --legend 800,200,1180,800 --json").lines
     assert page["totals"] == {"signal-lamp": 4, "gate-valve": 2}
+
+
+def test_bodies_that_are_drawn_apart_are_found_and_no_border_or_title_block(zeroc):
+    """Neighbours of two kinds are drawn one after the other, with far symbols between them."""
+    pages = [Plot(1400, 2000).border() for _ in range(3)]
+    for number, plot in enumerate(pages):
+        for near, far in zip(row(4, 400 + 9 * number, 400), row(4, 900, 400), strict=True):
+            plot.draw(LAMP, near).draw(COIL, far).wire(near + 50, near + 90)
+        plot.draw(BOWTIE, 1700 + 1300j)
+    pages[0].save("a.pdf", *pages[1:])
+    run = zeroc("discover a.pdf --json")
+    assert sorted(run.lines[0]["totals"].values()) == [12, 12]

@@ -33,8 +33,6 @@ class Blob(NamedTuple):
     size: int
     thumbnail: Patch
     """Its ink in a square, blurred, as a vector of length 1."""
-    is_marginal: bool
-    """Whether it lies as near to the page's edge as a title block does."""
 
 
 def blobs_on(picture: Picture, has_border: bool) -> list[Blob]:
@@ -46,18 +44,20 @@ def blobs_on(picture: Picture, has_border: bool) -> list[Blob]:
     for (top, left), mask in pieces:
         size, (height, width) = max(mask.shape), mask.shape
         is_dot = size < _JUNCTION * letter and mask[1:-1, 1:-1].mean() > 0.6
-        row, column = top + height / 2 - y, left + width / 2 - x
-        inset = min(row, column, down - row, across - column) / max(across, down, 1)
-        is_within = inset > _ZONE or not has_border
+        own = top, left, top + height, left + width
+        is_within = not (has_border and is_marginal(own, (y, x, y + down, x + across), _ZONE))
         if _SIZES[0] * letter < size < _SIZES[1] * letter and is_within and not is_dot:
             by = round(max(3, 0.06 * size) if vectors else _LEAD * letter)
             box = top - by, left - by, top + height + by, left + width + by
             top, left, bottom, right = np.clip(box, 0, picture.shape * 2).tolist()
             if top < bottom and left < right:
-                blobs.append(
-                    Blob((top, left, bottom, right), size, _thumbnail(mask), inset < _TITLE)
-                )
+                blobs.append(Blob((top, left, bottom, right), size, _thumbnail(mask)))
     return blobs
+
+
+def is_marginal(box: Box, sheet: Box, share: float = _TITLE) -> bool:
+    middle, (low, high) = np.reshape(box, (2, 2)).mean(axis=0), np.reshape(sheet, (2, 2))
+    return bool(min(*(middle - low), *(high - middle)) < share * max(high - low))
 
 
 def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Mask]]:

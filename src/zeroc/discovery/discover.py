@@ -1,6 +1,5 @@
 """Learning the examples that a document offers by itself."""
 
-from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -60,11 +59,6 @@ def candidates_in(
     answers = batch.run(batch.Job(Router(model), _blobs), pages, len(pages), jobs)
     for page, (*_, found) in zip(pages, answers, strict=True):
         places += [] if isinstance(found, batch.Failure) else [(page, blob) for blob in found]
-    # The cells and the logo of a title block stand at the same place on most pages.
-    spots, often = Counter(blob.box for _, blob in places), max(2, len(pages) / 2)
-    places = [
-        (page, one) for page, one in places if not (one.is_marginal and spots[one.box] > often)
-    ]
     blobs = [blob for _, blob in places]
     return [
         Candidate(places[at][0], blobs[at].box, at != group[0])
