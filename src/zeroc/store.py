@@ -10,12 +10,12 @@ import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import numpy as np
 from platformdirs import user_cache_path
-from safetensors import SafetensorError
-from safetensors.numpy import load, save
 
 from zeroc import limits
 from zeroc.errors import ZeroCError
@@ -46,8 +46,11 @@ def remembered(key: Iterable[str | bytes | np.ndarray], make: Callable[[], Array
         digest.update(repr(getattr(piece, "shape", piece)).encode())
         digest.update(np.ascontiguousarray(piece).data if isinstance(piece, np.ndarray) else b"")
     path = home / (digest.hexdigest() + _SUFFIX)
-    with suppress(OSError, SafetensorError, zlib.error):
-        kept: Arrays = load(zlib.decompress(path.read_bytes()))
+    with (
+        suppress(OSError, EOFError, ValueError, BadZipFile, zlib.error),
+        np.load(path, allow_pickle=False) as file,
+    ):
+        kept = dict(file)
         with suppress(OSError):
             path.touch()
         return kept
@@ -63,8 +66,12 @@ def _keep(path: Path, arrays: Arrays) -> None:
     """Those that were used longest ago make room."""
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     path.parent.chmod(0o700)
-    content = save({name: np.ascontiguousarray(one) for name, one in arrays.items()})
-    write_bytes(path, zlib.compress(content, 1))
+    # NumPy's own `savez_compressed` takes several times as long.
+    with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
+    write_bytes(path, content.getvalue())
     room = limits.STORE_BYTES
     for file in sorted(path.parent.glob(f"*{_SUFFIX}"), key=lambda one: -one.stat().st_mtime):
         if (room := room - file.stat().st_size) < 0:

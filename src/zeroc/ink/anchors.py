@@ -10,11 +10,12 @@ from functools import lru_cache
 import numpy as np
 
 from zeroc.concepts.ink import OWN
+from zeroc.ink.edges import DIRECTIONS, MARGIN, Edges
 from zeroc.ink.outlines import Anchors, outlines
 from zeroc.ink.pattern import Pattern
 from zeroc.ink.planes import Points, dilated
 from zeroc.ink.proposals import Proposal, octave_for
-from zeroc.ink.sheet import BORDER, DIRECTIONS, Edges, Sheet
+from zeroc.ink.sheet import Sheet
 
 SIZES = 0.3, 3.5
 """The least and the greatest size that is sought, relative to the example."""
@@ -47,7 +48,7 @@ def anchored(sheet: Sheet, pattern: Pattern) -> list[Proposal]:
         octaves = octave_for(pattern, np.abs(factors))
         for octave in np.unique(octaves).tolist():
             some, zoom = np.flatnonzero(octaves == octave), 0.5**octave
-            at = (centres[some] + 0.5 + 0.5j) * zoom + (BORDER - 0.5) * (1 + 1j)
+            at = (centres[some] + 0.5 + 0.5j) * zoom + (MARGIN - 0.5) * (1 + 1j)
             alive, merits = _probed(
                 sheet.edges(octave), pattern, factors[some] * zoom, at, mirrored
             )

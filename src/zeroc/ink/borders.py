@@ -63,7 +63,7 @@ def _corners(ink: Plane) -> Points | None:
     at, seen = _inside(ink, corners, np.arange(-1, _ASTRAY))
     edges = np.take_along_axis(at, seen.argmax(axis=0)[None], 0)[0]
     starts, steps = np.zeros((2, 4), complex)
-    for side, (edge, inked) in enumerate(zip(edges, seen.any(axis=0), strict=True)):
+    for side, (edge, inked) in enumerate(zip(edges, seen.max(axis=0) > 0, strict=True)):
         if inked.mean() < _RULED:
             return None
         points = np.c_[edge.real, edge.imag][inked]

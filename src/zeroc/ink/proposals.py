@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zeroc.ink.edges import DIRECTIONS, MARGIN, Edges
 from zeroc.ink.pattern import Features, Pattern
 from zeroc.ink.planes import Ints, Points, Pose, Reals, mapped, scaling, similarity
-from zeroc.ink.sheet import BORDER, DIRECTIONS, Edges, Sheet
+from zeroc.ink.sheet import Sheet
 
 _SIDE = 26
 """A symbol is sought in the smallest octave at which it has this many pixels along."""
@@ -50,8 +51,8 @@ def octave_for(pattern: Pattern, scales: np.ndarray | float) -> Ints:
     """In which to seek copies that have so many of the page's pixels to one of the pattern's."""
     short, long = sorted(pattern.ink.pixels.shape)
     clear = np.floor(np.log2(scales * min(long / _SIDE, short / _THINNEST)))
-    bordered = np.ceil(np.log2(scales * np.hypot(long, short) / BORDER))
-    return np.asarray(np.maximum(clear, bordered).clip(0), np.int64)
+    within = np.ceil(np.log2(scales * np.hypot(long, short) / MARGIN))
+    return np.asarray(np.maximum(clear, within).clip(0), np.int64)
 
 
 def propose(sheet: Sheet, pattern: Pattern, factor: complex) -> list[Proposal]:
@@ -64,7 +65,7 @@ def propose(sheet: Sheet, pattern: Pattern, factor: complex) -> list[Proposal]:
         heading = turn * factor / abs(factor)
         points, slopes = (heading * (x.conj() if mirrored else x) for x in features[:2])
         at, merits = _matched(edges, Features(points, slopes, features.weights))
-        centres = mapped(back, at % edges.width + 1j * (at // edges.width) - BORDER * (1 + 1j))
+        centres = mapped(back, at % edges.width + 1j * (at // edges.width) - MARGIN * (1 + 1j))
         for index in _peaks(centres, merits, apart):
             found.append(Proposal(merits[index], turn * factor, centres[index], mirrored))
     return sorted(found, key=lambda one: -one.merit)

@@ -1,9 +1,9 @@
 """A page for the ink matcher: its pixels at each octave, and the directions of their edges."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import product
-from typing import NamedTuple, final
+from itertools import chain
+from typing import final
 
 import cv2
 import numpy as np
@@ -11,19 +11,12 @@ from numpy.typing import NDArray
 
 from zeroc.concepts.ink import Border
 from zeroc.ink import borders
+from zeroc.ink.edges import Edges
 from zeroc.ink.outlines import Anchors, outlines
-from zeroc.ink.planes import Ints, Patch, Plane, Pose, mapped, polygon, scale_of, scaling
+from zeroc.ink.planes import Patch, Plane, Pose, mapped, polygon, scale_of, scaling
 from zeroc.pictures.vectors import Word
-from zeroc.store import Arrays, remembered
+from zeroc.store import remembered
 
-DIRECTIONS = 16
-"""An edge's direction is signed, so that a line has two, and a ring's hole tells it from a dot."""
-BORDER = 72
-"""Blank pixels round the edges of a page, so that no probe of a symbol on it falls outside."""
-_EDGE = 40
-"""The least response of Sobel's filter: a step of ten grey levels, above the grain of a scan."""
-_TILE = 128, 1024
-"""What is filtered at once. It fits the processor's cache, and is often blank."""
 _USUAL_OCTAVES = 4
 _COARSE = 4
 """The pixels along one cell of the map of words."""
@@ -33,26 +26,6 @@ _LARGE = 30_000_000
 """The outlines of a page of so many pixels are kept in the store."""
 _PAPER = 0.85
 """The quantile of a patch's brightness that is its paper. Even hatching leaves so much."""
-
-_CODES = (1 + np.arange(256) % 255).astype(np.uint8)
-_BITS = np.bitwise_or.reduce(
-    1
-    << np.rint((np.arange(256) - 1) * DIRECTIONS / 255 + np.c_[[-0.45, 0.45]]).astype(int)
-    % DIRECTIONS
-).astype(np.uint16)
-"""For each of `Edges.angles`, the one or two directions that are near it."""
-
-
-class Edges(NamedTuple):
-    """Flat planes, with a `BORDER` all round."""
-
-    width: int
-    angles: NDArray[np.uint8]
-    """The direction in which darkness grows, from 1 to 255 round the circle, or 0 off an edge."""
-    bits: NDArray[np.uint16]
-    """The directions that occur within one pixel."""
-    anchors: list[Ints]
-    """The pixels on the edges of each direction."""
 
 
 @final
@@ -94,7 +67,7 @@ class Sheet:
 
     def edges(self, number: int) -> Edges:
         if number not in self._edges:
-            self._edges[number] = _edges(self.octave(number))
+            self._edges[number] = Edges(self.octave(number))
         return self._edges[number]
 
     def letter_at(self, point: complex, painted: bool = True) -> int:
@@ -125,7 +98,7 @@ class Sheet:
     def prepare(self) -> None:
         """Find the edges and the outlines, which every search needs."""
         for number in range(_USUAL_OCTAVES):
-            self.edges(number)
+            _ = self.edges(number).anchors
         _ = self.outlines
 
     @cached_property
@@ -135,56 +108,8 @@ class Sheet:
             return outlines(gray)
         names = [f"{kind} {field}" for kind in ("stretch", "shape") for field in Anchors._fields]
 
-        def made() -> Arrays:  # Complex numbers are stored as pairs.
-            arrays = (np.ascontiguousarray(one) for kind in outlines(gray) for one in kind)
-            return {
-                name: one.view(float) if one.ndim == 1 else one
-                for name, one in zip(names, arrays, strict=True)
-            }
-
-        kept = remembered(["outlines", gray], made)
-        arrays = [
-            kept[name].view(complex) if kept[name].ndim == 1 else kept[name] for name in names
-        ]
-        return Anchors(*arrays[:3]), Anchors(*arrays[3:])
-
-
-def _edges(gray: Plane) -> Edges:
-    shape = np.add(gray.shape, 2 * BORDER)
-    angles, bits = np.zeros(shape, np.uint8), np.zeros(shape, np.uint16)
-    found = [np.zeros(0, np.int32)]
-    for top, left, bottom, right in _inked_tiles(gray):
-        y, x = max(0, top - 2), max(0, left - 2)
-        tile = cv2.GaussianBlur(gray[y : bottom + 2, x : right + 2], (3, 3), 0.6)
-        across, down = (
-            one[top - y : bottom - y, left - x : right - x] for one in cv2.spatialGradient(tile)
+        kept = remembered(
+            ["outlines", gray], lambda: dict(zip(names, chain(*outlines(gray)), strict=True))
         )
-        steep = cv2.add(cv2.convertScaleAbs(across), cv2.convertScaleAbs(down)) > _EDGE
-        rows, columns = np.divmod(np.flatnonzero(steep).astype(np.int32), right - left)
-        turns = np.arctan2(down[rows, columns], across[rows, columns]) / (2 * np.pi) + 0.5
-        codes = _CODES[np.rint(turns * 255).astype(np.uint8)]
-        found.append((rows + (top + BORDER)) * int(shape[1]) + columns + (left + BORDER))
-        angles.ravel()[found[-1]] = codes
-        own = np.zeros((bottom - top + 4, right - left + 4), np.uint16)
-        own[rows + 2, columns + 2] = _BITS[codes]
-        own = own[:-2] | own[1:-1] | own[2:]
-        window = bits[
-            top + BORDER - 1 : bottom + BORDER + 1, left + BORDER - 1 : right + BORDER + 1
-        ]
-        window |= own[:, :-2] | own[:, 1:-1] | own[:, 2:]
-    pixels = np.concatenate(found)
-    own = _BITS[angles.ravel()[pixels]]
-    anchors = [pixels.compress(own & 1 << bit > 0) for bit in range(DIRECTIONS)]
-    return Edges(int(shape[1]), angles.ravel(), bits.ravel(), anchors)
-
-
-def _inked_tiles(gray: Plane) -> Iterator[tuple[int, int, int, int]]:
-    """Each is cut down to what is not white, with the blur round that."""
-    for top, left in product(*map(range, (0, 0), gray.shape, _TILE)):
-        y, x = max(0, top - 2), max(0, left - 2)
-        bottom, right = min(top + _TILE[0], len(gray)), min(left + _TILE[1], gray.shape[1])
-        a, b, width, height = cv2.boundingRect(~gray[y : bottom + 2, x : right + 2])
-        box = max(top, y + b - 2), max(left, x + a - 2)
-        end = min(bottom, y + b + height + 2), min(right, x + a + width + 2)
-        if width and box[0] < end[0] and box[1] < end[1]:
-            yield *box, *end
+        arrays = [kept[name] for name in names]
+        return Anchors(*arrays[:3]), Anchors(*arrays[3:])

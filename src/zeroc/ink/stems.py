@@ -25,7 +25,7 @@ def mark_stems(roles: np.ndarray, ink: Mask, margin: int, pen: float) -> None:
     bulk = dilated(loops, pen + 1)
     wires = reached(ink & ~bulk, rim(ink.shape))
     for turn in range(4):
-        _mark_upper(*(np.rot90(one, turn) for one in (roles, wires, bulk)), margin, pen)
+        _mark_upper(np.rot90(roles, turn), np.rot90(wires, turn), np.rot90(bulk, turn), margin, pen)
 
 
 def _mark_upper(roles: np.ndarray, wires: Mask, bulk: Mask, margin: int, pen: float) -> None:
