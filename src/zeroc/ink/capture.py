@@ -42,6 +42,8 @@ _OUTSIDE = 0.3
 """A piece that has this share of its ink beyond the box is a neighbour's."""
 _SMALL = 0.3
 """Lettering beside a symbol that spans less of it than this is no part of it."""
+_CENTRED, _SOLID = 0.04, 0.7
+"""How far a bar's middle may be from the axis, in sizes of the symbol; and how solid it is."""
 _GAP = 0.1
 """A lead ends within this share of the box from the symbol, as that of an open contact does."""
 _IN_ORDER = 0.6
@@ -146,7 +148,8 @@ class Capture:
             roles[
                 ink & (drawn(leads, ink.shape, wider) | drawn(through, ink.shape, wider) & ~body)
             ] = LEAD
-            roles[doubtful], roles[own] = FAINT, OWN
+            fills = dilated(depth(ink) > pen + 1, pen + 1) & ink & body & inside
+            roles[doubtful], roles[own | fills] = FAINT, OWN
             if self._vectors:
                 order = drawing_order(self._vectors, self.box, self.pose, text | words)
                 _amend(roles, ink & inside, order, text)
@@ -172,6 +175,7 @@ class Capture:
         body = hull(sure[labels] & ink & self.inside)
         inner = np.bincount(labels[ink & dilated(body, 1)], minlength=count) > 0.6 * areas
         sure |= letters & inner & (dark > 0.3 * within)
+        sure |= (within == areas) & (dark > 0.3 * within) & _stacked(stats, body)
         small = spans < _SMALL * _size(body)
         aside = letters & ~inner & (small | (within < areas)) | ~sure & ~inner & (
             spans < 0.08 * len(ink)
@@ -203,6 +207,16 @@ class Capture:
         return np.asarray(
             dilated(island, pen + 1.5) & self.inside & (island.sum() > 0.15 * self.inside.sum())
         )
+
+
+def _stacked(stats: np.ndarray, body: Mask) -> Mask:
+    """Which pieces are bars across the body's axis. Those of an earth look like lettering."""
+    x, y, width, height = cv2.boundingRect(body.view(np.uint8))
+    sides = stats[:, 2:4]
+    offsets = np.abs(stats[:, :2] + sides / 2 - [x + width / 2, y + height / 2])
+    is_across = (offsets < 1 + _CENTRED * max(width, height)) & (sides > sides[:, ::-1])
+    is_across &= offsets[:, ::-1] < max(width, height)
+    return np.asarray(is_across.any(axis=1) & (stats[:, 4] > _SOLID * sides.prod(axis=1)))
 
 
 def _size(body: Mask) -> int:

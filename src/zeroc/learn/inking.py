@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import permutations
 from typing import final
 
 import numpy as np
 
 from zeroc.concepts.figure import Figure, Stroke
-from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Caption, Ink
+from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Border, Caption, Ink
 from zeroc.errors import ZeroCError
 from zeroc.ink.capture import Capture
 from zeroc.ink.pattern import Pattern, pattern_of
@@ -50,6 +51,8 @@ _VOTERS, _VALUES = 24, 5
 """The copies whose words are read, and how many different words there show a value, not a kind."""
 _TAG = 6
 """More letters in a symbol are its description, unless another copy has them too."""
+_SHEET = 10
+"""A sheet's border is at least so many times as long as a symbol."""
 _SHOWN = 0.8
 """The correlation between the ink of two copies of a word."""
 _LETTERS, _NEAREST = (36, 18, 72), 30
@@ -154,8 +157,19 @@ class Inker:
             .tolist()
         )
         required = tuple(one.text for one in captions) if bare or words else ()
-        whole = replace(ink(), color=(red, green, blue), border=self._scene.sheet.border)
+        whole = replace(ink(), color=(red, green, blue), border=self._border())
         return replace(figure, ink=whole, words=required)
+
+    @cached_property
+    def _is_sketch(self) -> bool:
+        top, left, bottom, right = map(round, self._capture.box)
+        scene, box = self._scene, (top, left, bottom, right)
+        return not scene.picture.is_plotted and scene.tracing.looseness(box) > 0.5
+
+    def _border(self) -> Border | None:
+        """A sketch has no exact copies, and the outer loop of a small figure is no border."""
+        border, side = self._scene.sheet.border, 2 * max(self._half.real, self._half.imag)
+        return border if border and border.size[1] > _SHEET * side and not self._is_sketch else None
 
     def _roles(self, words: Sequence[Line]) -> np.ndarray:
         return self._capture.roles(self._ink_of(words), self._text)
@@ -186,6 +200,8 @@ class Inker:
 
     def _traced(self, figure: Figure, roles: np.ndarray) -> dict[str, Stroke]:
         """The parts that lie on the symbol's ink, and not on a word, a wall or hatching."""
+        if self._is_sketch:  # Its strokes vary in darkness, and its wires are not straight.
+            return dict(figure.strokes)
         drawn, own = (
             dilated(np.isin(roles, some) & self._capture.ink, 1.5 * self._capture.zoom + 1)
             for some in ((OWN, LEAD, FAINT), (OWN,))
@@ -228,7 +244,7 @@ class Inker:
             is_value = len(set(others)) >= _VALUES or (
                 not within and any(_form(one) == _form(caption.text) for one in others)
             )
-            enough = 1 + (letters > _TAG) if within else max(3, len(read) / 2)
+            enough = 1 + (letters > _TAG or self._is_sketch) if within else max(3, len(read) / 2)
             is_mark = len(caption.text) < 2 and not within
             if is_mark or (shaky and within and len(others) + unlike <= len(read) / 2):
                 drawn.append(caption.text)

@@ -118,7 +118,7 @@ class Tracing(Reading):
     ) -> NDArray[np.float64]:
         """The chance that the ink is text, at some points in and around a box."""
 
-    def looseness(self) -> float:
+    def looseness(self, near: Box | None = None) -> float:
         """Of the page's strokes, from 0 in print to 1 by hand."""
         return 0.0
 

@@ -48,8 +48,8 @@ class DrawingReading(Tracing):
         page = self._windows.page(near)
         return sample(page.text, page.from_given(points))
 
-    def looseness(self) -> float:
-        return self._page.looseness
+    def looseness(self, near: Box | None = None) -> float:
+        return self._windows.page(near).looseness
 
     def may_be(self, concept: str, part: Region) -> bool:
         from zeroc.packs.drawing.reading.parts import Part, idealised
