@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from zeroc.ink.planes import Mask, Patch, blurred, dilated, inked, ruled
 from zeroc.pictures.glyphs import text_chances
@@ -68,6 +69,7 @@ def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Ma
     shaped = np.add.reduceat(slanted, vectors.starts[:-1]) > 0
     closed = vectors.points[vectors.starts[:-1]] == vectors.points[vectors.starts[1:] - 1]
     shaped |= closed & (np.diff(vectors.starts) > 3)
+    shaped |= _framing(vectors)
     sizes = (vectors.boxes[:, 2:] - vectors.boxes[:, :2]).max(axis=1)
     is_drawn = (text_chances(vectors) < 0.9) & (
         sizes < np.where(shaped, _SIZES[1], 2 * _WIRE) * letter
@@ -104,6 +106,17 @@ def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Ma
                 if vectors.filled[index]:
                     cv2.fillPoly(mask, points, (1,))
             yield corner, mask.view(bool)
+
+
+def _framing(vectors: Vectors) -> Mask:
+    """The paths that are one of four in a row whose ends all meet, as the sides of a tag may be."""
+    framing = np.zeros(len(vectors), bool)
+    if len(vectors) >= 4:
+        ends = vectors.points[np.c_[vectors.starts[:-1], vectors.starts[1:] - 1]]
+        fours = sliding_window_view(ends, 4, axis=0).reshape(-1, 8)
+        meet = [(abs(fours - end[:, None]) < 1.5).sum(axis=1) == 2 for end in fours.T]
+        framing[np.flatnonzero(np.all(meet, axis=0))[:, None] + np.arange(4)] = True
+    return framing
 
 
 def _joined(first: list[float], second: list[float]) -> list[float]:

@@ -148,8 +148,8 @@ class Capture:
             roles[
                 ink & (drawn(leads, ink.shape, wider) | drawn(through, ink.shape, wider) & ~body)
             ] = LEAD
-            fills = dilated(depth(ink) > pen + 1, pen + 1) & ink & body & inside
-            roles[doubtful], roles[own | fills] = FAINT, OWN
+            fills = dilated(depth(ink) > pen + 1, pen + 1) & body & drawn(through, ink.shape, wider)
+            roles[doubtful], roles[own | fills & inside] = FAINT, OWN
             if self._vectors:
                 order = drawing_order(self._vectors, self.box, self.pose, text | words)
                 _amend(roles, ink & inside, order, text)

@@ -31,6 +31,9 @@ _TINY = (14, 24), (0.07, 0)
 _USUAL, _FAR, _ODD = 0.05, 0.15, 0.6
 """A size this near to that of a close copy is usual. A plain symbol of any other size, and any
 symbol of a size so far from theirs, may be off by only this share."""
+_NOTHING, _WHOLE = 0.035, 1.5
+"""A wired place in vectors that lacks and adds less ink than this may be off so many times as far:
+something touched the example, or the symbol was redrawn."""
 _COVERED = 0.02
 """What is taken from the likeness of a place when its covered edges are not counted."""
 UNWIRED = 0.62
@@ -135,6 +138,8 @@ class Scale:
         unlike = self.unlike * (_ODD if is_odd and len(self.sizes) else 1)
         if is_usual and not sighting.plotted and 0 < found.unwired < UNWIRED / 3:
             unlike += float(np.interp(pixels, *_TINY))
+        if is_usual and sighting.plotted and max(found.lack, found.marked) < _NOTHING:
+            unlike *= _WHOLE if found.unwired < UNWIRED / 4 and not found.leans else 1
         is_lone = sighting.plotted and is_usual and not (found.is_covered or sighting.is_letter)
         framed = sighting.pattern.framed
         wiring = 1 / UNWIRED if self.is_plain and not framed else _WIRING

@@ -36,6 +36,8 @@ _EXACT = 0.985
 """A place of this likeness is no letter, even in a row of others."""
 _TEXT = 0.94
 """The reader is this sure of letters. It is less so of a small symbol that stands beside some."""
+_WIRED = 0.05
+"""No letter's tail is as little unlike a symbol's lead."""
 _LOOP = 32, 70
 """In a scan and in vectors. Wires may be short or have gaps, so a symbol with a lead is taken for a
 letter only if it has fewer pixels than this, and no second lead."""
@@ -88,6 +90,8 @@ def _is_among_letters(sighting: Sighting, scene: Scene) -> bool:
     size = standard.size * scale_of(sighting.pose)
     if size < sheet.letter_at(sighting.centre, painted=False):
         return True
+    if sighting.plotted and standard.leads and sighting.difference(standard).unwired < _WIRED:
+        return False
     is_small = size < _LOOP[sighting.plotted] and standard.leads < 2
     return (is_small or (sighting.plotted and not standard.leads)) and is_letter(
         sheet, standard, sighting.pose
