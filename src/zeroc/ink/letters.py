@@ -12,6 +12,8 @@ _REACH, _SIDE = 3.0, 28
 """How far the ink is followed, in sizes of the symbol, and the pixels that it is given."""
 _STUB = 1.25
 """A loose piece of so many times the symbol's size is more than the symbol."""
+_OBLONG = 2.4
+"""No letter but a mere stroke is so many times as long as it is wide."""
 _OWN = 0.1
 """A piece of ink that holds this share of the symbol is not its neighbour."""
 _GAP, _LEVEL, _TALLER = 0.7, 0.14, 1.7
@@ -21,6 +23,8 @@ And how many times as tall as the other one of the two may be."""
 
 def is_letter(sheet: Sheet, standard: Standard, pose: Pose) -> bool:
     """Its ink is tied to no wire, and is of a row with more such pieces."""
+    if max(standard.sides) > _OBLONG * min(standard.sides) > 4 * _OBLONG * standard.pen:
+        return False
     zoom = _SIDE / (standard.size * scale_of(pose))
     half, centre = round(_REACH * _SIDE), complex(mapped(pose, standard.centre))
     tilt = np.exp(0.25j * np.angle(complex(*pose[:2, 0]) ** 4))
