@@ -62,6 +62,7 @@ any = ["F", { parts = { a = "line", b = "line" }, relations = ["not a angle b = 
 parts = { a = ["dot", "filled"] }
 frame = [4, 5.5]
 oriented = true
+transparent = true
 layout.a = { path = "0,-1.5 2,3", width = 2, weight = 0.3 }
 """
 

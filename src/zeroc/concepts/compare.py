@@ -99,6 +99,7 @@ def _unfolded(
         layout = figure and (
             sorted(map(repr, figure.strokes.values())),
             figure.oriented,
+            figure.transparent,
             figure.words,
         )
         unfolded.add_node(".", kind=(lists, layout, graph.whole))

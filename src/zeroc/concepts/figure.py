@@ -55,6 +55,8 @@ class Figure:
     """The least and the greatest size of a match, relative to the example."""
     angles: tuple[float, ...] = ()
     """The turns that a match may have, in degrees. By default any will do."""
+    transparent: bool = False
+    """Whether other ink may lie within a match, as floor and notes do in a door's swing."""
 
     def __hash__(self) -> int:
         return hash((tuple(self.strokes.values()), self.ink))

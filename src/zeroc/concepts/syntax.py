@@ -19,7 +19,8 @@ from zeroc.files import decode, read_bytes
 FORMAT = 3
 """Files are written in this format, and read in it and all earlier ones."""
 _FORMATS = range(1, FORMAT + 1)
-_OF_LAYOUT = ("layout", "frame", "oriented", "ink", "words", "label", "sizes", "angles")
+_OF_EXAMPLE = ("frame", "ink", "words", "label", "sizes", "angles")
+_OF_LAYOUT = ("layout", "oriented", "transparent", *_OF_EXAMPLE)
 _INNER = ("parts", "relations", "any", "none", "count", "whole", "description")
 _KEYS = (*_INNER, *_OF_LAYOUT, "unlike", "min_score")
 _CAUSES = {
@@ -221,6 +222,8 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
     words = tuple(_word(*entry) for entry in _listed("words", fields, where))
     if words and "ink" not in fields:
         raise (where / "words").error('words needs ink; without it, add a part "word = ..."')
+    if (transparent := _flag(fields, "transparent", where)) and "ink" in fields:
+        raise (where / "transparent").error("only a layout without ink can be transparent")
     return Figure(
         strokes,
         (height, width),
@@ -230,6 +233,7 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
         _caption(fields["label"], where / "label") if "label" in fields else None,
         (sizes[0], sizes[1]) if sizes else None,
         tuple(_number(one, "an angle", at) for one, at in _listed("angles", fields, where)),
+        transparent,
     )
 
 

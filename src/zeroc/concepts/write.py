@@ -70,6 +70,8 @@ def _entries(concept: Concept, bounds: Sequence[str], inline: bool) -> Iterator[
             yield "layout = {}"
         if figure.oriented:
             yield "oriented = true"
+        if figure.transparent:
+            yield "transparent = true"
         for name, stroke in figure.strokes.items():
             path = " ".join(f"{row:.15g},{column:.15g}" for row, column in stroke.path)
             pen = f", width = {stroke.width:.15g}" * (stroke.width != 1)

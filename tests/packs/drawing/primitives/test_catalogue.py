@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from penned import Sheet, found_at, middle, ring
+from plotted import Plot, row
 
 LEADS = [[-60, -30], [30, 60]]
 ZIGZAG = [-30, *(-25 + 10 * n + 10j * (-1) ** n for n in range(6)), 30]
@@ -59,3 +60,13 @@ def test_a_concept_of_ones_own_hides_the_written_one(model):
     round_ = sheet.draw(ring(30), 255 + 85j)
     mine = model.with_concepts('[resistor]\nparts = { body = "circle" }')
     assert found_at(mine.detect("resistor", sheet.image, all=True), [middle(round_)])
+
+
+def test_a_door_is_found_under_the_notes_in_its_swing(model, tmp_path):
+    leaf = [0, -140j, 6 - 140j, 6, 0]
+    swing = 140 * np.exp(1j * np.linspace(np.radians(-87.5), 0, 24))
+    notes = [[30 - 30j, 90 - 25j, 40 - 80j, 260 - 90j], [70 + 80j, 70 - 60j]]
+    spots = row(3, 400, step=420)
+    plot = Plot(700, 1400).draw([leaf, swing], *spots).draw(notes, *spots[1:])
+    found = model.detect("door", plot.save(tmp_path / "plan.pdf"), all=True)
+    assert found_at(found, [spot + 70 - 70j for spot in spots], 30)

@@ -1,7 +1,7 @@
 """The layers of a vector page, computed from its paths and from how a viewer shows them.
 
 The middle of a stroke is its path. Other ink, such as a font's letters or a line that is drawn as a
-slender fill, is traced along its medial axis.
+slender fill, is traced along its medial axis. Hatching is not traced.
 """
 
 from typing import final
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeroc.packs.drawing.geometry import SHIFT, Ints, Plane, fixed
+from zeroc.packs.drawing.reading.hatching import hatching
 from zeroc.pictures.glyphs import text_chances
 from zeroc.pictures.vectors import Vectors
 
@@ -41,6 +42,7 @@ class Plot:
         self._text = np.rint(255 * text_chances(vectors)).astype(int)
         dabs = ((boxes[:, 2:] - boxes[:, :2]).max(axis=1) < self._pens) & (self._pens >= _DOT)
         self._solid, self._stroked = (vectors.filled | dabs) & (self._text < 255), vectors.stroked
+        self._hatched = hatching(vectors)
         self._words = _pixel_boxes([word.box for word in vectors.words if word.visible], zoom)
         self._pictures = _pixel_boxes(vectors.pictures, zoom)
 
@@ -55,9 +57,10 @@ class Plot:
         paths = {n: self._points[self._starts[n] : self._starts[n + 1]] - shift for n in here}
         middles, dashes, pens, solid, text = np.zeros((5, *darkness.shape), np.uint8)
         strokes = here[self._stroked[here]]
-        for plane, some in ((middles, ~self._dashed[strokes]), (dashes, self._dashed[strokes])):
+        traced = strokes[~self._hatched[strokes]]
+        for plane, some in ((middles, ~self._dashed[traced]), (dashes, self._dashed[traced])):
             cv2.polylines(
-                plane, [paths[n] for n in strokes[some]], False, (255,), 1, cv2.LINE_AA, SHIFT
+                plane, [paths[n] for n in traced[some]], False, (255,), 1, cv2.LINE_AA, SHIFT
             )
 
         def draw(plane: Plane, some: Ints, closed: bool, value: int = 255) -> None:

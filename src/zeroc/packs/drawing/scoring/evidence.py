@@ -35,6 +35,8 @@ from zeroc.packs.drawing.search.template import (
 _STRAYS = 32
 _EXPLAINED, _AROUND = 0.025, 0.3
 """Ink this near the template is its own. Other ink is stray up to this far outside its hull."""
+_SEEN_THROUGH = 0.1
+"""What stray ink counts in a transparent layout. With none, any tangle would hold its strokes."""
 _STYLE_MODES = [7, 9, 12, 14]
 """The modes that move the inner strokes, to either side of the middle along each axis."""
 
@@ -76,6 +78,8 @@ def gather_evidence(page: Page, template: Template, candidates: Candidates) -> E
     if template.is_written:  # A description leaves out the value or the tag that a symbol holds.
         is_held = (strays[..., OF_STRAY.text] > 0.5) & (strays[..., OF_STRAY.outside] < 0)
         strays[..., OF_STRAY.length] *= ~is_held
+    if template.transparent:
+        strays[..., OF_STRAY.length] *= _SEEN_THROUGH
     parts = [
         counts,
         np.minimum(template.lengths, 3),

@@ -82,6 +82,7 @@ class Template:
         """Whether it was described in units of its own, and not traced from an example."""
         figure = figure.drawn()
         self.names, self.oriented = list(figure.strokes), figure.oriented
+        self.transparent = figure.transparent
         strokes = list(figure.strokes.values())
         paths = paths_of(figure)
         self.weights = np.array([one.weight for one in strokes])
