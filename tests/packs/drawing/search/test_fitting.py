@@ -1,3 +1,4 @@
+import numba
 import numpy as np
 import pytest
 from ruled import laid, page, pose, template
@@ -50,5 +51,6 @@ def test_the_solver_agrees_with_numpy():
     rng = np.random.default_rng(0)
     rows, target = rng.normal(size=(40, 26)), rng.normal(size=26)
     solved = target.copy()
-    _solve(np.tril(rows.T @ rows), solved)
+    solve = numba.njit(lambda matrix, vector: _solve(matrix, vector))  # Only a loop can call it.
+    solve(np.tril(rows.T @ rows), solved)
     assert solved == pytest.approx(np.linalg.solve(rows.T @ rows, target))
