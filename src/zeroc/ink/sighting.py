@@ -29,6 +29,9 @@ _COPY, _NEARLY = 0.98, 0.04
 """The likeness of a good copy, and how much less than the best is promising in a plain symbol."""
 _SURE = 0.95
 """A proposal of this merit is aligned although it lies in the rough box of a word."""
+_CRISP = 0.85, 0.92
+"""Vectors have no noise, so a copy at another size or angle shows this share of its edges: of any
+symbol, and of a plain one."""
 _RECURRING = 2048
 """The places whose alignment and difference are remembered: the sheets of a set have much alike."""
 _FACTORS = 5
@@ -115,10 +118,12 @@ class Survey:
         self._few = _FEW * (1 + sheet.shape[0] * sheet.shape[1] // _PAGE)
         self._places = _Places(self._standard.reach)
 
-    def search(self) -> "Survey":
+    def search(self, plotted: bool = False) -> "Survey":
         """At the example's size and quarter turns, and then wherever its outline fits."""
         self._sweep(self._pattern.pixel * (self._expected or 1))
-        self._align(anchored(self._sheet, self._pattern), sure=0.86)
+        least = _CRISP[self._standard.is_plain] if plotted else 0
+        outlined = [one for one in anchored(self._sheet, self._pattern) if one.merit > least]
+        self._align(outlined, sure=0.86)
         self._follow()
         return self
 

@@ -56,7 +56,7 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
     pattern = pattern_of(figure)
     own = None if scene.picture.is_plotted else pattern.ink.border
     expected = factor_between(own, scene.sheet.border) if own else None
-    survey = Survey(scene.sheet, pattern, expected).search()
+    survey = Survey(scene.sheet, pattern, expected).search(scene.picture.is_plotted)
     fitted: dict[Sighting, Fit] = {}
     others: list[Fit] = []
     sightings = noted(survey.sightings, scene)
