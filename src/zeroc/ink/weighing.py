@@ -12,6 +12,7 @@ import numpy as np
 
 from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.consensus import consensus
+from zeroc.ink.planes import scale_of
 from zeroc.ink.remainders import recurring
 from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, is_in_place, stretch_of
 from zeroc.ink.sighting import CLOSE, Sighting
@@ -22,10 +23,14 @@ _LACK, _EXCESS = 0.1, 0.1
 """What a close copy may lack and have besides, as lengths over the symbol's size."""
 _EXACT = 0.975
 """The likeness from which a plain outline is a copy at any size, and no letter that is like it."""
+_TINY = 16
+"""One of fewer pixels loses that likeness to the wires that end on it."""
 _PALER = 0.5
 """A plain outline of this share of its copies' contrast is a cell of a ruled grid, or the like."""
 _RESIZED = 0.17
 """The logarithm of a size that is another."""
+_ANY_SIZE = 3
+"""A page with copies of so many sizes may hold further ones, at which its ink was not sought."""
 _BLUR = 2.0
 """The pixels by which a scan may change a size."""
 _HUED = 0.3
@@ -51,12 +56,14 @@ def is_settled(sightings: Sequence[Sighting]) -> bool:
 
 
 def is_in_doubt(sightings: Sequence[Sighting]) -> bool:
-    """Whether the layout's fit could turn the decision on some place in a picture of pixels."""
+    """Whether the layout's fit could find or decide some place in a picture of pixels."""
     if not sightings or sightings[0].plotted:
         return False
     standard = consensus(sightings)
     close = [is_close(one, standard) for one in sightings]
     scale, by_border = Scale.of(sightings, close, standard), _is_by_border(sightings, close)
+    if not standard.is_plain and len(np.unique(np.rint(scale.sizes / _RESIZED))) >= _ANY_SIZE:
+        return True
     return any(
         scale.is_in_doubt(one, one.difference(standard))
         or (by_border and not is_copy and is_in_place(one, one.difference(standard)))
@@ -106,7 +113,10 @@ def is_close(sighting: Sighting, standard: Standard) -> bool:
         return False
     if standard.is_plain:
         is_sure = found.likeness > _EXACT or (sighting.fitted or 0) < 0
-        is_sure |= abs(sighting.resized) < _RESIZED / 3 and found.likeness > (CLOSE + _EXACT) / 2
+        pixels = standard.size * scale_of(sighting.pose)
+        is_sure |= abs(sighting.resized) < max(_RESIZED / 3, 1 / pixels) and (
+            found.likeness > (CLOSE + _EXACT) / 2 or (pixels < _TINY and found.is_covered)
+        )
         is_wired = found.unwired < UNWIRED / 2 or sighting.pattern.framed
         is_attached = found.leans and standard.stands_free
         if not (is_sure and is_wired) or sighting.is_letter or is_attached:
