@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from zeroc.ink.planes import Mask, Patch, blurred, dilated, inked, ruled
 from zeroc.pictures.glyphs import text_chances
+from zeroc.pictures.hatching import hatching
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box
 from zeroc.pictures.vectors import Vectors
@@ -71,9 +72,8 @@ def _runs(vectors: Vectors, letter: float) -> Iterator[tuple[tuple[int, int], Ma
     shaped |= closed & (np.diff(vectors.starts) > 3)
     shaped |= _framing(vectors)
     sizes = (vectors.boxes[:, 2:] - vectors.boxes[:, :2]).max(axis=1)
-    is_drawn = (text_chances(vectors) < 0.9) & (
-        sizes < np.where(shaped, _SIZES[1], 2 * _WIRE) * letter
-    )
+    is_drawn = (text_chances(vectors) < 0.9) & ~hatching(vectors)
+    is_drawn &= sizes < np.where(shaped, _SIZES[1], 2 * _WIRE) * letter
     runs: list[list[int]] = []
     bounds: list[list[float]] = []
     for index in np.flatnonzero(is_drawn).tolist():

@@ -124,7 +124,7 @@ def _is_telling(pattern: Pattern) -> bool:
     core, area = standard.core, standard.hull.sum()
     is_dot = core.sum() > 0.85 * area > 0.5 * standard.size**2 and LEAD in standard.roles
     slope = slopes(blurred(standard.darkness, 1))[dilated(core, 1)]
-    slanted = np.abs(slope) @ (np.cos(4 * np.angle(slope)) < 0.8) / np.abs(slope).sum()
+    slanted = np.abs(slope) @ (np.cos(4 * np.angle(slope)) < 0.8) / max(np.abs(slope).sum(), 1e-6)
     has_loop = enclosed(~core).sum() > 0.1 * area
     if pattern.is_word or is_dot:
         return False

@@ -64,7 +64,11 @@ _GAIN = 0.4
 _HATCHED = 14
 """More strokes than this enter a box on hatching."""
 _CELL = 0.03
-"""On hatching, little of the paper is further from ink than this share of the surroundings."""
+"""On hatching, no paper is further from ink than this share of the surroundings."""
+_ROOM = 0.1
+"""A blank area of less than this share of the largest is a gap in the hatching."""
+_SHADED = 0.47
+"""This share of the paper round a box must be hatched, as a wall or a note may hide the rest."""
 
 
 @final
@@ -197,11 +201,16 @@ class Capture:
         """A symbol that hides hatching: the large blank areas, and the strokes round them."""
         paper = self.darkness < 0.5 * dilated(self.darkness, 2).clip(0.4, 1)
         depths = depth(paper)
-        cell = np.percentile(np.append(depths[paper & ~dilated(self.inside, 1)], 0), 85)
-        if cell > _CELL * max(paper.shape):
+        around, most = paper & ~dilated(self.inside, 1), _CELL * max(paper.shape)
+        narrow = around & ~dilated(depths > most, most)
+        if narrow.sum() <= _SHADED * around.sum():
             return np.zeros(paper.shape, bool)
+        cell = np.percentile(depths[narrow], 85)
         blank = depths > cell + 0.5
         blank &= ~reached(blank, ~self.inside)
+        labels = components(blank)[1]
+        areas = np.bincount(labels[blank], minlength=1 + labels.max())
+        blank &= (areas > _ROOM * areas.max())[labels]
         rooms = reached(depths > 1.2, blank)
         island = hull(rooms & ~reached(rooms, ~self.inside) | dilated(blank, cell))
         return np.asarray(
@@ -274,6 +283,7 @@ def _to_its_end(run: Run, darkness: Patch, pen: float) -> Run:
 
 def _amend(roles: np.ndarray, ink: Mask, order: Order, text: Mask) -> None:
     """Correct the roles by the drawing order, if that agrees with most of them."""
+    roles[order.hatched & ~text] = FOREIGN
     own, run = ink & (roles == OWN), ink & order.run
     agreed = (own & run).sum()
     if agreed <= _IN_ORDER * (own & ~text & (run | ~order.passing)).sum() or 5 * agreed < own.sum():

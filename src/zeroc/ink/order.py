@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from zeroc.ink.planes import Mask, Pose, mapped, scale_of
+from zeroc.pictures.hatching import hatching
 from zeroc.pictures.vectors import Vectors
 
 _NEAR = 1.0
@@ -25,16 +26,20 @@ class Order(NamedTuple):
     """The longest run of consecutive paths that lie in the box."""
     passing: Mask
     """The paths that leave the box."""
+    hatched: Mask
+    """Where nothing but hatching is drawn."""
 
 
 def drawing_order(vectors: Vectors, box: tuple[float, ...], pose: Pose, text: Mask) -> Order:
     """`pose` lays the patch on the page, and `text` is its lettering."""
     if not len(vectors):
-        return Order(np.zeros_like(text), np.zeros_like(text))
+        return Order(*np.zeros((3, *text.shape), bool))
     low, high, back = np.array(box[:2]), np.array(box[2:]), np.linalg.inv(pose)
     first, last = vectors.boxes[:, :2], vectors.boxes[:, 2:]
     gaps = np.maximum(low - last, first - high).max(axis=1)
     within = ((first > low - _SLACK) & (last < high + _SLACK)).all(axis=1)
+    shades = hatching(vectors)
+    within &= ~shades
     runs = np.cumsum(gaps > _NEAR * (high - low).max())
 
     def painted(some: np.ndarray, fills: bool) -> Mask:
@@ -50,4 +55,7 @@ def drawing_order(vectors: Vectors, box: tuple[float, ...], pose: Pose, text: Ma
 
     masks = [painted(np.flatnonzero(within & (runs == one)), True) for one in set(runs[within])]
     run = max(masks, key=lambda mask: (mask & ~text).sum(), default=np.zeros_like(text))
-    return Order(run, painted(np.flatnonzero(~within & (gaps < 0)), False))
+    passing, hatched = (
+        painted(np.flatnonzero(some & (gaps < 0)), False) for some in (~within & ~shades, shades)
+    )
+    return Order(run, passing, hatched & ~np.any([passing, *masks], axis=0))

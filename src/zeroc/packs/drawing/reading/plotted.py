@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeroc.packs.drawing.geometry import SHIFT, Ints, Plane, fixed
-from zeroc.packs.drawing.reading.hatching import hatching
 from zeroc.pictures.glyphs import text_chances
+from zeroc.pictures.hatching import hatching
 from zeroc.pictures.vectors import Vectors
 
 _BROAD = 15

@@ -4,7 +4,7 @@ from penned import found_at
 from plotted import COIL, Plot
 
 from zeroc import limits
-from zeroc.packs.drawing.reading.hatching import hatching
+from zeroc.pictures.hatching import hatching
 
 
 def parallels(count, pitch, way=1):
