@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
-from zeroc.ink.order import Order, drawing_order
+from zeroc.ink.order import Order, drawing_order, unhatched
 from zeroc.ink.planes import (
     INKED,
     Mask,
@@ -85,6 +85,7 @@ class Capture:
         self.pose = similarity(1, complex(left, top)) @ scaling(1 / zoom)
         self.pose = self.pose @ similarity(1, -margin * (1 + 1j))
         darkness = sheet.patch(self.pose, (height + 2 * margin, width + 2 * margin))[0]
+        darkness = unhatched(darkness, vectors, self.pose) if vectors else darkness
         self.window = np.s_[margin:-margin, margin:-margin]
         self.inside = np.zeros(darkness.shape, bool)
         self.inside[self.window] = True
@@ -283,7 +284,6 @@ def _to_its_end(run: Run, darkness: Patch, pen: float) -> Run:
 
 def _amend(roles: np.ndarray, ink: Mask, order: Order, text: Mask) -> None:
     """Correct the roles by the drawing order, if that agrees with most of them."""
-    roles[order.hatched & ~text] = FOREIGN
     own, run = ink & (roles == OWN), ink & order.run
     agreed = (own & run).sum()
     if agreed <= _IN_ORDER * (own & ~text & (run | ~order.passing)).sum() or 5 * agreed < own.sum():

@@ -3,12 +3,13 @@
 Most programs draw a symbol's paths one after the other, and its wires and texts at other times.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from zeroc.ink.planes import Mask, Pose, mapped, scale_of
+from zeroc.ink.planes import Mask, Patch, Pose, mapped, scale_of
 from zeroc.pictures.hatching import hatching
 from zeroc.pictures.vectors import Vectors
 
@@ -26,36 +27,44 @@ class Order(NamedTuple):
     """The longest run of consecutive paths that lie in the box."""
     passing: Mask
     """The paths that leave the box."""
-    hatched: Mask
-    """Where nothing but hatching is drawn."""
 
 
 def drawing_order(vectors: Vectors, box: tuple[float, ...], pose: Pose, text: Mask) -> Order:
     """`pose` lays the patch on the page, and `text` is its lettering."""
     if not len(vectors):
-        return Order(*np.zeros((3, *text.shape), bool))
-    low, high, back = np.array(box[:2]), np.array(box[2:]), np.linalg.inv(pose)
+        return Order(np.zeros_like(text), np.zeros_like(text))
+    low, high = np.array(box[:2]), np.array(box[2:])
     first, last = vectors.boxes[:, :2], vectors.boxes[:, 2:]
     gaps = np.maximum(low - last, first - high).max(axis=1)
     within = ((first > low - _SLACK) & (last < high + _SLACK)).all(axis=1)
-    shades = hatching(vectors)
-    within &= ~shades
-    runs = np.cumsum(gaps > _NEAR * (high - low).max())
-
-    def painted(some: np.ndarray, fills: bool) -> Mask:
-        canvas = np.zeros(text.shape, np.uint8)
-        for index in some:
-            at = mapped(back, vectors.subpath(index))
-            points = (np.c_[at.real, at.imag].clip(-1e4, 1e4) * 2**_SHIFT).astype(np.int32)
-            pen = np.clip((max(1.0, float(vectors.width[index])) + 1.5) / scale_of(pose), 2, 99)
-            cv2.polylines(canvas, [points], False, (1,), round(pen), cv2.LINE_8, _SHIFT)
-            if fills and vectors.filled[index]:
-                cv2.fillPoly(canvas, [points], (1,), cv2.LINE_8, _SHIFT)
-        return canvas.view(bool)
-
-    masks = [painted(np.flatnonzero(within & (runs == one)), True) for one in set(runs[within])]
+    runs, drawn = np.cumsum(gaps > _NEAR * (high - low).max()), ~hatching(vectors)
+    painted = partial(_painted, vectors, pose, text.shape)
+    masks = [painted(drawn & within & (runs == one), True) for one in set(runs[drawn & within])]
     run = max(masks, key=lambda mask: (mask & ~text).sum(), default=np.zeros_like(text))
-    passing, hatched = (
-        painted(np.flatnonzero(some & (gaps < 0)), False) for some in (~within & ~shades, shades)
-    )
-    return Order(run, passing, hatched & ~np.any([passing, *masks], axis=0))
+    return Order(run, painted(drawn & ~within & (gaps < 0), False))
+
+
+def unhatched(darkness: Patch, vectors: Vectors, pose: Pose) -> Patch:
+    """A patch without its hatching. What is bolder stays, as a font's letters have no paths."""
+    corners = mapped(pose, np.array([0, complex(*darkness.shape[::-1])]))
+    low, high = np.c_[corners.imag, corners.real]
+    near = ((vectors.boxes[:, 2:] > low) & (vectors.boxes[:, :2] < high)).all(axis=1)
+    if not (shades := near & hatching(vectors)).any():
+        return darkness
+    painted = partial(_painted, vectors, pose, darkness.shape)
+    side = int(np.ceil((max(1, vectors.width[shades].max()) + 1.5) / scale_of(pose)))
+    bolder = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, np.ones((side | 1,) * 2, np.uint8))
+    bare = painted(shades, False) & ~painted(near & ~shades & vectors.stroked, False)
+    return np.where(bare, bolder, darkness)
+
+
+def _painted(vectors: Vectors, pose: Pose, shape: tuple[int, ...], some: Mask, fills: bool) -> Mask:
+    canvas, back = np.zeros(shape, np.uint8), np.linalg.inv(pose)
+    for index in np.flatnonzero(some):
+        at = mapped(back, vectors.subpath(index))
+        points = (np.c_[at.real, at.imag].clip(-1e4, 1e4) * 2**_SHIFT).astype(np.int32)
+        pen = np.clip((max(1.0, float(vectors.width[index])) + 1.5) / scale_of(pose), 2, 99)
+        cv2.polylines(canvas, [points], False, (1,), round(pen), cv2.LINE_8, _SHIFT)
+        if fills and vectors.filled[index]:
+            cv2.fillPoly(canvas, [points], (1,), cv2.LINE_8, _SHIFT)
+    return canvas.view(bool)

@@ -22,7 +22,7 @@ def hatching(vectors: Vectors) -> NDArray[np.bool_]:
     ways = np.exp(1j * np.angle(last - first))
     straight = vectors.stroked & (np.diff(vectors.starts) == 2)
     goes_on = straight[1:] & straight[:-1] & (np.abs(np.diff(ways**2)) < _PARALLEL)
-    goes_on &= np.diff(vectors.width) == 0
+    goes_on &= np.isclose(vectors.width[1:], vectors.width[:-1], 0.01)
     cuts = np.concatenate([[0], np.flatnonzero(~goes_on) + 1, [len(vectors)]])
     hatched = np.zeros(len(vectors), bool)
     for at in np.flatnonzero(np.diff(cuts) >= _LINES):
