@@ -46,10 +46,12 @@ class Plot:
     def _at(self, point):
         return f"{point.real * _POINT:.3f} {(self.height - point.imag) * _POINT:.3f}"
 
-    def draw(self, strokes, *places, turn=0, size=1, color=(0, 0, 0), filled=False, layer=None):
+    def draw(
+        self, strokes, *places, turn=0, size=1, color=(0, 0, 0), filled=False, layer=None, pen=0.8
+    ):
         """`turn` is anticlockwise."""
         factor, rgb = size * np.exp(-1j * np.radians(turn)), " ".join(map(str, color))
-        steps = [f"{rgb} RG {rgb} rg 0.8 w 1 j"]
+        steps = [f"{rgb} RG {rgb} rg {pen} w 1 j"]
         for at in places or [0]:
             for stroke in strokes:
                 first, *rest = (self._at(at + factor * point) for point in stroke)

@@ -83,3 +83,15 @@ def test_a_symbol_on_a_stem_is_found_however_its_wire_goes_on(tmp_path, example)
     model, path, at = load("drawing"), plot.save(tmp_path / "a.pdf"), places[example]
     model.learn("supply", path, box=(474, round(at.real) - 26, 551, round(at.real) + 26))
     assert model.count(["supply"], path).totals == {"supply": 6}
+
+
+def test_one_page_of_the_example_s_file_is_counted_as_in_the_whole_file(tmp_path):
+    """Another file may be another draughtsman's, so the same page is forgiven there."""
+    redrawn = [[point.real * 1.3 + point.imag * 1j for point in stroke] for stroke in COIL]
+    pages = sheet().draw(COIL, 500 + 500j), sheet().draw(redrawn, 500 + 500j)
+    own, other = pages[0].save(tmp_path / "a.pdf", pages[1]), pages[1].save(tmp_path / "b.pdf")
+    model = load("drawing")
+    model.learn("coil", f"{own}#1", box=around(500 + 500j, 60))
+    model = load("drawing").with_concepts(model.concepts["coil"].to_toml())
+    totals = [model.count(["coil"], one).totals["coil"] for one in (own, f"{own}#2", other)]
+    assert totals == [1, 0, 1]

@@ -1,10 +1,15 @@
 import numpy as np
 import pytest
 from penned import found_at
-from plotted import COIL, Plot
+from plotted import BOWTIE, COIL, Plot, row
 
-from zeroc import limits
+from zeroc import limits, load
 from zeroc.pictures.hatching import hatching
+
+
+@pytest.fixture
+def model():
+    return load("drawing")
 
 
 def parallels(count, pitch, way=1):
@@ -34,3 +39,14 @@ def test_a_tiled_floor_is_no_halftone(model, tmp_path, monkeypatch):
     plot.draw(parallels(38, 8), 768 + 256j).draw(parallels(38, 8, -1j), 768 + 556j)
     found = model.detect("diamond", plot.save(tmp_path / "plan.pdf"), all=True)
     assert found_at(found, [200 + 200j], 30)
+
+
+def test_an_example_on_a_tiled_floor_is_found_on_and_off_it(model, tmp_path):
+    spots = [918 + 406j, *row(3, 800)]
+    plot = Plot(1800, 2500).draw(parallels(38, 8), 768 + 256j, pen=0.24)
+    plot.draw(parallels(38, 8, -1j), 768 + 556j, pen=0.24).draw(BOWTIE, *spots).draw(
+        COIL, 1200 + 800j
+    )
+    pupil, path = model.with_concepts(""), plot.save(tmp_path / "plan.pdf")
+    pupil.learn("valve", path, box=(360, 850, 452, 986))
+    assert found_at(pupil.detect("valve", path, all=True), spots, 10)

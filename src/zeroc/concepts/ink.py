@@ -60,6 +60,8 @@ class Ink:
     """The words in the box. Between kinds with the same ink, they decide."""
     border: Border | None = None
     """That of the example's sheet, if it has one."""
+    file: str = ""
+    """The fingerprint of the example's file, if that is drawn in vectors."""
 
     @staticmethod
     def packed(darkness: NDArray[np.float32], roles: NDArray[np.uint8]) -> bytes:

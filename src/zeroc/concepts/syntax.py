@@ -238,7 +238,7 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
 
 
 def _ink(table: Any, where: Where) -> Ink:
-    known = "png", "box", "color", "captions", "border"
+    known = "png", "box", "color", "captions", "border", "file"
     fields = _fields(table, known, where) if isinstance(table, dict) else {}
     top, left, bottom, right = _numbers(fields, "box", 4, where)
     color = str(fields.get("color", "#000000"))
@@ -249,7 +249,8 @@ def _ink(table: Any, where: Where) -> Ink:
     border = _border(fields["border"], where / "border") if "border" in fields else None
     try:
         box = top, left, bottom, right
-        ink = Ink(b64decode(fields["png"]), box, (red, green, blue), captions, border)
+        file = str(fields.get("file", ""))
+        ink = Ink(b64decode(fields["png"]), box, (red, green, blue), captions, border, file)
         ink.check()
     except (KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
         raise where.error(

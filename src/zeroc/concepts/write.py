@@ -99,6 +99,8 @@ def _learned(figure: Figure) -> Iterator[str]:
             yield f"ink.captions = [{', '.join(map(_caption, ink.captions))}]"
         if any(ink.color):
             yield f'ink.color = "#{bytes(ink.color).hex()}"'
+        if ink.file:
+            yield f"ink.file = {_text(ink.file)}"
         if ink.border:
             size, turn, marks = ink.border
             yield f'ink.border = {{ size = {list(size)}, turn = {turn}, marks = "{marks}" }}'

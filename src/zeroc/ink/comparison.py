@@ -13,6 +13,7 @@ from zeroc.ink.planes import (
     INKED,
     Mask,
     Patch,
+    Run,
     blurred,
     components,
     depth,
@@ -48,6 +49,8 @@ _WIRED, _BESIDE = 0.3, 0.5
 """What a lead counts in a symbol that is not plain, and extra ink that only touches the symbol."""
 BORROWED = 0.75
 """A place that has this share of its ink on long straight strokes is an accident of them."""
+_ASKEW = 0.4
+"""The sine of the widest angle between such a stroke and the ink that it lends."""
 _BLURRED, _CLOSED = 5, (0.22, 0.5)
 """A ring of fewer pens across may show no paper. A place whose middle is so much darker, beside its
 wall, has that much extra ink."""
@@ -238,10 +241,8 @@ class Standard:
             ink = (seen > INKED) & (seen > 0.45 * dilated(seen, 1.5))
             runs = straight_runs(seen, ink, 1, 0.12 * max(seen.shape))
             passing = drawn(runs, seen.shape, 1 + self.pen / 2)
-            (extra, is_covered), borrowed = (
-                self._extra(other, passing, slack),
-                passing[self.core].mean(),
-            )
+            extra, is_covered = self._extra(other, passing, slack)
+            borrowed = min(passing[self.core].mean(), self._along(runs))
             by = [one for one in runs if one.crosses and one.apart(self.centre) > 0.3 * self.size]
             leans = bool(by) and drawn(by, seen.shape, 1 + self.pen / 2)[self.core].mean() > _LEANS
             slanted = [one for one in runs if np.cos(4 * np.angle(one.stop - one.start)) < 0.3]
@@ -269,6 +270,13 @@ class Standard:
             is_covered,
             np.packbits([missing, other & self.hull if is_covered else extra | struck], axis=-1),
         )
+
+    def _along(self, runs: list[Run]) -> float:
+        """The share of its edges that run as some straight stroke does. Hatching lends no other."""
+        ways = np.angle([one.stop - one.start for one in runs])
+        is_along = (np.abs(np.cos(np.angle(self._slopes)[:, None] - ways)) < _ASKEW).any(axis=1)
+        own = self._shares * (self._leads == 0)
+        return float(own @ is_along / max(own.sum(), 1e-6))
 
     def lacking(self, seen: Patch, thinner: float = 0) -> Mask:
         return np.asarray(dilated(seen, self.slack + thinner) < _FADED * self.darkness)

@@ -157,7 +157,8 @@ class Inker:
             .tolist()
         )
         required = tuple(one.text for one in captions) if bare or words else ()
-        whole = replace(ink(), color=(red, green, blue), border=self._border())
+        file = self._scene.picture.file * self._scene.picture.is_plotted
+        whole = replace(ink(), color=(red, green, blue), border=self._border(), file=file)
         return replace(figure, ink=whole, words=required)
 
     @cached_property

@@ -26,6 +26,8 @@ class Drawing:
     contents: Contents | None = None
     is_plotted: bool = False
     """Whether it is vectors alone, with no picture of pixels that could hold a symbol."""
+    file: str = ""
+    """A fingerprint that the pages of one PDF share."""
 
     @classmethod
     def of(cls, shown: Shown, contents: Contents | None = None, plotted: bool = False) -> "Drawing":

@@ -1,5 +1,6 @@
 """How finely a vector page is rendered: at its nominal size, unless its details need another."""
 
+from collections import Counter
 from collections.abc import Callable
 
 import cv2
@@ -18,6 +19,8 @@ _COARSE, _FINE = 13, 34
 A letter of 2.5 mm has 30 at 300 dpi. On a page of A5 or more, they must be half as large."""
 _TRIAL = 3000
 """The pixels along the part of a page that is measured. A smaller page is enlarged to be."""
+_MESH = 300
+"""A piece of ink with so many holes is cross-hatching, whose cells are no details."""
 _ENLARGED = 70_000_000
 """No page is enlarged beyond so many pixels, which are those of an A1 sheet at 300 dpi."""
 
@@ -73,9 +76,12 @@ def _detail(luma: Gray) -> float:
     middle = np.ascontiguousarray(luma[top : top + _TRIAL, left : left + _TRIAL])
     ink = (cv2.absdiff(middle, int(np.median(middle[::9, ::9]))) > 60).view(np.uint8)
     sizes = []
-    for outline in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    outlines, tree = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    owners = tree[0, :, 3].tolist() if outlines else []
+    holes = Counter(owners)
+    for outline, owner in zip(outlines, owners, strict=True):
         sides = cv2.boundingRect(outline)[2:]
-        hole = cv2.contourArea(outline, oriented=True) > 0
-        if min(sides) > 2 and (hole or cv2.contourArea(outline) < 0.5 * sides[0] * sides[1]):
+        is_thin = cv2.contourArea(outline) < 0.5 * sides[0] * sides[1]
+        if min(sides) > 2 and (holes[owner] < _MESH if owner >= 0 else is_thin):
             sizes.append(max(sides))
     return float(np.percentile(sizes, 75)) if len(sizes) > 7 else np.inf

@@ -38,6 +38,8 @@ _USUAL = 0.45, 1.2
 """A scan of between so many times 300 dpi is read at 300, and any other at its own resolution."""
 _LARGE = 40_000_000
 """A page of fewer pixels is rendered quickly. It is neither reduced nor kept in the store."""
+_TAIL = 65_536
+"""The last bytes of a PDF list where its objects lie, and so tell it from any other."""
 _LOCK = threading.Lock()  # PDFium is not thread-safe, even across documents.
 _SCALE = DPI / 72 * (1 - 1e-9)  # Sizes are rounded up, and 612 points must give 2550 pixels.
 
@@ -51,6 +53,8 @@ def count_pages(file: BinaryIO, source: str) -> int:
 
 def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = ()) -> Picture:
     """A page as a viewer shows it: cropped, turned, and with its annotations and form fields."""
+    file.seek(max(0, file.seek(0, io.SEEK_END) - _TAIL))
+    fingerprint = hashlib.blake2b(file.read(), digest_size=4).hexdigest()
     with opened(file, source) as document:
         has_markups = raw.FPDFPage_GetAnnotCount(document[index]) > 0
     if layers or has_markups:
@@ -78,7 +82,8 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
             digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
             planes = remembered([digest, str(index), str(pdfium.PDFIUM_INFO)], read)
     shown = Shown(planes["luma"], planes.get("rgb"), int(planes["step"][0]))
-    drawing = Drawing(shown, planes.get("gray", shown.luma), _Contents(content.getvalue()), plotted)
+    contents = _Contents(content.getvalue())
+    drawing = Drawing(shown, planes.get("gray", shown.luma), contents, plotted, fingerprint)
     return Picture.from_drawing(drawing, source, (height, width))
 
 

@@ -136,6 +136,11 @@ class Picture:
         return bool(self._page and self._page.is_plotted)
 
     @property
+    def file(self) -> str:
+        """A fingerprint that the pages of one PDF share. Other pictures have none."""
+        return self._page.file if self._page else ""
+
+    @property
     def dpi(self) -> float:
         """The pixels to an inch that a picture's file states, or 0."""
         return self._page.shown.dpi if self._page else 0
