@@ -19,8 +19,17 @@ from zeroc.files import decode, read_bytes
 FORMAT = 3
 """Files are written in this format, and read in it and all earlier ones."""
 _FORMATS = range(1, FORMAT + 1)
-_OF_EXAMPLE = ("frame", "ink", "words", "label", "sizes", "angles")
-_OF_LAYOUT = ("layout", "oriented", "transparent", *_OF_EXAMPLE)
+_OF_LAYOUT = (
+    "layout",
+    "oriented",
+    "transparent",
+    "frame",
+    "ink",
+    "words",
+    "label",
+    "sizes",
+    "angles",
+)
 _INNER = ("parts", "relations", "any", "none", "count", "whole", "description")
 _KEYS = (*_INNER, *_OF_LAYOUT, "unlike", "min_score")
 _CAUSES = {

@@ -157,7 +157,7 @@ class Inker:
             .tolist()
         )
         required = tuple(one.text for one in captions) if bare or words else ()
-        file = self._scene.picture.file * self._scene.picture.is_plotted
+        file = self._scene.picture.file
         whole = replace(ink(), color=(red, green, blue), border=self._border(), file=file)
         return replace(figure, ink=whole, words=required)
 

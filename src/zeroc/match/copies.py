@@ -57,7 +57,7 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
     own = None if scene.picture.is_plotted else pattern.ink.border
     expected = factor_between(own, scene.sheet.border) if own else None
     # The example itself is a close copy in its own file, also if its page is not searched.
-    settled |= scene.picture.is_plotted and "" != scene.picture.file == pattern.ink.file
+    settled |= bool(pattern.ink.file) and scene.picture.file == pattern.ink.file
     survey = Survey(scene.sheet, pattern, expected).search(scene.picture.is_plotted)
     fitted: dict[Sighting, Fit] = {}
     others: list[Fit] = []

@@ -27,7 +27,7 @@ class Drawing:
     is_plotted: bool = False
     """Whether it is vectors alone, with no picture of pixels that could hold a symbol."""
     file: str = ""
-    """A fingerprint that the pages of one PDF share."""
+    """A fingerprint that the plotted pages of one PDF share."""
 
     @classmethod
     def of(cls, shown: Shown, contents: Contents | None = None, plotted: bool = False) -> "Drawing":

@@ -1,5 +1,7 @@
 """The paths of a vector page that shade an area, and so belong to no symbol."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,6 +18,7 @@ _PARALLEL = 0.1
 """Twice the angle, in radians, within which two strokes run the same way."""
 
 
+@lru_cache(1)  # Each example on a page asks several times.
 def hatching(vectors: Vectors) -> NDArray[np.bool_]:
     """For each subpath, whether it is one of many close parallels that are drawn in a row."""
     first, last = vectors.points[vectors.starts[:-1]], vectors.points[vectors.starts[1:] - 1]

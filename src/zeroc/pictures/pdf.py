@@ -83,7 +83,8 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
             planes = remembered([digest, str(index), str(pdfium.PDFIUM_INFO)], read)
     shown = Shown(planes["luma"], planes.get("rgb"), int(planes["step"][0]))
     contents = _Contents(content.getvalue())
-    drawing = Drawing(shown, planes.get("gray", shown.luma), contents, plotted, fingerprint)
+    gray = planes.get("gray", shown.luma)
+    drawing = Drawing(shown, gray, contents, plotted, fingerprint if plotted else "")
     return Picture.from_drawing(drawing, source, (height, width))
 
 

@@ -137,7 +137,7 @@ class Picture:
 
     @property
     def file(self) -> str:
-        """A fingerprint that the pages of one PDF share. Other pictures have none."""
+        """A fingerprint that the plotted pages of one PDF share. Other pictures have none."""
         return self._page.file if self._page else ""
 
     @property
