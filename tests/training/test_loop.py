@@ -1,5 +1,6 @@
 """Run as a script, this file is the training job that the tests kill or start twice."""
 
+import atexit
 import os
 import signal
 import socket
@@ -98,6 +99,8 @@ def test_two_processes_average_their_gradients_and_wait_for_each_other(tmp_path)
     fit(expected, RUN)
     assert torch.equal(first, second)
     torch.testing.assert_close(first, expected.weight.detach())
+    # A thread of the group that outlives the interpreter aborts the process now and then.
+    assert not any("gloo" in (tmp_path / f"threads{process}").read_text() for process in range(2))
 
 
 def _job(folder, fatal_step):
@@ -105,6 +108,11 @@ def _job(folder, fatal_step):
         if step == fatal_step:
             os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
+    def list_threads():
+        names = (path.read_text() for path in Path("/proc/self/task").glob("*/comm"))
+        (folder / f"threads{rank()}").write_text("".join(names))
+
+    atexit.register(list_threads)  # Registered first, it runs after training's own clean-up.
     fit(Regression(), replace(RUN, steps=2))
     time.sleep(2 * rank())  # As when one process prepares a second stage more slowly.
     objective = Regression()

@@ -1,6 +1,7 @@
 """The one training loop: seeded steps, atomic checkpoints, resuming and several processes."""
 
 import atexit
+import importlib
 import json
 import math
 import os
@@ -117,6 +118,9 @@ def _join(name: str) -> torch.device:
         device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
         torch.cuda.set_device(device)
     if not dist.is_initialized():
+        # The optimizer imports this module, whose default arguments keep the group of the moment
+        # for ever. That group's threads would outlive the interpreter and abort the process.
+        importlib.import_module("torch.distributed.nn")
         dist.init_process_group("nccl" if device.type == "cuda" else "gloo")
         atexit.register(lambda: dist.is_initialized() and dist.destroy_process_group())
     return device
