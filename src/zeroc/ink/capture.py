@@ -40,6 +40,8 @@ _PALE = 0.62
 """Ink below this share of the strong ink's darkness may be hatching or a ruled grid."""
 _OUTSIDE = 0.3
 """A piece that has this share of its ink beyond the box is a neighbour's."""
+_FEET = 0.3
+"""No more of a box's ink is the feet of such letters. More is a symbol that looks like text."""
 _SMALL = 0.3
 """Lettering beside a symbol that spans less of it than this is no part of it."""
 _CENTRED, _SOLID = 0.04, 0.7
@@ -105,11 +107,13 @@ class Capture:
         ]
         strong = ridges[ridges >= 0.3 * ridges.max(initial=0)]
         level = max(least, float(np.percentile(np.append(strong, 0), 85)))
-        self.darkness = darkness / np.float32(level)
-        self.ink = (self.darkness > 0.75 * INKED) & (
-            self.darkness > 0.45 * dilated(self.darkness, 1.5)
-        )
+        self.show(darkness / np.float32(level))
         return level
+
+    def show(self, darkness: Patch) -> None:
+        """Take this for what the box and its surroundings hold."""
+        self.darkness = darkness
+        self.ink = (darkness > 0.75 * INKED) & (darkness > 0.45 * dilated(darkness, 1.5))
 
     def roles(self, words: Mask, text: Mask) -> np.ndarray:
         """Of all ink but the `words` that were read. `text` is what looks like lettering."""
@@ -164,6 +168,7 @@ class Capture:
 
     def _pieces(self, ink: Mask, text: Mask) -> tuple[Mask, Mask]:
         """Of the ink that no wire explains: what is surely the symbol's, and what may be."""
+        ink = ink & ~self._cut_letters(self.ink, text)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
         strong = dilated(self.darkness, 1) > _PALE
         within, lettered, dark = (
@@ -186,6 +191,13 @@ class Capture:
             spans < 0.08 * len(ink)
         )
         return sure[labels] & ink & self.inside, (kept & ~sure & ~aside)[labels] & ink & self.inside
+
+    def _cut_letters(self, ink: Mask, text: Mask) -> Mask:
+        """The letters that the box cuts off. Their feet may touch the symbol."""
+        count, labels = components(ink & text)
+        areas, within = (np.bincount(labels[one], minlength=count) for one in (ink, self.inside))
+        cut = (within < (1 - _OUTSIDE) * areas)[labels] & ink & text
+        return np.asarray(cut & ((cut & self.inside).sum() < _FEET * (ink & self.inside).sum()))
 
     def _eyelets(self, pen: float) -> Mask:
         """The walls of small holes. A wire would seem to run on along them, past the hole."""

@@ -134,6 +134,8 @@ class Standard:
         self.centre = complex(left + (width - 1) / 2, top + (height - 1) / 2)
         self.reach = 0.3 * min(width, height) + 0.08 * self.size + 1
         """Two sightings whose centres are nearer than this are of one place."""
+        self.crossing = inked & self.hull & (roles == FOREIGN)
+        """The ink that only passes through it, as a wire may through a ring."""
         depths = depth(inked)
         middles = depths[inked & (depths >= dilated(depths, 1)) & (roles != FOREIGN)]
         self.pen = max(1.5, 2 * float(np.median(middles)) - 0.7) if len(middles) else 2.0
@@ -155,6 +157,7 @@ class Standard:
         trust *= cv2.erode(
             (inside | dilated(roles == LEAD, 2)).view(np.uint8), np.ones((3, 3), np.uint8)
         )
+        trust *= ~dilated(self.crossing, 1.5)
         crest = (steep > 0.75 * dilated(steep, 1)) & (steep > 0.2 * steep.max()) & (trust > 0)
         self._edges = np.flatnonzero(crest)
         # A wire may soon turn a corner, so a lead counts most where it starts.
@@ -229,7 +232,7 @@ class Standard:
         missing &= self.roles != LEAD
         lack = self._length(missing, self._trust, 0.7 * self.pen)
         slack += max(0, wider)
-        allowed = np.where(self._holes, self.darkness + 0.12, dilated(self.darkness, slack))
+        allowed = np.where(self._holes, self.darkness + 0.12, dilated(self._unfaded, slack))
         other = (seen.clip(max=_BLACK) > allowed + _DARKER) & ~self.free
         walls = self._walls(seen)
         shares = self._visible(walls)
@@ -290,6 +293,13 @@ class Standard:
         if other[around].sum() > _BUSY * around.sum() or (trailing & near).sum() > 2 * self.pen:
             return np.asarray(solid), True
         return np.asarray(solid | reached(rest & ~trailing, near) & self.inside), False
+
+    @cached_property
+    def _unfaded(self) -> Patch:
+        """With every stroke at full darkness, as a blotchy example's copies may have it."""
+        peaks = dilated(self.darkness * self.ridge, 1.5)
+        fills = dilated(depth(self.ridge) > self.pen, self.pen + 2)
+        return np.where(fills | (peaks < INKED), self.darkness, self.darkness / peaks.clip(INKED))
 
     @cached_property
     def leads(self) -> int:

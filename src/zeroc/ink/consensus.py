@@ -40,11 +40,11 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     lacks = np.array([own.lacking(own.normalised(one.patch)) for one in voters])
     sure = own.ridge & (roles == OWN)
     whole = (lacks & sure).sum(axis=(1, 2)) < 0.04 * sure.sum()
-    doubtful = own.ridge & own.hull & np.isin(roles, (FOREIGN, FAINT))
+    doubtful = own.ridge & hull(sure if sure.any() else own.hull) & np.isin(roles, (FOREIGN, FAINT))
     cluttered = doubtful.sum() > _CLUTTERED * (own.ridge & own.hull).sum()
     lacks = lacks[whole] if whole.sum() >= _VOTERS[0] and not cluttered else lacks
     absent = lacks.mean(axis=0)
-    chance = (roles == LEAD) | (roles == FAINT) & (cluttered | ((~lacks).sum(axis=0) < _VOTERS[0]))
+    chance = (roles == LEAD) | (roles == FAINT) & (cluttered | ((~lacks).sum(axis=0) < 2))
     gone = (absent > _FEW) & chance | (absent > 0.5) & cluttered
     gone |= _strays(sure, lacks.sum(axis=0) >= len(lacks) - 1)
     roles[dilated(gone & own.ridge, own.pen / 2) & ~dilated(own.ridge & ~gone, own.pen / 2 - 1)] = (

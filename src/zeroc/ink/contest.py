@@ -16,7 +16,7 @@ _RESIZED = 0.08
 
 def lead(first: Sighting, second: Sighting) -> float:
     """Positive if the place is rather the first's, negative if the second's, and 0 if neither."""
-    size = max(scale_of(one.pose) * one.pattern.standard.size for one in (first, second))
+    size = max(first.pixels, second.pixels)
     leads = (
         ((_own_ink(first, second) - _own_ink(second, first)) / size, _CLEAR),
         (_spelled(first) - _spelled(second), 0.5),
@@ -24,6 +24,15 @@ def lead(first: Sighting, second: Sighting) -> float:
         (_distortion(second) - _distortion(first), _RESIZED),
     )
     return next((value / least for value, least in leads if abs(value) > least), 0.0)
+
+
+def coincide(first: Sighting, second: Sighting) -> bool:
+    """Whether most of the ink of the smaller one is also the other's, leads aside."""
+    one, other = sorted((first, second), key=lambda its: its.pixels)
+    mine, theirs = one.pattern.standard, other.pattern.standard
+    pose = np.linalg.inv(other.pose) @ one.pose
+    covered = warped(dilated(theirs.core, theirs.pen).view(np.uint8), pose, mine.core.shape)
+    return bool(2 * covered[mine.core].sum() > mine.core.sum())
 
 
 def _own_ink(one: Sighting, other: Sighting) -> float:

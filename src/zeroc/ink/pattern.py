@@ -180,7 +180,9 @@ class Pattern:
 
     @cached_property
     def aligner(self) -> Aligner:
-        return Aligner(self.darkness, self.trust, self.inside, self.side)
+        return Aligner(
+            self.darkness, self.trust * ~dilated(self.standard.crossing, 1), self.inside, self.side
+        )
 
     def features(self, zoom: float) -> Features:
         """As a picture shows them that is `zoom` times as large. They are in its pixels."""

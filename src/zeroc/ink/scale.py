@@ -131,7 +131,7 @@ class Scale:
             found.excess / _EXCESS,
             abs(stretch_of(sighting)) / (2 * STRETCHED),
         )
-        pixels = sighting.pattern.standard.size * scale_of(sighting.pose)
+        pixels = sighting.pixels
         usual = _USUAL if sighting.plotted else max(_USUAL, 1 / pixels)
         gap = abs(self.sizes - sighting.resized).min(initial=np.inf)
         is_usual, is_odd = gap < usual, gap > (usual if self.is_plain else _FAR)
@@ -163,7 +163,7 @@ def is_in_place(sighting: Sighting, found: Difference) -> bool:
 def _is_flawless(sighting: Sighting, found: Difference) -> bool:
     """Whether it has the example's own ink and leads, and next to nothing else."""
     flaws = found.lack / 0.1, found.excess / 0.15, found.unwired / 0.2, found.borrowed / 0.3
-    is_large = sighting.pattern.standard.size * scale_of(sighting.pose) > _LETTER_SIZE
+    is_large = sighting.pixels > _LETTER_SIZE
     return found.likeness > 0.92 and max(flaws) < 1 and is_large and not sighting.is_letter
 
 

@@ -84,6 +84,11 @@ class Sighting:
         return scale_of(self.pose) / self.pattern.pixel
 
     @property
+    def pixels(self) -> float:
+        """Along its longer side, on the page."""
+        return self.pattern.standard.size * scale_of(self.pose)
+
+    @property
     def resized(self) -> float:
         """The logarithm of its size, over that which the example would have on this page."""
         return float(np.log(self.size / (self.expected or 1)))

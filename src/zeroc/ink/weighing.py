@@ -12,7 +12,6 @@ import numpy as np
 
 from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.consensus import consensus
-from zeroc.ink.planes import scale_of
 from zeroc.ink.remainders import recurring
 from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, is_in_place, stretch_of
 from zeroc.ink.sighting import CLOSE, Sighting
@@ -113,7 +112,7 @@ def is_close(sighting: Sighting, standard: Standard) -> bool:
         return False
     if standard.is_plain:
         is_sure = found.likeness > _EXACT or (sighting.fitted or 0) < 0
-        pixels = standard.size * scale_of(sighting.pose)
+        pixels = sighting.pixels
         is_sure |= abs(sighting.resized) < max(_RESIZED / 3, 1 / pixels) and (
             found.likeness > (CLOSE + _EXACT) / 2 or (pixels < _TINY and found.is_covered)
         )

@@ -1,7 +1,6 @@
 """Keeping an example's ink and words with its layout."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -18,8 +17,8 @@ from zeroc.ink.pattern import Pattern, pattern_of
 from zeroc.ink.planes import (
     Mask,
     Pose,
-    blurred,
     components,
+    depth,
     dilated,
     hull,
     mapped,
@@ -27,13 +26,15 @@ from zeroc.ink.planes import (
     ruled,
     warped,
 )
-from zeroc.ink.sighting import CLOSE, Sighting, Survey
+from zeroc.ink.sighting import Sighting, Survey
+from zeroc.ink.weighing import is_close
+from zeroc.learn.incidental import may_be_spoiled, overhanging, without_incidental
+from zeroc.learn.voting import vote
 from zeroc.match.copies import color_at
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Trace
 from zeroc.pictures.region import Box
-from zeroc.words.captions import Surroundings
-from zeroc.words.lines import Line, folded
+from zeroc.words.lines import LEGIBLE, Line, folded
 
 _LARGE = 0.45
 """A piece of ink that spans this share of the box, and has no text in it, is no letter."""
@@ -41,20 +42,20 @@ _TEXT = 0.35
 """The share of a line's ink that the reader must take for text, if it could be mere strokes."""
 _BARS_AND_RINGS = set("1Il|iOo0-_=.,'()[]+xXDV<>/\\ wWvMNmu")
 """What OCR makes of the strokes of a symbol."""
+_FRAME = "[]{}| "
+"""What it makes of the sides of a frame."""
+_FILLED = 0.05
+"""Lettering that covers less of a symbol changes little in a comparison."""
 _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
 _INCIDENTAL = 0.3
 """A word beside a symbol that is lower than this share of it is a pin's number or the like."""
 _MARK = 0.13
 """A word within it that is lower than this share is a mark, and is compared as ink."""
-_VOTERS, _VALUES = 24, 5
-"""The copies whose words are read, and how many different words there show a value, not a kind."""
-_TAG = 6
-"""More letters in a symbol are its description, unless another copy has them too."""
+_FEW = 3
+"""An example with fewer close copies, itself included, may be spoiled by a label."""
 _SHEET = 10
 """A sheet's border is at least so many times as long as a symbol."""
-_SHOWN = 0.8
-"""The correlation between the ink of two copies of a word."""
 _LETTERS, _NEAREST = (36, 18, 72), 30
 """The heights of the tallest letter at which a label is sought, and the lines that are read."""
 
@@ -77,6 +78,7 @@ class Inker:
             complex(left + right - 1, top + bottom - 1) / 2,
             complex(right - left, bottom - top) / 2,
         )
+        self._surveyed: dict[Figure, list[Sighting]] = {}
         self.warnings: list[str] = []
 
     def inked(self, figure: Figure, label: str | None, words: bool | None) -> Figure:
@@ -91,11 +93,14 @@ class Inker:
             lines = self._tag() or [one for one in self._lines(0, tallest) if self._is_word(one)]
         if [len(one.text) for one in lines] == [1] and self._are_all(lines, self._roles(lines)):
             lines = []  # A ring is no 0.
+        lines += self._unread(lines)
         own_label = self._label(label, lines) if label else None
         if own_label:
             lines = [one for one in lines if abs(own_label.offset(one.middle)) > 0]
         figure = replace(figure, label=own_label and self._caption(own_label))
         inked = self._with_ink(figure, lines, own_label, words)
+        if inked.ink and not self._is_sketch and not pattern_of(inked).is_word:
+            inked = self._cleaned(inked, lambda: self._with_ink(figure, lines, own_label, words))
         if (
             not inked.ink
             or not inked.ink.captions
@@ -103,11 +108,41 @@ class Inker:
             or pattern_of(inked).is_word
         ):
             return inked
-        kept, drawn = self._vote(inked)
+        unsure, sightings = [one.text for one in lines if not one.is_sure], self._sightings(inked)
+        kept, drawn = vote(pattern_of(inked), sightings, self._scene, unsure, self._is_sketch)
         if drawn:
             lines = [one for one in lines if one.text not in drawn]
             inked = self._with_ink(figure, lines, own_label, words)
         return replace(inked, words=tuple(kept))
+
+    def _cleaned(self, figure: Figure, again: Callable[[], Figure]) -> Figure:
+        """Without the ink that lies there by chance, if more places are then close copies."""
+        assert figure.ink
+        capture, roles = self._capture, np.pad(figure.ink.roles, self._capture.margin)
+        if self._scene.picture.is_plotted and not may_be_spoiled(capture, roles, self._text):
+            return figure
+        before, sightings = capture.darkness, self._sightings(figure)
+        voters = sightings
+        if _copies(sightings) < _FEW and (label := overhanging(capture, roles, self._text)).any():
+            capture.show(before * ~label)  # So much lettering hides the copies from the search.
+            bare = again()
+            voters = self._sightings(bare) if bare.ink else sightings
+            capture.show(before)
+        clean = without_incidental(capture, roles, self._text, self._scene.sheet, voters)
+        if clean is None:
+            return figure
+        capture.show(clean)
+        cleaned = again()
+        if cleaned.ink and _copies(self._sightings(cleaned)) > _copies(sightings):
+            return cleaned
+        capture.show(before)
+        return figure
+
+    def _sightings(self, figure: Figure) -> list[Sighting]:
+        if figure not in self._surveyed:
+            survey = Survey(self._scene.sheet, pattern_of(figure))
+            self._surveyed[figure] = survey.search(self._scene.picture.is_plotted).sightings
+        return self._surveyed[figure]
 
     def _with_ink(
         self, figure: Figure, lines: Sequence[Line], label: Line | None, words: bool | None
@@ -184,12 +219,33 @@ class Inker:
         letters = own & (lettered > _TEXT * np.bincount(labels[own], minlength=count))[labels]
         if letters.sum() <= (1 - _WORDS_ALONE) * own.sum():
             return []
+        line = self._scene.lettering.read_at(self._band(letters, upright=True))
+        return [line] if len(line.text) > 1 and line.sure > 0.95 and self._is_word(line) else []
+
+    def _unread(self, lines: Sequence[Line]) -> list[Line]:
+        """The lettering within the symbol that is in none of the `lines`, as far as it is legible.
+
+        It may touch its frame, or be blurred. It is marked as unsure, and the copies decide on it.
+        """
+        capture = self._capture
+        own = np.isin(self._roles(lines), (OWN, FAINT)) & capture.ink
+        frame = hull(own & ~self._text)
+        letters = own & self._text & (depth(frame) > 2 * capture.zoom)
+        if letters.sum() < _FILLED * frame.sum() or not letters.any():
+            return []
+        line = self._scene.lettering.read_at(self._band(letters))
+        text = line.text.strip(_FRAME)
+        is_word = sum(one.isascii() and one.isalnum() for one in text) > 1 and line.sure > LEGIBLE
+        return [line._replace(text=text, sure=LEGIBLE)] if is_word else []
+
+    def _band(self, letters: Mask, upright: bool | None = None) -> Line:
+        """The line that some letters fill. Unless told, it runs along their longer side."""
         points = self._points[letters]
         low, high = (complex(f(points.real), f(points.imag)) for f in (np.min, np.max))
-        line = self._scene.lettering.read_at(
-            Line("", (low + high) / 2, (high - low).real + 1, (high - low).imag + 1)
-        )
-        return [line] if len(line.text) > 1 and line.sure > 0.95 and self._is_word(line) else []
+        width, height = (high - low).real + 1, (high - low).imag + 1
+        if upright or width >= height:
+            return Line("", (low + high) / 2, width, height)
+        return Line("", (low + high) / 2, height, width, -1j)
 
     def _are_all(self, lines: Sequence[Line], roles: np.ndarray) -> bool:
         """Whether the box holds little but these words."""
@@ -217,41 +273,6 @@ class Inker:
                 weight = max(stroke.weight, 0.5 * (own[*pixels].mean() > 0.7))
                 kept[name] = replace(stroke, weight=float(weight))
         return kept or dict(figure.strokes)
-
-    def _vote(self, figure: Figure) -> tuple[list[str], list[str]]:
-        """The words that are the symbol's, and those that are better compared as ink."""
-        pattern = pattern_of(figure)
-        sightings = Survey(self._scene.sheet, pattern).search().sightings
-        close = [
-            one
-            for one in sightings
-            if one.likeness > CLOSE and one.difference(pattern.standard).lack < 0.1
-        ]
-        close = close[:: max(1, len(close) // _VOTERS)]
-        around = [Surroundings(self._scene.lettering, one) for one in close]
-        kept, drawn, letters = [], [], sum(len(one.text) for one in pattern.ink.captions)
-        for caption in pattern.ink.captions:
-            read = [one.read_as(caption) for one in around]
-            unread = [one for one, text in zip(close, read, strict=True) if text is None]
-            unlike = sum(not _shows(one, caption) for one in unread)
-            others = [one for one in read if one and one != caption.text]
-            same, within = (
-                read.count(caption.text),
-                caption in pattern.framed,
-            )
-            shaky = read.count(None) > 0.25 * len(read) or (
-                len(caption.text) < 2 and not self._scene.picture.is_plotted
-            )
-            is_value = len(set(others)) >= _VALUES or (
-                not within and any(_form(one) == _form(caption.text) for one in others)
-            )
-            enough = 1 + (letters > _TAG or self._is_sketch) if within else max(3, len(read) / 2)
-            is_mark = len(caption.text) < 2 and not within
-            if is_mark or (shaky and within and len(others) + unlike <= len(read) / 2):
-                drawn.append(caption.text)
-            elif same >= max(enough, len(others) + unlike) and not is_value:
-                kept.append(caption.text)
-        return kept, drawn
 
     def _lines(self, further: float, tallest: float, drawn: bool = True) -> Iterator[Line]:
         """Those in the box or a little `further`, the nearest first, beside what is `drawn`."""
@@ -305,6 +326,8 @@ class Inker:
         ]
         if line.length > 1.3 * line.height and sides.size and np.ptp(sides) > 0.75 * line.height:
             return False  # It was read together with a frame.
+        if line.text != line.text.strip(_FRAME) and self._text[ink].mean() < 1 - _TEXT:
+            return False
         legible = line.is_sure and any(one.isascii() and one.isalnum() for one in line.text)
         plain = len(set(line.text.lower())) < 2 or set(line.text) <= _BARS_AND_RINGS
         return legible and (self._text[ink].mean() > _TEXT * (1 + plain) or not plain)
@@ -320,6 +343,9 @@ class Inker:
             attached = reached(capture.ink, ~area) & area
             if attached.sum() > 0.4 * (capture.ink & area).sum():  # Its letters touch a stroke.
                 attached = ruled(capture.ink, round((line.length + 6) * capture.zoom))
+            elif (attached & self._text).any():
+                frame = ruled(capture.ink, round((line.height + 6) * capture.zoom))
+                attached &= frame | ~dilated(self._text & ~frame, 1)
             found |= area & ~dilated(attached, 1)
         return found
 
@@ -366,19 +392,8 @@ class Inker:
         return Caption(line.text, (round(at.imag, 1), round(at.real, 1)), sides, turn)
 
 
-def _form(text: str) -> str:
-    return re.sub(r"[\d.,]+", "0", text)
-
-
-def _shows(sighting: Sighting, caption: Caption) -> bool:
-    """Whether a place has the ink of one of its example's words, though that cannot be read."""
-    pattern = sighting.pattern
-    area = pattern.area_of(caption) & ~dilated(pattern.body, 1)
-    wanted, patch = blurred(pattern.darkness, 1)[area], blurred(sighting.patch, 1)
-    views = (warped(patch, pose, pattern.shape)[area] for pose in pattern.symmetries)
-    return any(
-        np.ptp(one) > 0 and np.corrcoef(one, wanted)[0, 1] > _SHOWN for one in views if len(one)
-    )
+def _copies(sightings: Sequence[Sighting]) -> int:
+    return sum(is_close(one, one.pattern.standard) for one in sightings)
 
 
 def _stacked(label: str, lines: Sequence[Line]) -> Line | None:

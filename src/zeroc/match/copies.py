@@ -89,7 +89,7 @@ def _may_be_letter(sighting: Sighting) -> bool:
 
 def _is_among_letters(sighting: Sighting, scene: Scene) -> bool:
     standard, sheet = sighting.pattern.standard, scene.sheet
-    size = standard.size * scale_of(sighting.pose)
+    size = sighting.pixels
     if size < sheet.letter_at(sighting.centre, painted=False):
         return True
     if sighting.plotted and standard.leads and sighting.difference(standard).unwired < _WIRED:

@@ -8,7 +8,7 @@ from typing import final
 import numpy as np
 
 from zeroc.concepts.ink import Caption
-from zeroc.ink.planes import Mask, Pose, depth, dilated, mapped, scale_of, warped
+from zeroc.ink.planes import Mask, Pose, depth, dilated, mapped, warped
 from zeroc.ink.sighting import Sighting
 from zeroc.words.labels import Offer, unlikeness
 from zeroc.words.lettering import Lettering, Unread
@@ -75,7 +75,7 @@ class Surroundings:
     def lines(self) -> list[Line]:
         """All that stand in it, or as near to it as the example's words may."""
         gaps = [self._own_gap(one) + 1.5 * one.size[0] for one in self._pattern.ink.captions]
-        reach = self._sighting.size * max(gaps, default=0.3 * self._extent / self._sighting.size)
+        reach = self._sighting.size * max(gaps) if gaps else 0.3 * self._sighting.pixels
         return [one.read() for one in self._find(lambda place: self._apart(place) <= reach)]
 
     def offers(self) -> tuple[Offer, ...]:
@@ -185,10 +185,6 @@ class Surroundings:
         return complex(mapped(self._placing, complex(*caption.at[::-1])))
 
     @cached_property
-    def _extent(self) -> float:
-        return self._pattern.standard.size * scale_of(self._sighting.pose)
-
-    @cached_property
     def _outline(self) -> np.ndarray:
         """The points of its hull's rim, on the page."""
         rows, columns = np.nonzero(depth(np.pad(self._pattern.standard.hull, 1))[1:-1, 1:-1] == 1)
@@ -241,7 +237,7 @@ class Surroundings:
     def _window(self) -> tuple[complex, float, complex]:
         """How far its words may reach, how tall they may be, and how the page is tilted."""
         captions = [*self._pattern.ink.captions, *filter(None, [self._label])]
-        size, extent = self._sighting.size, self._extent
+        size, extent = self._sighting.size, self._sighting.pixels
         tallest = _TALLER * size * max((one.size[0] for one in captions), default=0) or 0.6 * extent
         reach = 0.6 * extent + (0.6 * extent if self._pattern.figure.words and not captions else 0)
         for one in captions:

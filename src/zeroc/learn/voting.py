@@ -1,0 +1,97 @@
+"""Which words in an example's box are the symbol's, as its copies on the same page show."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from zeroc.concepts.ink import Caption
+from zeroc.ink.pattern import Pattern
+from zeroc.ink.planes import blurred, dilated, warped
+from zeroc.ink.scale import is_in_place
+from zeroc.ink.sighting import CLOSE, Sighting
+from zeroc.match.copies import is_worth_reading
+from zeroc.match.scene import Scene
+from zeroc.words.captions import Surroundings
+
+_VOTERS, _VALUES = 24, 5
+"""The copies whose words are read, and how many different words there show a value, not a kind."""
+_VARIED = 3
+"""Lettering that was not surely read is compared as ink, unless copies have so many other words."""
+_WHOLE = 0.1
+"""A copy that votes lacks no more, as a length over its size."""
+_TAG = 6
+"""More letters in a symbol are its description, unless another copy has them too."""
+_SHOWN = 0.8
+"""The correlation between the ink of two copies of a word."""
+
+
+class Vote(NamedTuple):
+    """Any other word is a value, which copies need not have."""
+
+    required: list[str]
+    drawn: list[str]
+    """Those that are better compared as ink."""
+
+
+def vote(
+    pattern: Pattern,
+    sightings: Sequence[Sighting],
+    scene: Scene,
+    unsure: Sequence[str],
+    is_sketch: bool,
+) -> Vote:
+    """`unsure` are the example's words that were not surely read."""
+    voters = _voters(sightings)
+    around = [Surroundings(scene.lettering, one) for one in voters]
+    result, letters = Vote([], []), sum(len(one.text) for one in pattern.ink.captions)
+    for caption in pattern.ink.captions:
+        read = [one.read_as(caption) for one in around]
+        unread = [one for one, text in zip(voters, read, strict=True) if text is None]
+        others = [one for one in read if one and one != caption.text]
+        against = len(others) + sum(not _shows(one, caption) for one in unread)
+        within, is_letter = caption in pattern.framed, len(caption.text) < 2
+        shaky = len(unread) > 0.25 * len(read) or (is_letter and not scene.picture.is_plotted)
+        is_value = len(set(others)) >= _VALUES or (
+            not within and any(_form(one) == _form(caption.text) for one in others)
+        )
+        enough = 1 + (letters > _TAG or is_sketch) if within else max(3, len(read) / 2)
+        if caption.text in unsure:
+            result.drawn.extend([caption.text] * (len(set(others)) < _VARIED))
+        elif (is_letter and not within) or (shaky and within and against <= len(read) / 2):
+            result.drawn.append(caption.text)
+        elif read.count(caption.text) >= max(enough, against) and not is_value:
+            result.required.append(caption.text)
+    return result
+
+
+def _voters(sightings: Sequence[Sighting]) -> list[Sighting]:
+    close = [
+        one
+        for one in sightings
+        if one.likeness > CLOSE and one.difference(one.pattern.standard).lack < _WHOLE
+    ]
+    if len(close) < _VOTERS / 2:  # Something may lie on the example, and make its copies unlike.
+        close = [one for one in sightings if one in close or _is_likely(one)][:_VOTERS]
+    return close[:: max(1, len(close) // _VOTERS)]
+
+
+def _is_likely(one: Sighting) -> bool:
+    found = one.difference(one.pattern.standard)
+    return is_worth_reading(one) and is_in_place(one, found) and not one.plotted
+
+
+def _form(text: str) -> str:
+    return re.sub(r"[\d.,]+", "0", text)
+
+
+def _shows(sighting: Sighting, caption: Caption) -> bool:
+    """Whether a place has the ink of one of its example's words, though that cannot be read."""
+    pattern = sighting.pattern
+    area = pattern.area_of(caption) & ~dilated(pattern.body, 1)
+    wanted, patch = blurred(pattern.darkness, 1)[area], blurred(sighting.patch, 1)
+    views = (warped(patch, pose, pattern.shape)[area] for pose in pattern.symmetries)
+    return any(
+        np.ptp(one) > 0 and np.corrcoef(one, wanted)[0, 1] > _SHOWN for one in views if len(one)
+    )

@@ -1,0 +1,73 @@
+"""People box whichever copy they see first, and other ink may lie on that one."""
+
+import numpy as np
+import pypdfium2
+import pytest
+from PIL import Image, ImageFilter
+from plotted import COIL, LAMP, RING, Plot, row
+
+from zeroc import load
+
+BODY = [[-70 - 26j, 70 - 26j, 70 + 26j, -70 + 26j, -70 - 26j], [-110, -70], [70, 110]]
+HOOK = [[50 - 10j, 66 - 10j, 66 + 14j, 58 + 20j]]
+
+
+def scanned(plot, folder):
+    page = pypdfium2.PdfDocument(plot.save(folder / "a.pdf"))[0]
+    page.render(300 / 72, grayscale=True).to_pil().filter(ImageFilter.GaussianBlur(0.8)).save(
+        folder / "a.png"
+    )
+    return folder / "a.png"
+
+
+def plotted(plot, folder):
+    return plot.save(folder / "a.pdf")
+
+
+def counted(path, at, down=62, across=62):
+    sides = at.imag - down, at.real - across, at.imag + down, at.real + across
+    model = load("drawing")
+    model.learn("symbol", path, box=tuple(map(round, sides)))
+    return model.count(["symbol"], path).totals["symbol"]
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+def test_a_label_that_touches_the_example_is_not_sought(tmp_path, saved):
+    places = row(5, 300) + row(5, 700)
+    plot = Plot().draw(COIL, *places).write("Relay 48", places[0] - 38j, 40)
+    assert counted(saved(plot, tmp_path), places[0], 52) == len(places)
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+def test_a_value_that_touches_its_frame_is_not_sought(tmp_path, saved):
+    places = row(5, 300) + row(5, 700)
+    plot = Plot().draw(BODY, *places)
+    values = ["470K", "220R", "10K", "1K5", "33K", "680", "2K2", "47R", "100K", "56K"]
+    for at, value in zip(places, values, strict=True):
+        plot.write(value, at, 58 if value == "470K" else 44)
+    assert counted(saved(plot, tmp_path), places[0], 36, 100) == len(places)
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+def test_a_hook_that_most_places_lack_stays_the_example_s(tmp_path, saved):
+    hooked, plain = row(2, 200), row(5, 500) + row(5, 800)
+    plot = Plot().draw(COIL, *hooked, *plain).draw(HOOK, *hooked)
+    assert counted(saved(plot, tmp_path), hooked[0], 40, 76) == len(hooked)
+
+
+def test_the_copies_of_a_blotchy_example_are_no_variant(tmp_path):
+    places = row(5, 300) + row(5, 700)
+    gray = np.array(Image.open(scanned(Plot().draw(LAMP, *places), tmp_path)))
+    faded = gray[270:330, 170:230]
+    faded[:] = 255 - (255 - faded) * 0.45
+    Image.fromarray(gray).save(tmp_path / "blotchy.png")
+    assert counted(tmp_path / "blotchy.png", places[0]) == len(places)
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+def test_a_wire_through_the_example_is_not_sought(tmp_path, saved):
+    places = row(5, 300) + row(5, 700)
+    plot = Plot().draw(RING, *places, size=0.3).wire(places[0] - 150j, places[0] + 150j)
+    for at in places[1:]:
+        plot.wire(at - 15j, at - 150j).wire(at + 15j, at + 150j)
+    assert counted(saved(plot, tmp_path), places[0], 22, 22) == len(places)
