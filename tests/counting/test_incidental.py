@@ -34,7 +34,7 @@ def counted(path, at, down=62, across=62):
 @pytest.mark.parametrize("saved", [plotted, scanned])
 def test_a_label_that_touches_the_example_is_not_sought(tmp_path, saved):
     places = row(5, 300) + row(5, 700)
-    plot = Plot().draw(COIL, *places).write("Relay 48", places[0] - 38j, 40)
+    plot = Plot().draw(COIL, *places).write("Relay 48", places[0] - 39j, 31)
     assert counted(saved(plot, tmp_path), places[0], 52) == len(places)
 
 
@@ -44,7 +44,7 @@ def test_a_value_that_touches_its_frame_is_not_sought(tmp_path, saved):
     plot = Plot().draw(BODY, *places)
     values = ["470K", "220R", "10K", "1K5", "33K", "680", "2K2", "47R", "100K", "56K"]
     for at, value in zip(places, values, strict=True):
-        plot.write(value, at, 58 if value == "470K" else 44)
+        plot.write(value, at, 56 if value == "470K" else 44)
     assert counted(saved(plot, tmp_path), places[0], 36, 100) == len(places)
 
 
@@ -71,3 +71,37 @@ def test_a_wire_through_the_example_is_not_sought(tmp_path, saved):
     for at in places[1:]:
         plot.wire(at - 15j, at - 150j).wire(at + 15j, at + 150j)
     assert counted(saved(plot, tmp_path), places[0], 22, 22) == len(places)
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+def test_a_copy_under_a_revision_cloud_is_counted(tmp_path, saved):
+    places = row(5, 300) + row(5, 700)
+    plot = Plot().draw(LAMP, *places)
+    crest = [list(22 * np.exp(1j * np.linspace(np.pi, 2 * np.pi, 12)))]
+    for at in places[2:4]:
+        plot.draw(crest, *(at + 10j + 44 * n for n in range(-3, 4)))
+    assert counted(saved(plot, tmp_path), places[0]) == len(places)
+
+
+def transistor(outwards):
+    tip, way = (26 + 26j, 1 + 1j) if outwards else (2 + 6j, -1 - 1j)
+    arrow = [tip, tip - way * (9 + 3.2j), tip - way * (9 - 3.2j), tip]
+    return [[-20j, 20j], [-60, 0], [-4j, 28 - 28j, 28 - 70j], [4j, 28 + 28j, 28 + 70j]], [arrow]
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+def test_a_relative_whose_small_part_has_moved_is_not_counted_with_it(tmp_path, saved):
+    plot, places = Plot(), {True: row(4, 250), False: row(5, 500) + row(5, 750)}
+    for outwards, some in places.items():
+        strokes, arrow = transistor(outwards)
+        plot.draw(strokes, *some, pen=0.6).draw(arrow, *some, filled=True, pen=0.2)
+    assert counted(saved(plot, tmp_path), places[True][0] - 5, 60, 45) == len(places[True])
+
+
+def test_rings_are_told_from_the_same_ring_in_a_word(tmp_path):
+    places = row(3, 300) + [200 + 600j + 34 * n for n in range(4)]
+    plot = Plot().draw(RING, *places, size=0.2)
+    for at in row(4, 800):
+        plot.draw(RING, at, size=0.2).wire(at - 18 - 10j, at - 18 + 10j)
+        plot.wire(at + 17 + 10j, at + 17 - 10j, at + 27 - 10j)
+    assert counted(scanned(plot, tmp_path), places[0], 16, 16) == len(places)

@@ -17,7 +17,10 @@ _SETTLED = 0.08
 
 @final
 class Aligner:
-    def __init__(self, darkness: Patch, trust: Patch, inside: Mask, side: int) -> None:
+    def __init__(
+        self, darkness: Patch, trust: Patch, inside: Mask, side: int, rigid: bool = False
+    ) -> None:
+        """A `rigid` one only shifts, so that ink which lies on a copy cannot bend it."""
         self._middle = complex(darkness.shape[1] - 1, darkness.shape[0] - 1) / 2
         self._reach, trusted = side / 2, trust > 0
         self._levels = []
@@ -31,6 +34,7 @@ class Aligner:
             rows, columns = np.divmod(at, darkness.shape[1])
             z = (columns + 1j * rows - self._middle) / self._reach
             moves = np.array([z * 0 + 1, z * 0 + 1j, z, 1j * z, z.conj(), 1j * z.conj()])
+            moves[2:] *= not rigid
             # A difference of gain or of paper is no reason to move.
             columns = np.vstack([(moves * slope.conj()).real, wanted.ravel()[at], np.ones(len(at))])
             normal = (columns * weights) @ columns.T

@@ -68,7 +68,7 @@ _HATCHED = 14
 _CELL = 0.03
 """On hatching, no paper is further from ink than this share of the surroundings."""
 _ROOM = 0.1
-"""A blank area of less than this share of the largest is a gap in the hatching."""
+"""A blank area of less than this share of the largest is a gap in hatching or a letter."""
 _SHADED = 0.47
 """This share of the paper round a box must be hatched, as a wall or a note may hide the rest."""
 
@@ -162,9 +162,18 @@ class Capture:
             if self._vectors:
                 order = drawing_order(self._vectors, self.box, self.pose, text | words)
                 _amend(roles, ink & inside, order, text)
+            roles[(roles == OWN) & text & ~self.body(roles == OWN)] = FAINT
             mark_stems(roles, ink, self.margin, pen)
         # The soft rim of a stroke has the role of the stroke.
         return np.asarray(np.where(ink, roles, dilated(roles * ink, 1)))
+
+    def body(self, own: Mask) -> Mask:
+        """What lies within a symbol's ink. The number of a pin lies outside a closed one."""
+        whole = hull(own)
+        labels = components(enclosed(~self.ink) & whole)[1]
+        areas = np.bincount(labels[labels > 0], minlength=labels.max() + 1)
+        rooms = hull((areas > _ROOM * whole.sum())[labels])
+        return dilated(rooms, _pen(self.ink) + 1) if 2 * rooms.sum() > whole.sum() else whole
 
     def _pieces(self, ink: Mask, text: Mask) -> tuple[Mask, Mask]:
         """Of the ink that no wire explains: what is surely the symbol's, and what may be."""

@@ -58,6 +58,8 @@ _LEANS = 0.12
 """The share of a symbol's ink that lies on a stroke which it touches."""
 _BUSY = 0.1
 """Where this share of the surroundings is other ink, as on hatching, only a fill is extra."""
+_RIM = 0.07
+"""Ink that comes within this share of a patch's side from its rim runs on beyond it."""
 _WALL, _HIDDEN = 1.3, 0.4
 """A fill that comes from outside and is thicker than twice so many pens is a wall. It may hide this
 share of a symbol's edges."""
@@ -289,7 +291,10 @@ class Standard:
         near, rest = dilated(self.hull, slack + 1), other & ~passing
         solid = dilated(depth(other) > max(2, self.pen), self.pen) & other & self.hull
         around = ~dilated(near, self.pen)
-        trailing = reached(dilated(rest, slack + self.pen / 2 + 1), rim(rest.shape)) & rest
+        # At the rim, the crests of a cloud or the tops of letters may pass for a straight stroke.
+        trail = rest | other & rim(rest.shape, round(_RIM * max(rest.shape)))
+        trail = dilated(trail, slack + self.pen / 2 + 1)
+        trailing = reached(trail, rim(rest.shape)) & rest
         if other[around].sum() > _BUSY * around.sum() or (trailing & near).sum() > 2 * self.pen:
             return np.asarray(solid), True
         return np.asarray(solid | reached(rest & ~trailing, near) & self.inside), False

@@ -16,18 +16,28 @@ _OBLONG = 2.4
 """No letter but a mere stroke is so many times as long as it is wide."""
 _OWN = 0.1
 """A piece of ink that holds this share of the symbol is not its neighbour."""
+_UNLIKE = 0.25
+"""A piece whose sides or area differ by this share is no second copy."""
 _GAP, _LEVEL, _TALLER = 0.7, 0.14, 1.7
 """In heights of a letter: the widest gap to the next, and how far their feet or heads may differ.
 And how many times as tall as the other one of the two may be."""
 
 
-def is_letter(sheet: Sheet, standard: Standard, pose: Pose) -> bool:
-    """Its ink is tied to no wire, and is of a row with more such pieces."""
+def is_letter(sheet: Sheet, standard: Standard, pose: Pose, exact: bool = False) -> bool:
+    """Its ink is tied to no wire, and is of a row with more such pieces.
+
+    An `exact` copy of the symbol may stand in a row of others, so it needs an unlike neighbour.
+    """
     if max(standard.sides) > _OBLONG * min(standard.sides) > 4 * _OBLONG * standard.pen:
         return False
+    tilt = 0.25 * np.angle(complex(*pose[:2, 0]) ** 4)
+    tilts = (tilt, 0)[: 1 + (abs(tilt) > _LEVEL)]  # The pose of a ring says little of the page's.
+    return any(_is_in_row(sheet, standard, pose, np.exp(1j * one), exact) for one in tilts)
+
+
+def _is_in_row(sheet: Sheet, standard: Standard, pose: Pose, tilt: complex, exact: bool) -> bool:
     zoom = _SIDE / (standard.size * scale_of(pose))
     half, centre = round(_REACH * _SIDE), complex(mapped(pose, standard.centre))
-    tilt = np.exp(0.25j * np.angle(complex(*pose[:2, 0]) ** 4))
     window = similarity(tilt / zoom, centre) @ similarity(1, -half * (1 + 1j))
     darkness = sheet.patch(window, (2 * half + 1, 2 * half + 1))[0]
     rows, columns = np.nonzero(standard.core & standard.ridge)
@@ -46,7 +56,7 @@ def is_letter(sheet: Sheet, standard: Standard, pose: Pose) -> bool:
     loose = (low > 0).all(axis=1) & (high <= 2 * half).all(axis=1)
     if not loose[1:][shares > _OWN].all():
         return False
-    if (standard.roles == LEAD).any() and sides[piece].max() > _STUB * _SIDE:
+    if not exact and (standard.roles == LEAD).any() and sides[piece].max() > _STUB * _SIDE:
         return True  # Where the symbol has a wire, it has a tail or a second loop.
     for along, across in ((0, 1), (1, 0)):
         height, heights = sides[piece, across], sides[:, across]
@@ -54,6 +64,9 @@ def is_letter(sheet: Sheet, standard: Standard, pose: Pose) -> bool:
         level = np.minimum(*(abs(end[:, across] - end[piece, across]) for end in (low, high)))
         alike = (heights < _TALLER * height) & (height < _TALLER * heights)
         beside = alike & (level < _LEVEL * height + 1) & (gaps > -2) & (gaps < _GAP * height)
-        if beside[1:][shares < _OWN].any():
+        beside[1:] &= shares < _OWN
+        if exact:
+            beside &= (np.abs(stats[:, 2:] / stats[piece, 2:] - 1) > _UNLIKE).any(axis=1)
+        if beside[1:].any():
             return True
     return False

@@ -176,12 +176,17 @@ class Pattern:
         darkness, free = self.darkness * (self.roles != WORD), free | self.is_word
         worded = self.is_word or bool(self.figure.words)
         free |= dilated((self.roles == FOREIGN) & (self.darkness > INKED), 0.06 * self.side) & ~body
+        if (self.roles == WORD).any():
+            spelled = dilated(self.roles == WORD, 1.5).view(np.uint8)
+            free |= np.any([warped(spelled, one, self.shape) for one in self.symmetries], axis=0)
         return Standard(darkness, self.roles * (self.roles != WORD), self.inside, free, worded)
 
     @cached_property
-    def aligner(self) -> Aligner:
-        return Aligner(
-            self.darkness, self.trust * ~dilated(self.standard.crossing, 1), self.inside, self.side
+    def aligners(self) -> tuple[Aligner, ...]:
+        """An affine one, and a rigid one."""
+        trust = self.trust * ~dilated(self.standard.crossing, 1)
+        return tuple(
+            Aligner(self.darkness, trust, self.inside, self.side, rigid) for rigid in (False, True)
         )
 
     def features(self, zoom: float) -> Features:

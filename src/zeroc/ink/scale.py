@@ -149,7 +149,7 @@ class Scale:
             _EMPTY * bool(framed and sighting.pattern.ink.captions and sighting.words == ()),
             1.5 if found.borrowed > BORROWED else found.borrowed * (found.borrowed > _SHARED),
             _LETTER * sighting.is_letter,
-            _LEANING * (self.is_plain and found.leans and sighting.pattern.standard.stands_free),
+            _LEANING * (self.is_plain and is_leaning(sighting, found)),
         )
         return float(np.linalg.norm(own, 3)), float(np.linalg.norm(doubts, 3))
 
@@ -158,6 +158,12 @@ def is_in_place(sighting: Sighting, found: Difference) -> bool:
     """Whether it has the size that the border leads one to expect, its wires, and its own ink."""
     is_wired = found.unwired < UNWIRED / 2 and not sighting.is_letter
     return abs(sighting.resized) < _USUAL and is_wired and found.borrowed < _SHARED
+
+
+def is_leaning(sighting: Sighting, found: Difference) -> bool:
+    """Whether it leans on a stroke where its example did not. Words in it show that it is whole."""
+    pattern = sighting.pattern
+    return found.leans and pattern.standard.stands_free and not (pattern.framed and sighting.words)
 
 
 def _is_flawless(sighting: Sighting, found: Difference) -> bool:

@@ -27,6 +27,8 @@ _PROMISING, _LACKING = 0.85, 0.4
 """The search goes on while it finds places of this likeness that lack no more than this."""
 _COPY, _NEARLY = 0.98, 0.04
 """The likeness of a good copy, and how much less than the best is promising in a plain symbol."""
+_COVERED = 0.7
+"""A place of this merit may be a copy under other ink, which draws an alignment out of shape."""
 _SURE = 0.95
 """A proposal of this merit is aligned although it lies in the rough box of a word."""
 _CRISP = 0.85, 0.92
@@ -155,7 +157,7 @@ class Survey:
 
     def _sweep(self, factor: complex) -> None:
         self._factors.append(factor)
-        self._align(propose(self._sheet, self._pattern, factor), CLOSE)
+        self._align(propose(self._sheet, self._pattern, factor), CLOSE, swept=True)
 
     def _follow(self) -> None:
         """A sheet has few sizes and angles, so two copies show where to look for the rest."""
@@ -174,7 +176,7 @@ class Survey:
         if len(scales) and not _is_near(np.median(scales), np.array(self._factors)).any():
             self._sweep(complex(np.median(scales)))
 
-    def _align(self, proposals: Sequence[Proposal], sure: float) -> None:
+    def _align(self, proposals: Sequence[Proposal], sure: float, swept: bool = False) -> None:
         """Align the best few poses of each place, but for one that is `sure` already."""
         body = self._standard.centre - self._pattern.middle
         places, groups = _Places(self._standard.reach), list[list[Proposal]]()
@@ -196,6 +198,8 @@ class Survey:
         for group in groups:
             each = (self._sighted(one.pose(self._pattern)) for one in group)
             best = max(_until(each, lambda one: one.likeness > 0.985), key=_likeness)
+            if swept and best.likeness < _COPY and group[0].merit > _COVERED:
+                best = max(best, self._sighted(group[0].pose(self._pattern), True), key=_likeness)
             if best.likeness > _ALIKE:
                 self._keep(best)
             failures = 0 if self._is(best, self._promising) else failures + 1
@@ -238,8 +242,8 @@ class Survey:
     def _cut(self, pose: Pose) -> tuple[Patch, Mask | None]:
         return self._sheet.patch(pose, self._pattern.shape)
 
-    def _sighted(self, pose: Pose) -> Sighting:
-        pose = pose @ _correction(self._pattern, _packed(self._cut(pose)[0]))
+    def _sighted(self, pose: Pose, rigid: bool = False) -> Sighting:
+        pose = pose @ _correction(self._pattern, _packed(self._cut(pose)[0]), rigid)
         patch, off_page = self._cut(pose)
         packed = _packed(patch)
         likeness = _likeness_of(self._standard, packed)
@@ -284,8 +288,9 @@ def _unpacked(packed: bytes, shape: tuple[int, ...]) -> Patch:
 
 
 @lru_cache(_RECURRING)
-def _correction(pattern: Pattern, packed: bytes) -> Pose:
-    return pattern.aligner.correction(pattern.standard.unwalled(_unpacked(packed, pattern.shape)))
+def _correction(pattern: Pattern, packed: bytes, rigid: bool) -> Pose:
+    patch = pattern.standard.unwalled(_unpacked(packed, pattern.shape))
+    return pattern.aligners[rigid].correction(patch)
 
 
 @lru_cache(_RECURRING)

@@ -13,13 +13,15 @@ import numpy as np
 from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.consensus import consensus
 from zeroc.ink.remainders import recurring
-from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, is_in_place, stretch_of
+from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, is_in_place, is_leaning, stretch_of
 from zeroc.ink.sighting import CLOSE, Sighting
 
 _VARIANT = 1.0
 """The energy of a variant."""
 _LACK, _EXCESS = 0.1, 0.1
 """What a close copy may lack and have besides, as lengths over the symbol's size."""
+_MOVED = 0.02
+"""Clutter only adds ink and fading only takes it, so a little of both is a part that moved."""
 _EXACT = 0.975
 """The likeness from which a plain outline is a copy at any size, and no letter that is like it."""
 _TINY = 16
@@ -92,7 +94,7 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
         for energy, trait in zip(energies.tolist(), traits, strict=True)
     ]
     if strict or (close.any() and not all(one.worded for one in sightings)):
-        flawed = [one.lack > _LACK or one.marked > _EXCESS for one in found]
+        flawed = [_is_flawed(one) for one in found]
         groups = recurring(sightings, found, np.array(flawed) & ~close)
         for trait in sorted(set(traits) - {""}):
             grouped = {index for group in groups for index in group}
@@ -117,12 +119,16 @@ def is_close(sighting: Sighting, standard: Standard) -> bool:
             found.likeness > (CLOSE + _EXACT) / 2 or (pixels < _TINY and found.is_covered)
         )
         is_wired = found.unwired < UNWIRED / 2 or sighting.pattern.framed
-        is_attached = found.leans and standard.stands_free
+        is_attached = is_leaning(sighting, found)
         if not (is_sure and is_wired) or sighting.is_letter or is_attached:
             return False
     return (
         found.borrowed < BORROWED and sighting.worded and abs(stretch_of(sighting)) < STRETCHED / 2
     )
+
+
+def _is_flawed(found: Difference) -> bool:
+    return found.lack > _LACK or found.marked > _EXCESS or min(found.lack, found.marked) > _MOVED
 
 
 def _traits(
@@ -175,7 +181,7 @@ def _usual(sizes: np.ndarray) -> float | None:
 
 
 def _flaw(found: Difference) -> str:
-    both = min(found.lack, found.excess) > _LACK
+    both = min(found.lack, found.excess) > min(_LACK, max(found.lack, found.excess) / 4)
     return "other ink" if both else "less ink" if found.lack > found.excess else "more ink"
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD
 from zeroc.ink.capture import Capture
 from zeroc.ink.comparison import BORROWED
-from zeroc.ink.planes import INKED, Mask, Patch, components, dilated, hull, reached, similarity
+from zeroc.ink.planes import INKED, Mask, Patch, components, dilated, hull, similarity
 from zeroc.ink.sheet import Sheet
 from zeroc.ink.sighting import Sighting, factor_of
 
@@ -30,8 +30,6 @@ _OTHER = 0.15
 """A place has other ink at a piece if that comes to this share of it."""
 _GAP = 0.06
 """Letters within twice this share of the box are of one word."""
-_MUCH = 0.1, 0.7
-"""A smaller share of its ink hides no copy, and a larger one is a symbol that looks like text."""
 _MOST = 0.5
 """No more of the symbol's ink is there by chance."""
 
@@ -41,14 +39,6 @@ def may_be_spoiled(capture: Capture, roles: np.ndarray, text: Mask) -> bool:
     own = _own(capture, roles)
     foreign = capture.ink & capture.inside & (roles == FOREIGN) & dilated(own, 1)
     return bool((own & text).any() or foreign.any())
-
-
-def overhanging(capture: Capture, roles: np.ndarray, text: Mask) -> Mask:
-    """The lettering that was taken for the symbol's and juts out of the rest, if it is much."""
-    own = _own(capture, roles)
-    letters = dilated(own & text, 1)
-    outer = reached(letters, own & text & ~dilated(hull(own & ~text), 2 * capture.zoom))
-    return outer & (_MUCH[0] < outer[own].mean() < _MUCH[1])
 
 
 def without_incidental(

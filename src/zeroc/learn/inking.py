@@ -15,6 +15,7 @@ from zeroc.errors import ZeroCError
 from zeroc.ink.capture import Capture
 from zeroc.ink.pattern import Pattern, pattern_of
 from zeroc.ink.planes import (
+    INKED,
     Mask,
     Pose,
     components,
@@ -28,7 +29,7 @@ from zeroc.ink.planes import (
 )
 from zeroc.ink.sighting import Sighting, Survey
 from zeroc.ink.weighing import is_close
-from zeroc.learn.incidental import may_be_spoiled, overhanging, without_incidental
+from zeroc.learn.incidental import may_be_spoiled, without_incidental
 from zeroc.learn.voting import vote
 from zeroc.match.copies import color_at
 from zeroc.match.scene import Scene
@@ -52,8 +53,6 @@ _INCIDENTAL = 0.3
 """A word beside a symbol that is lower than this share of it is a pin's number or the like."""
 _MARK = 0.13
 """A word within it that is lower than this share is a mark, and is compared as ink."""
-_FEW = 3
-"""An example with fewer close copies, itself included, may be spoiled by a label."""
 _SHEET = 10
 """A sheet's border is at least so many times as long as a symbol."""
 _LETTERS, _NEAREST = (36, 18, 72), 30
@@ -78,6 +77,8 @@ class Inker:
             complex(left + right - 1, top + bottom - 1) / 2,
             complex(right - left, bottom - top) / 2,
         )
+        self._erased = np.zeros_like(capture.darkness)
+        """The ink that lay on the example by chance. It is kept as words are: any may stand there."""
         self._surveyed: dict[Figure, list[Sighting]] = {}
         self.warnings: list[str] = []
 
@@ -122,20 +123,16 @@ class Inker:
         if self._scene.picture.is_plotted and not may_be_spoiled(capture, roles, self._text):
             return figure
         before, sightings = capture.darkness, self._sightings(figure)
-        voters = sightings
-        if _copies(sightings) < _FEW and (label := overhanging(capture, roles, self._text)).any():
-            capture.show(before * ~label)  # So much lettering hides the copies from the search.
-            bare = again()
-            voters = self._sightings(bare) if bare.ink else sightings
-            capture.show(before)
-        clean = without_incidental(capture, roles, self._text, self._scene.sheet, voters)
+        clean = without_incidental(capture, roles, self._text, self._scene.sheet, sightings)
         if clean is None:
             return figure
         capture.show(clean)
+        self._erased = before * (before > dilated(clean, 1) + INKED)
         cleaned = again()
         if cleaned.ink and _copies(self._sightings(cleaned)) > _copies(sightings):
             return cleaned
         capture.show(before)
+        self._erased[:] = 0
         return figure
 
     def _sightings(self, figure: Figure) -> list[Sighting]:
@@ -156,7 +153,7 @@ class Inker:
         elif not own.any():
             return figure
         else:
-            body, size = hull(own), max(np.ptp(np.nonzero(own), axis=1)) / capture.zoom
+            body, size = capture.body(own), max(np.ptp(np.nonzero(own), axis=1)) / capture.zoom
             small = [one for one in lines if not (words or one.height > _INCIDENTAL * size)]
             aside = [
                 one
@@ -167,7 +164,8 @@ class Inker:
             lines = [one for one in lines if one not in aside + marks]
             roles[self._ink_of(aside)] = FOREIGN
             roles[self._ink_of(lines)], roles[self._ink_of(marks)] = WORD, OWN
-        darkness = capture.darkness * ~labelled
+        darkness = np.maximum(capture.darkness, self._erased) * ~labelled
+        roles[(self._erased > 0) & (not bare)] = WORD
         top, left, bottom, right = (
             np.subtract(capture.box, [corner.imag, corner.real] * 2).round(1).tolist()
         )

@@ -34,6 +34,8 @@ _READINGS, _PAGE = 150, 8_000_000
 """Beyond so many places to so many pixels, only close copies are read, and only if they must be."""
 _EXACT = 0.985
 """A place of this likeness is no letter, even in a row of others."""
+_STEMMED = 0.965, 0.25
+"""Nor is one of this likeness in a scan, if its leads are off by no more."""
 _TEXT = 0.94
 """The reader is this sure of letters. It is less so of a small symbol that stands beside some."""
 _WIRED = 0.05
@@ -82,21 +84,24 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
     return found + [Copy(fit) for fit in others]
 
 
-def _may_be_letter(sighting: Sighting) -> bool:
+def _is_stemmed(sighting: Sighting) -> bool:
     standard = sighting.pattern.standard
-    return standard.is_plain and sighting.likeness < _EXACT
+    is_like = not sighting.plotted and standard.leads > 0 and sighting.likeness > _STEMMED[0]
+    return is_like and sighting.difference(standard).unwired < _STEMMED[1]
 
 
 def _is_among_letters(sighting: Sighting, scene: Scene) -> bool:
     standard, sheet = sighting.pattern.standard, scene.sheet
-    size = sighting.pixels
+    size, exact = sighting.pixels, sighting.likeness >= _EXACT
+    if (exact and (sighting.plotted or standard.leads)) or _is_stemmed(sighting):
+        return False
     if size < sheet.letter_at(sighting.centre, painted=False):
         return True
     if sighting.plotted and standard.leads and sighting.difference(standard).unwired < _WIRED:
         return False
     is_small = size < _LOOP[sighting.plotted] and standard.leads < 2
     return (is_small or (sighting.plotted and not standard.leads)) and is_letter(
-        sheet, standard, sighting.pose
+        sheet, standard, sighting.pose, exact
     )
 
 
@@ -104,7 +109,11 @@ def _is_read_as_text(sighting: Sighting, scene: Scene) -> bool:
     """Blur joins letters, so that only the reader can tell the loop of one from a plain symbol."""
     standard = sighting.pattern.standard
     rows, columns = np.nonzero(standard.core & standard.ridge)
-    if not (_may_be_letter(sighting) and len(rows)):
+    if (
+        not (standard.is_plain and len(rows))
+        or sighting.likeness >= _EXACT
+        or _is_stemmed(sighting)
+    ):
         return False
     return bool(scene.tracing.text_at(mapped(sighting.pose, columns + 1j * rows)).mean() > _TEXT)
 
@@ -124,7 +133,7 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
-        one.is_letter = _may_be_letter(one) and _is_among_letters(one, scene)
+        one.is_letter = one.pattern.standard.is_plain and _is_among_letters(one, scene)
         is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)
         if (figure.words or one.pattern.ink.captions) and is_likely and is_worth_reading(one):
             around = Surroundings(scene.lettering, one)

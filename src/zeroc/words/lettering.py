@@ -1,6 +1,6 @@
 """The text of one page, read only where it is asked for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, partial
 from itertools import product
@@ -36,7 +36,7 @@ class Unread(NamedTuple):
 class Lettering:
     def __init__(self, picture: Picture, sheet: Sheet) -> None:
         self._picture, self._sheet = picture, sheet
-        self._read: dict[tuple[complex, int, int], Line] = {}
+        self._read: dict[Hashable, tuple[str, float, complex]] = {}
 
     def around(
         self,
@@ -100,13 +100,12 @@ class Lettering:
         return place._replace(text=text, direction=place.direction * way, sure=sure, scanned=True)
 
     def _reading(self, strip: Strip, place: Line, tilt: complex) -> Line:
-        key = complex(np.round(place.middle / 3)), round(place.length / 4), round(place.height / 4)
+        # Each symbol hides other ink from a line, so its place alone does not tell what it says.
+        key = strip.upright, strip.pixels.shape, strip.pixels.tobytes()
         if key not in self._read:
-            text, sure, way = strip.read()
-            self._read[key] = place._replace(
-                text=text, direction=way * tilt, sure=sure, scanned=True
-            )
-        return self._read[key]
+            self._read[key] = strip.read()
+        text, sure, way = self._read[key]
+        return place._replace(text=text, direction=way * tilt, sure=sure, scanned=True)
 
     def written(self, middle: complex, reach: complex, tilt: complex = 1) -> list[Unread]:
         """Of those lines, the ones that the file holds as text."""
