@@ -105,3 +105,12 @@ def test_rings_are_told_from_the_same_ring_in_a_word(tmp_path):
         plot.draw(RING, at, size=0.2).wire(at - 18 - 10j, at - 18 + 10j)
         plot.wire(at + 17 + 10j, at + 17 - 10j, at + 27 - 10j)
     assert counted(scanned(plot, tmp_path), places[0], 16, 16) == len(places)
+
+
+def test_a_copy_under_the_file_s_own_text_is_counted_but_not_one_that_holds_it(tmp_path):
+    places, lettered = row(5, 300), row(2, 700)
+    plot = Plot().draw(COIL, *places, *lettered).write("Relay 48", places[1] - 36j, 31)
+    plot.write("Relay 48", places[2] - 36j, 31).write("see the schedule", places[3] + 20j, 22)
+    for at in lettered:
+        plot.write("AC", at - 24 - 8j, 28)
+    assert counted(plotted(plot, tmp_path), places[0], 52) == len(places)

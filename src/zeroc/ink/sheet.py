@@ -7,13 +7,12 @@ from typing import final
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from zeroc.concepts.ink import Border
 from zeroc.ink import borders
 from zeroc.ink.edges import Edges
 from zeroc.ink.outlines import Anchors, outlines
-from zeroc.ink.planes import Patch, Plane, Pose, mapped, polygon, scale_of, scaling
+from zeroc.ink.planes import Mask, Patch, Plane, Pose, mapped, polygon, scale_of, scaling, warped
 from zeroc.pictures.vectors import Word
 from zeroc.store import remembered
 
@@ -45,7 +44,7 @@ class Sheet:
             self._octaves.append(np.asarray(cv2.resize(even, size, interpolation=cv2.INTER_AREA)))
         return self._octaves[number]
 
-    def patch(self, pose: Pose, shape: tuple[int, ...]) -> tuple[Patch, NDArray[np.bool_] | None]:
+    def patch(self, pose: Pose, shape: tuple[int, ...]) -> tuple[Patch, Mask | None]:
         """How much darker than the paper each pixel is, and which are off the page."""
         number = max(0, int(np.log2(scale_of(pose)) + 0.4))
         plane, pose = self.octave(number), scaling(0.5**number) @ pose
@@ -80,6 +79,10 @@ class Sheet:
         return (
             int(plane[row, column]) if 0 <= row < len(plane) and 0 <= column < plane.shape[1] else 0
         )
+
+    def lettered(self, pose: Pose, shape: tuple[int, ...]) -> Mask:
+        """Where the painted ones of such words lie in a patch."""
+        return np.asarray(warped(self._lettered[1], scaling(1 / _COARSE) @ pose, shape) > 0)
 
     @cached_property
     def _lettered(self) -> Plane:
