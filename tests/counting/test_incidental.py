@@ -114,3 +114,10 @@ def test_a_copy_under_the_file_s_own_text_is_counted_but_not_one_that_holds_it(t
     for at in lettered:
         plot.write("AC", at - 24 - 8j, 28)
     assert counted(plotted(plot, tmp_path), places[0], 52) == len(places)
+
+
+def test_a_wall_through_the_box_of_a_tag_is_not_the_symbol(tmp_path):
+    plot = Plot().draw([[0, 700]], 100 + 326j, pen=1.4).draw([[0, 70]], *row(5, 800), pen=1.4)
+    for at in row(3, 300) + row(4, 550):
+        plot.write("P-2", at)
+    assert counted(plotted(plot, tmp_path), 196 + 302j, 28, 38) == 7

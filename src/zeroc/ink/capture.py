@@ -131,6 +131,9 @@ class Capture:
             roles[ink & island] = OWN
         else:
             own, doubtful = self._pieces(ink & ~entering, text)
+            passing = drawn([one for one in runs if one.crosses], ink.shape, pen)
+            if words.any() and not (own | doubtful | ink & inside & ~passing).any():
+                return roles  # A tag that stands beside a wall.
             own = next(one for one in (own, doubtful, ink & inside) if one.any())
             body = hull(own | doubtful)
             near, middle = (
