@@ -42,18 +42,21 @@ class Edges:
             y, x = max(0, top - 2), max(0, left - 2)
             tile = cv2.GaussianBlur(gray[y : bottom + 2, x : right + 2], (3, 3), 0.6)
             window = np.s_[top - y : bottom - y, left - x : right - x]
-            across, down = (one[window] for one in cv2.spatialGradient(tile))
-            steep = cv2.add(cv2.convertScaleAbs(across), cv2.convertScaleAbs(down)) > _EDGE
-            rows, columns = np.divmod(np.flatnonzero(steep).astype(np.int32), right - left)
-            turns = np.arctan2(down[rows, columns], across[rows, columns]) / (2 * np.pi) + 0.5
-            codes = _CODES[np.rint(turns * 255).astype(np.uint8)]
-            y, x = top + MARGIN, left + MARGIN
-            self._tiles.append(((rows + y) * self.width + columns + x, codes))
-            own = np.zeros((bottom - top + 4, right - left + 4), np.uint16)
-            own[rows + 2, columns + 2] = _BITS[codes]
+            across, down = cv2.spatialGradient(tile)
+            steep = np.zeros(tile.shape, bool)
+            steep[window] = cv2.add(*map(cv2.convertScaleAbs, (across, down)))[window] > _EDGE
+            at, side = np.flatnonzero(steep), tile.shape[1]
+            turns = np.arctan2(down.take(at), across.take(at)) / (2 * np.pi) + 0.5
+            codes = _CODES.take(np.rint(turns * 255).astype(np.uint8))
+            at, y, x = at.astype(np.int32), y + MARGIN, x + MARGIN
+            rows = at // side
+            self._tiles.append((at + rows * (self.width - side) + (y * self.width + x), codes))
+            # In one flat row with a blank rim, a pixel's neighbours are plain shifts.
+            own, side = np.zeros((len(tile) + 4) * (side + 2) + 2, np.uint16), side + 2
+            own[at + 2 * rows + (2 * side + 2)] = _BITS.take(codes)
             own = own[:-2] | own[1:-1] | own[2:]
-            own = own[:, :-2] | own[:, 1:-1] | own[:, 2:]
-            bits[y - 1 :, x - 1 :][: len(own), : own.shape[1]] |= own
+            own = (own[: -2 * side] | own[side:-side] | own[2 * side :]).reshape(-1, side)
+            bits[y - 1 :, x - 1 :][: len(own), :side] |= own
 
     @cached_property
     def angles(self) -> NDArray[np.uint8]:

@@ -7,7 +7,7 @@ import math
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, BinaryIO, final
 
@@ -40,7 +40,7 @@ _LARGE = 40_000_000
 """A page of fewer pixels is rendered quickly. It is neither reduced nor kept in the store."""
 _TAIL = 65_536
 """The last bytes of a PDF list where its objects lie, and so tell it from any other."""
-_LOCK = threading.Lock()  # PDFium is not thread-safe, even across documents.
+_LOCK = threading.RLock()  # PDFium is not thread-safe, even across documents.
 _SCALE = DPI / 72 * (1 - 1e-9)  # Sizes are rounded up, and 612 points must give 2550 pixels.
 
 
@@ -72,30 +72,29 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
         alone.close()
         check_streams(content.getvalue(), source)
         draw_markups(page)
-        shares = [(abs(m.a * m.d - m.b * m.c) * _SCALE**2, one) for m, one in _pictures(page)]
-        plotted = sum(area for area, _ in shares) < _LOGOS * height * width
-        read = partial(_planes, page, (height, width), shares, plotted, source)
+        contents = _Contents(content.getvalue())
+
+        def with_letters() -> Arrays:
+            planes = _planes(page, (height, width), source)
+            return planes | {"letters": contents.letters(planes["luma"].shape)}
+
         if height * width < _LARGE:
-            planes = read()
+            planes = _planes(page, (height, width), source)
         else:
             file.seek(0)
             digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
-            planes = remembered([digest, str(index), str(pdfium.PDFIUM_INFO)], read)
+            planes = remembered([digest, str(index), str(pdfium.PDFIUM_INFO)], with_letters)
     shown = Shown(planes["luma"], planes.get("rgb"), int(planes["step"][0]))
-    contents = _Contents(content.getvalue())
-    gray = planes.get("gray", shown.luma)
+    contents = replace(contents, kept=planes.get("letters"))
+    gray, plotted = planes.get("gray", shown.luma), bool(planes["plotted"][0])
     drawing = Drawing(shown, gray, contents, plotted, fingerprint if plotted else "")
     return Picture.from_drawing(drawing, source, (height, width))
 
 
-def _planes(
-    page: pdfium.PdfPage,
-    shape: tuple[int, int],
-    shares: list[tuple[float, Any]],
-    plotted: bool,
-    source: str,
-) -> Arrays:
-    """The page as it looks, and as ink. `shares` has the area of each of its pictures."""
+def _planes(page: pdfium.PdfPage, shape: tuple[int, int], source: str) -> Arrays:
+    """The page as it looks, and as ink."""
+    shares = [(abs(m.a * m.d - m.b * m.c) * _SCALE**2, one) for m, one in _pictures(page)]
+    plotted = sum(area for area, _ in shares) < _LOGOS * shape[0] * shape[1]
     area, picture = max(shares, key=lambda one: one[0], default=(0, None))
     render, pixels = partial(_rendered, page), shape[0] * shape[1]
     if area > _SCANNED * pixels:
@@ -107,20 +106,26 @@ def _planes(
     else:
         shown = fineness.rendered_finely(render, *shape, source)
     planes: Arrays = {"luma": shown.luma, "step": np.array([shown.step])}
+    planes["plotted"] = np.array([plotted])
     if (gray := Drawing.of(shown, None, plotted).gray) is not shown.luma:
         planes["gray"] = gray
     return planes if shown.rgb is None else planes | {"rgb": shown.rgb}
 
 
 @final
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Contents:
     content: bytes
     """The page as a PDF of its own."""
+    kept: np.ndarray | None = None
+    """Its letters, if the store has them."""
 
     def words(self, gray: Gray) -> tuple[Word, ...]:
+        return words_of(self.letters(gray.shape) if self.kept is None else self.kept, gray)
+
+    def letters(self, shape: tuple[int, ...]) -> np.ndarray:
         with self._page() as page:
-            return words_of(letters_of(page, frame_of(page, *gray.shape)), gray)
+            return letters_of(page, frame_of(page, *shape))
 
     def vectors(self, words: tuple[Word, ...], luma: Gray, gray: Gray) -> Vectors:
         from zeroc.pictures.pdf_objects import objects_of  # These load Numba.
