@@ -60,6 +60,8 @@ _BUSY = 0.1
 """Where this share of the surroundings is other ink, as on hatching, only a fill is extra."""
 _RIM = 0.07
 """Ink that comes within this share of a patch's side from its rim runs on beyond it."""
+_TIP = 0.7
+"""The end of a stroke has less than this share of the ink that is near most of it."""
 _WALL, _HIDDEN = 1.3, 0.4
 """A fill that comes from outside and is thicker than twice so many pens is a wall. It may hide this
 share of a symbol's edges."""
@@ -104,6 +106,8 @@ class Difference:
     """The share of its ink that lies on long straight strokes, as a cell of a table does."""
     leans: bool
     """Whether it touches a long straight stroke that passes by, as a pin's bubble does its chip."""
+    runs_on: bool
+    """Whether other ink goes on from both its free ends, as from a T among wires."""
     contrast: float
     is_covered: bool
     """Whether so much other ink lies on it that only a fill can be told to be its own."""
@@ -271,10 +275,27 @@ class Standard:
             marked,
             float(borrowed),
             leans,
+            self._runs_on(other),
             contrast,
             is_covered,
             np.packbits([missing, other & self.hull if is_covered else extra | struck], axis=-1),
         )
+
+    def _runs_on(self, other: Mask) -> bool:
+        if len(self._tips) != 2 or not all(other[tip].sum() > self.pen for tip in self._tips):
+            return False
+        around = ~dilated(self.hull, 2 * self.pen)
+        return bool(other[around].mean() < _BUSY)
+
+    @cached_property
+    def _tips(self) -> list[Mask]:
+        """The paper round each free end of a plain symbol that is wired elsewhere."""
+        ink = self.darkness > INKED
+        mass, middles = blurred(ink.astype(np.float32), 1.5 * self.pen), self.core & self.ridge
+        if not (self.is_plain and self.leads and middles.any()):
+            return []
+        count, labels = components(middles & (mass < _TIP * np.median(mass[middles])))
+        return [dilated(labels == one, 1.5 * self.pen + 1) & ~ink for one in range(1, count)]
 
     def _along(self, runs: list[Run]) -> float:
         """The share of its edges that run as some straight stroke does. Hatching lends no other."""

@@ -44,6 +44,8 @@ _SHARED = 0.5
 """A place that has more of its ink on long straight strokes may be an accident of them."""
 _LETTER, _EMPTY = 1.3, 0.85
 """The flaws of being a letter, and of having no word where the example has one inside."""
+_RUNS_ON = 1.2
+"""That of a place whose strokes go on where the example's end."""
 _LEANING = 0.85
 """That of a plain symbol which leans on a stroke where its example did not, like a pin's bubble."""
 STRETCHED = 0.12
@@ -59,6 +61,10 @@ _SAY = 0.5
 _PRICES = ((0.4, 1.4), (0, 1.5)), ((0.5, 3.5), (0, 1.5)), ((0.4, 0.8), (0, 1.6))
 """In print, what a tolerant fit pays between these amounts of missing ink, of extra ink, and of
 edges that run otherwise."""
+_DETAILED = (80, 200), (0, 4)
+"""A symbol of so many pixels shows its every detail, so all unlike edges cost this much more."""
+_PRINTED = (0.5, 1), (1, 0)
+"""The share of those prices that is paid, by looseness. Curves make any print a little loose."""
 _FLAWLESS, _LETTER_SIZE = -0.3, 26
 """The highest energy of a place that differs by its proportions or its pen alone, unless it has so
 few pixels that some letter would be as like it."""
@@ -91,7 +97,8 @@ class Scale:
     def strictly(self, sighting: Sighting, found: Difference) -> float:
         own, doubt = self._flaws(sighting, found)
         energy = _energy(own, doubt)
-        if sighting.plotted or not sighting.is_judged:
+        is_loose_letter = sighting.is_letter and not sighting.pattern.standard.leads
+        if sighting.plotted or not sighting.is_judged or is_loose_letter:
             return energy
         fit = np.clip(_FITS[1] if sighting.fitted is None else sighting.fitted, *_FITS)
         say = _SAY * (1 if fit < 0 else self.trust**2)
@@ -121,7 +128,8 @@ class Scale:
         else:
             faults = found.lack, found.excess, 1 - found.uncovered
             prices = (np.interp(one, *its) for one, its in zip(faults, _PRICES, strict=True))
-            energy = sighting.fitted + float(sum(prices)) * (1 - sighting.looseness)
+            price = sum(prices) + np.interp(sighting.pixels, *_DETAILED) * (1 - found.uncovered)
+            energy = sighting.fitted + float(price * np.interp(sighting.looseness, *_PRINTED))
         return min(energy, _FLAWLESS) if _is_flawless(sighting, found) else energy
 
     def _flaws(self, sighting: Sighting, found: Difference) -> tuple[float, float]:
@@ -149,6 +157,7 @@ class Scale:
             _EMPTY * bool(framed and sighting.pattern.ink.captions and sighting.words == ()),
             1.5 if found.borrowed > BORROWED else found.borrowed * (found.borrowed > _SHARED),
             _LETTER * sighting.is_letter,
+            _RUNS_ON * found.runs_on,
             _LEANING * (self.is_plain and is_leaning(sighting, found)),
         )
         return float(np.linalg.norm(own, 3)), float(np.linalg.norm(doubts, 3))

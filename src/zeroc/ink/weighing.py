@@ -110,7 +110,7 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
 
 def is_close(sighting: Sighting, standard: Standard) -> bool:
     found = sighting.difference(standard)
-    if found.likeness <= CLOSE or found.lack >= _LACK or found.marked >= _EXCESS:
+    if found.likeness <= CLOSE or found.lack >= _LACK or found.marked >= _EXCESS or found.runs_on:
         return False
     if standard.is_plain:
         is_sure = found.likeness > _EXACT or (sighting.fitted or 0) < 0

@@ -1,4 +1,4 @@
-"""People box whichever copy they see first, and other ink may lie on that one."""
+"""Other ink on the example or on its copies, and look-alikes. What is drawn where is the oracle."""
 
 import numpy as np
 import pypdfium2
@@ -121,3 +121,11 @@ def test_a_wall_through_the_box_of_a_tag_is_not_the_symbol(tmp_path):
     for at in row(3, 300) + row(4, 550):
         plot.write("P-2", at)
     assert counted(plotted(plot, tmp_path), 196 + 302j, 28, 38) == 7
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+def test_a_bar_on_a_wire_is_told_from_a_fork_and_from_the_top_of_a_box(tmp_path, saved):
+    plot, bar = Plot(), [[-30, 30], [0, -120j]]
+    plot.draw(bar, *row(4, 250)).draw([*bar, [-30, -30 + 150j, 30 + 150j, 30]], *row(3, 500))
+    plot.draw([*bar, [-30, -30 + 120j], [30, 140]], *row(3, 850))
+    assert counted(saved(plot, tmp_path), 200 + 240j, 20, 38) == 4
