@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
+from zeroc.ink.junctions import short_leads, undotted
 from zeroc.ink.order import Order, drawing_order, unhatched
 from zeroc.ink.planes import (
     INKED,
@@ -69,6 +70,8 @@ _CELL = 0.03
 """On hatching, no paper is further from ink than this share of the surroundings."""
 _ROOM = 0.1
 """A blank area of less than this share of the largest is a gap in hatching or a letter."""
+_CLOSED = 0.25
+"""A symbol is closed if it encloses this share of its outline."""
 _SHADED = 0.47
 """This share of the paper round a box must be hatched, as a wall or a note may hide the rest."""
 
@@ -96,6 +99,8 @@ class Capture:
         nothing = np.zeros(darkness.shape, bool)
         self._vectors: Vectors | None = None
         roles = self.roles(nothing, nothing)
+        own, pen = self.ink & np.isin(roles, (OWN, FAINT)), _pen(self.ink) if self.ink.any() else 1
+        darkness = undotted(darkness, own, self.ink & ~own, pen)
         darkness = _wired(darkness, roles * (self.ink & self.inside))
         self._scale(darkness, self.inside & np.isin(roles, (OWN, FAINT)), _GAIN * level)
         self._vectors = vectors
@@ -124,6 +129,8 @@ class Capture:
         beyond = min(self.margin - 1, round(max(3 * self.zoom, 0.06 * side)))
         least = beyond + 0.04 * side + pen
         runs = straight_runs(self.darkness, ink, self.margin - beyond, least)
+        known = drawn(runs, ink.shape, pen)
+        runs += short_leads(self.darkness, ink, known, self.margin, beyond + round(pen), pen)
         runs = [one if one.crosses else _to_its_end(one, self.darkness, pen) for one in runs]
         entering = drawn(runs, ink.shape, max(1, pen / 2)) & ~self._eyelets(pen)
         roles = np.full(ink.shape, FOREIGN, np.uint8)
@@ -176,7 +183,7 @@ class Capture:
         labels = components(enclosed(~self.ink) & whole)[1]
         areas = np.bincount(labels[labels > 0], minlength=labels.max() + 1)
         rooms = hull((areas > _ROOM * whole.sum())[labels])
-        return dilated(rooms, _pen(self.ink) + 1) if 2 * rooms.sum() > whole.sum() else whole
+        return dilated(rooms, _pen(self.ink) + 1) if rooms.sum() > _CLOSED * whole.sum() else whole
 
     def _pieces(self, ink: Mask, text: Mask) -> tuple[Mask, Mask]:
         """Of the ink that no wire explains: what is surely the symbol's, and what may be."""

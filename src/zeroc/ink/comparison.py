@@ -328,6 +328,11 @@ class Standard:
         return np.where(fills | (peaks < INKED), self.darkness, self.darkness / peaks.clip(INKED))
 
     @cached_property
+    def rooms(self) -> Mask:
+        """The paper that its ink encloses."""
+        return enclosed(self.darkness < INKED) & self.hull
+
+    @cached_property
     def leads(self) -> int:
         return components(dilated(self.ridge & (self.roles == LEAD), 1))[0] - 1
 

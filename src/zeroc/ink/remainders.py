@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from zeroc.ink.comparison import Difference
+from zeroc.ink.comparison import Difference, Standard
 from zeroc.ink.planes import blurred, dilated, scaling, warped
 from zeroc.ink.sighting import Sighting
 
@@ -44,13 +44,7 @@ def recurring(
         own = views(
             extra * np.float32(not found[index].is_covered or found[index].excess > 0) - 2 * missing
         )
-        own /= np.linalg.norm(own, axis=1, keepdims=True) + 1e-6
-        alike = (leaders[: len(groups)] @ own.T).max(axis=1)
-        if alike.max(initial=0) > _SAME:
-            groups[alike.argmax()].append(index)
-        else:
-            leaders[len(groups)] = own[0]
-            groups.append([index])
+        _join(groups, leaders, index, own)
     groups = [group for group in groups if len(group) > 1]
     # A place under a note or hatching founds no group, but joins one whose whole mark it shows.
     free = set(covered).difference(*groups)
@@ -67,3 +61,32 @@ def recurring(
 
 def _is_related(found: Difference) -> bool:
     return found.likeness > _RELATED and found.lack < _MOST_LACK
+
+
+def alike(
+    sightings: Sequence[Sighting], standard: Standard, some: Sequence[int]
+) -> list[list[int]]:
+    """The groups among `some` that differ from the symbol in the same way, pixel for pixel.
+
+    They are a part of another symbol, or a relative whose strokes run a little otherwise.
+    """
+    pattern, near = sightings[0].pattern, dilated(standard.hull, 2 * standard.pen)
+    groups: list[list[int]] = []
+    leaders = np.zeros((len(some), near.sum()), np.float32)
+    for index in some:
+        rest = standard.normalised(sightings[index].patch).clip(max=1) - standard.darkness
+        rest = blurred(rest, standard.pen / 3)
+        own = np.array([warped(rest, pose, rest.shape)[near] for pose in pattern.symmetries])
+        _join(groups, leaders, index, own - own.mean(axis=1, keepdims=True))
+    return [group for group in groups if len(group) > 1]
+
+
+def _join(groups: list[list[int]], leaders: np.ndarray, index: int, views: np.ndarray) -> None:
+    """Put a place in the first group that one of its views is like, or in a new one."""
+    views = views / (np.linalg.norm(views, axis=1, keepdims=True) + 1e-6)
+    likeness = (leaders[: len(groups)] @ views.T).max(axis=1)
+    if likeness.max(initial=0) > _SAME:
+        groups[likeness.argmax()].append(index)
+    else:
+        leaders[len(groups)] = views[0]
+        groups.append([index])

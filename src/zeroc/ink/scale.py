@@ -117,6 +117,9 @@ class Scale:
             and found.borrowed < BORROWED
         )
 
+    def is_resized(self, sighting: Sighting) -> bool:
+        return bool(abs(self.sizes - sighting.resized).min(initial=np.inf) > _USUAL)
+
     def tolerantly(self, sighting: Sighting, found: Difference) -> float:
         own, doubt = self._flaws(sighting, found)
         energy, is_copy = _energy(own, doubt), np.hypot(own, doubt) < 0.6

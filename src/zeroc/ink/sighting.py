@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import final
 
@@ -13,7 +13,7 @@ import numpy as np
 from zeroc.ink.anchors import anchored
 from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.pattern import Pattern
-from zeroc.ink.planes import Mask, Patch, Pose, mapped, reached, scale_of, similarity
+from zeroc.ink.planes import Mask, Patch, Pose, mapped, scale_of, similarity
 from zeroc.ink.proposals import Proposal, propose
 from zeroc.ink.sheet import Sheet
 
@@ -29,10 +29,6 @@ _COPY, _NEARLY = 0.98, 0.04
 """The likeness of a good copy, and how much less than the best is promising in a plain symbol."""
 _COVERED = 0.7
 """A place of this merit may be a copy under other ink, which draws an alignment out of shape."""
-_CLEAN, _HIDDEN = 0.99, 0.6
-"""No word lies on a place of this likeness. Under one, no more of a symbol is taken on trust."""
-_HELD = 0.85
-"""Words that have this share within a symbol are its own."""
 _SURE = 0.95
 """A proposal of this merit is aligned although it lies in the rough box of a word."""
 _CRISP = 0.85, 0.92
@@ -103,6 +99,13 @@ class Sighting:
     def is_misspelled(self) -> bool:
         """Whether other words stand where the example's do, or none."""
         return self.words not in (None, tuple(one.text for one in self.pattern.ink.captions))
+
+    def wipe(self, where: Mask) -> None:
+        """Forget the ink there that the symbol does not have."""
+        patch, standard = self.patch, self.pattern.standard
+        own = standard.darkness * np.float32(standard.contrast(patch))
+        self.packed, self._differences = _packed(np.where(where, np.minimum(patch, own), patch)), {}
+        self.likeness = _likeness_of(standard, self.packed)
 
     def difference(self, standard: Standard) -> Difference:
         if standard.key not in self._differences:
@@ -205,24 +208,10 @@ class Survey:
             if swept and best.likeness < _COPY and group[0].merit > _COVERED:
                 best = max(best, self._sighted(group[0].pose(self._pattern), True), key=_likeness)
             if best.likeness > _ALIKE:
-                self._keep(best := self._unlettered(best))
+                self._keep(best)
             failures = 0 if self._is(best, self._promising) else failures + 1
             if failures > self._few // 2:
                 return
-
-    def _unlettered(self, one: Sighting) -> Sighting:
-        """Without the ink of the file's own words that run over it from outside."""
-        standard = self._standard
-        if one.likeness > _CLEAN or standard.worded:
-            return one
-        words = reached(self._sheet.lettered(one.pose, self._pattern.shape), standard.core)
-        hidden = words[standard.core].sum() / max(1, standard.core.sum())
-        if not 0 < hidden < _HIDDEN or standard.hull[words].mean() > _HELD:
-            return one
-        patch = one.patch
-        own = standard.darkness * np.float32(standard.contrast(patch))
-        packed = _packed(np.where(words, np.minimum(patch, own), patch))
-        return replace(one, likeness=_likeness_of(standard, packed), packed=packed, _differences={})
 
     def _is_lettering(self, at: complex, scale: float, merit: float) -> bool:
         """Whether it would be a letter, or the loop of one, in the file's own text."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.consensus import consensus
-from zeroc.ink.remainders import recurring
+from zeroc.ink.remainders import alike, recurring
 from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, is_in_place, is_leaning, stretch_of
 from zeroc.ink.sighting import CLOSE, Sighting
 
@@ -22,6 +22,10 @@ _LACK, _EXCESS = 0.1, 0.1
 """What a close copy may lack and have besides, as lengths over the symbol's size."""
 _MOVED = 0.02
 """Clutter only adds ink and fading only takes it, so a little of both is a part that moved."""
+_TYPICAL = 3
+"""So many close copies show that the example is typical, and what recurs besides is another symbol."""
+_UNWIRED = 0.52
+"""A place that lacks more than one of two leads is no end of a chain."""
 _EXACT = 0.975
 """The likeness from which a plain outline is a copy at any size, and no letter that is like it."""
 _TINY = 16
@@ -96,6 +100,10 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     if strict or (close.any() and not all(one.worded for one in sightings)):
         flawed = [_is_flawed(one) for one in found]
         groups = recurring(sightings, found, np.array(flawed) & ~close)
+        if close.sum() >= _TYPICAL:
+            rest = set(np.flatnonzero(~close & (energies < 0)).tolist()).difference(*groups)
+            suspect = [i for i in sorted(rest) if _is_suspect(sightings[i], found[i], scale)]
+            groups += alike(sightings, standard, suspect)
         for trait in sorted(set(traits) - {""}):
             grouped = {index for group in groups for index in group}
             same = [i for i, one in enumerate(traits) if one == trait and energies[i] < 0]
@@ -129,6 +137,14 @@ def is_close(sighting: Sighting, standard: Standard) -> bool:
 
 def _is_flawed(found: Difference) -> bool:
     return found.lack > _LACK or found.marked > _EXCESS or min(found.lack, found.marked) > _MOVED
+
+
+def _is_suspect(sighting: Sighting, found: Difference, scale: Scale) -> bool:
+    """Whether it differs by more than ink that lies on it, or is a few strokes among others."""
+    standard = sighting.pattern.standard
+    is_lost = found.is_covered and standard.is_plain and not standard.rooms.any()
+    is_other = found.lack > 2 * _MOVED or scale.is_resized(sighting) or is_lost
+    return (found.likeness < CLOSE and is_other) or (standard.is_plain and found.unwired > _UNWIRED)
 
 
 def _traits(

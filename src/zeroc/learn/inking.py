@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import permutations
 from typing import final
 
+import cv2
 import numpy as np
 
 from zeroc.concepts.figure import Figure, Stroke
@@ -45,6 +46,8 @@ _BARS_AND_RINGS = set("1Il|iOo0-_=.,'()[]+xXDV<>/\\ wWvMNmu")
 """What OCR makes of the strokes of a symbol."""
 _FRAME = "[]{}| "
 """What it makes of the sides of a frame."""
+_LONGER = 1.3
+"""A piece that is so many times as long as the letters of its line may be a stroke."""
 _FILLED = 0.05
 """Lettering that covers less of a symbol changes little in a comparison."""
 _WORDS_ALONE = 0.25
@@ -53,6 +56,8 @@ _INCIDENTAL = 0.3
 """A word beside a symbol that is lower than this share of it is a pin's number or the like."""
 _MARK = 0.13
 """A word within it that is lower than this share is a mark, and is compared as ink."""
+_HELD = 0.8
+"""A word that has less of its ink in the box is a neighbour's, or a label."""
 _SHEET = 10
 """A sheet's border is at least so many times as long as a symbol."""
 _LETTERS, _NEAREST = (36, 18, 72), 30
@@ -146,7 +151,7 @@ class Inker:
     ) -> Figure:
         capture, corner = self._capture, self._trace.corner
         spelled, labelled = self._ink_of(lines), self._ink_of([label] if label else [])
-        roles = capture.roles(spelled | labelled, self._text)
+        roles = capture.roles(spelled | labelled | self._cut, self._text)
         own, bare = (roles == OWN) & capture.ink, self._are_all(lines, roles)
         if bare:
             roles = np.where(spelled, OWN, FOREIGN).astype(np.uint8)
@@ -206,7 +211,19 @@ class Inker:
         return border if border and border.size[1] > _SHEET * side and not self._is_sketch else None
 
     def _roles(self, words: Sequence[Line]) -> np.ndarray:
-        return self._capture.roles(self._ink_of(words), self._text)
+        return self._capture.roles(self._ink_of(words) | self._cut, self._text)
+
+    @cached_property
+    def _cut(self) -> Mask:
+        """The ink of the words that only reach into the box."""
+
+        capture, tallest = self._capture, min(_LETTERS[0], 2 * abs(self._half))
+        cut = np.zeros_like(capture.ink)
+        for line in self._lines(0.1, tallest):
+            ink = self._ink_of([line]) & capture.ink
+            if len(line.text) > 1 and ink.any() and self._is_word(line):
+                cut |= ink & (capture.inside[ink].mean() < _HELD)
+        return cut
 
     def _tag(self) -> list[Line]:
         """All the ink as one word, if it looks like text and is read as one."""
@@ -327,7 +344,10 @@ class Inker:
         if line.text != line.text.strip(_FRAME) and self._text[ink].mean() < 1 - _TEXT:
             return False
         legible = line.is_sure and any(one.isascii() and one.isalnum() for one in line.text)
-        plain = len(set(line.text.lower())) < 2 or set(line.text) <= _BARS_AND_RINGS
+        plain = (
+            len(set(line.text.lower())) < 2
+            or set(filter(str.isascii, line.text)) <= _BARS_AND_RINGS
+        )
         return legible and (self._text[ink].mean() > _TEXT * (1 + plain) or not plain)
 
     def _ink_of(self, lines: Sequence[Line]) -> Mask:
@@ -344,8 +364,19 @@ class Inker:
             elif (attached & self._text).any():
                 frame = ruled(capture.ink, round((line.height + 6) * capture.zoom))
                 attached &= frame | ~dilated(self._text & ~frame, 1)
-            found |= area & ~dilated(attached, 1)
+            found |= area & ~dilated(attached | self._strokes(area & ~attached, line), 1)
         return found
+
+    def _strokes(self, area: Mask, line: Line) -> Mask:
+        """The pieces of the symbol that were read together with some letters beside them."""
+        ink = area & self._capture.ink
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+        shares = np.bincount(labels[ink & self._text], minlength=count) / stats[:, 4]
+        sides, is_letter = stats[:, 2:4].max(axis=1), shares > 0.5
+        if not line.scanned or is_letter.sum() < 2:
+            return np.zeros(ink.shape, bool)
+        is_stroke = (shares < _TEXT) & (sides > _LONGER * np.median(sides[is_letter]))
+        return np.asarray(ink & is_stroke[labels])
 
     def _label(self, label: str, inside: Sequence[Line]) -> Line | None:
         read = list(inside)

@@ -13,6 +13,7 @@ from zeroc.ink.pattern import pattern_of
 from zeroc.ink.planes import mapped, scale_of, warped
 from zeroc.ink.sighting import CLOSE, Sighting, Survey, factor_of
 from zeroc.ink.weighing import Weight, hue_of, is_in_doubt, is_settled, weigh
+from zeroc.match.notes import wipe_notes
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Fit, Kinds
 from zeroc.pictures.picture import Picture
@@ -132,6 +133,7 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     budget = _READINGS * (1 + scene.picture.gray.size // _PAGE)
     for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
+        wipe_notes(one, scene)
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
         one.is_letter = one.pattern.standard.is_plain and _is_among_letters(one, scene)
         is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)

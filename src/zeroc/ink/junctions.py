@@ -1,0 +1,79 @@
+"""Where an example's lead meets its wire: at a dot or a corner, which lie in its box by chance."""
+
+import cv2
+import numpy as np
+
+from zeroc.ink.planes import (
+    Mask,
+    Patch,
+    Run,
+    components,
+    depth,
+    dilated,
+    reached,
+    rim,
+    straight_runs,
+)
+
+_RADIUS = 0.9, 3.5
+"""The least and the greatest radius of a dot, in pens."""
+_MOST = 0.6
+"""The symbol has more ink than this share of the dot's. Else the dot may be the symbol."""
+_THIN = 0.55
+"""A stroke that meets a dot is less than this share of it wide. A mere corner is not so thick."""
+
+
+def short_leads(
+    darkness: Patch, ink: Mask, known: Mask, margin: int, within: int, pen: float
+) -> list[Run]:
+    """The strokes that come straight in from a junction at about the edge of the box.
+
+    The box lies `margin` within the patch, and they are sought from so much `within` that. The
+    wires that come from further out are `known`.
+    """
+    inside, inner = (_window(ink.shape, one) for one in (margin, margin + within + 1))
+    wires = reached(ink & ~inner, ~_window(ink.shape, max(1, margin - within)))
+    band = reached(wires & inside & ~known, rim(ink.shape, margin))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(band.view(np.uint8))
+    stems = band & (stats[:, 2:4].max(axis=1) <= within + _RADIUS[1] * pen)[labels]
+    if not stems.any():
+        return []
+    runs = straight_runs(darkness, ink & (stems | inner), margin + within, max(within, 2 * pen))
+    return [
+        one for one in runs if not one.crosses and np.cos(4 * np.angle(one.stop - one.start)) > 0.9
+    ]
+
+
+def _window(shape: tuple[int, ...], inset: int) -> Mask:
+    window = np.zeros(shape, bool)
+    window[inset:-inset, inset:-inset] = True
+    return window
+
+
+def undotted(darkness: Patch, own: Mask, wires: Mask, pen: float) -> Patch:
+    """With a straight lead in place of each such junction. `wires` is all other ink."""
+    darkness, depths = darkness.copy(), depth(own | wires)
+    count, labels = components(depths > _RADIUS[0] * pen)
+    for core in (labels == label for label in range(1, count)):
+        radius = float(depths[core].max())
+        dot = dilated(core & (depths > radius - 0.3), radius + 0.5)
+        is_round = np.ptp(np.nonzero(core), axis=1).max() < 2 * radius < 2 * _RADIUS[1] * pen
+        if is_round and (own & ~dot).sum() > _MOST * (own & dot).sum() > 0:
+            for turn in range(4):
+                planes = (np.rot90(one, turn) for one in (darkness, dot, own & ~dot, wires))
+                _straighten(*planes, 2 * radius - 1)
+    return darkness
+
+
+def _straighten(darkness: Patch, dot: Mask, own: Mask, wires: Mask, side: float) -> None:
+    """If the dot lies above the symbol, at the end of a stem, and a wire leaves it sideways."""
+    rows, columns = np.nonzero(dot)
+    (top, below), (left, right) = ((one.min(), one.max() + 1) for one in (rows, columns))
+    if min(top, left) < 1 or below >= len(dot) or right >= dot.shape[1]:
+        return
+    body = reached(own, np.indices(own.shape)[0] > below + side)
+    stem = (own | wires)[below, left:right].sum()
+    wire = max(wires[top:below, column].sum() for column in (left - 1, right))
+    is_beyond = own[: top + 1].sum() + body[:below].sum() < max(side**2, 0.15 * own.sum())
+    if is_beyond and 0 < min(stem, wire) <= max(stem, wire) < _THIN * side:
+        darkness[:below] = darkness[below] * dilated(body | dilated(dot, 1), 1)[below]

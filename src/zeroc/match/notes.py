@@ -1,0 +1,56 @@
+"""Lettering that lies on a copy by chance: a label, the number of a pin, or a note."""
+
+import numpy as np
+
+from zeroc.ink.planes import INKED, Mask, dilated, mapped, reached
+from zeroc.ink.sighting import Sighting
+from zeroc.match.scene import Scene
+
+_CLEAN = 0.99
+"""No word runs over a place of this likeness."""
+_HIDDEN = 0.6
+"""No more of a symbol is taken on trust under a word."""
+_HELD = 0.85
+"""Words that have this share within a symbol are its own."""
+_WORTH = 0.85, 0.15, 0.05
+"""The reader is asked at a place of this likeness, which lacks no more and has so much extra ink."""
+_TEXT = 0.55
+"""How sure the reader must be."""
+
+
+def wipe_notes(sighting: Sighting, scene: Scene) -> None:
+    if sighting.pattern.standard.worded:
+        return
+    for find in (_written, _loose):
+        if (lettering := find(sighting, scene)) is not None:
+            sighting.wipe(lettering)
+
+
+def _written(sighting: Sighting, scene: Scene) -> Mask | None:
+    """The file's own words that run over it from outside."""
+    standard = sighting.pattern.standard
+    if sighting.likeness > _CLEAN or not scene.picture.is_plotted:
+        return None
+    words = reached(scene.sheet.lettered(sighting.pose, standard.core.shape), standard.core)
+    hidden = words[standard.core].sum() / max(1, standard.core.sum())
+    return words if 0 < hidden < _HIDDEN and standard.hull[words].mean() < _HELD else None
+
+
+def _loose(sighting: Sighting, scene: Scene) -> Mask | None:
+    """The letters among its extra ink that neither touch it nor stand in it."""
+    standard, (likeness, lack, excess) = sighting.pattern.standard, _WORTH
+    if sighting.likeness < likeness:
+        return None
+    found = sighting.difference(standard)
+    if found.lack > lack or found.excess < excess:
+        return None
+    ink = standard.normalised(sighting.patch) > INKED
+    extra = found.remainder(ink.shape)[1] & ~standard.rooms
+    loose = reached(ink & ~dilated(standard.required, standard.pen / 2 + 1), extra)
+    if 2 * (extra & reached(ink, standard.core)).sum() >= extra.sum() or not loose.any():
+        return None
+    points = mapped(sighting.pose, np.argwhere(loose) @ np.array([1j, 1]))
+    near = points.imag.min(), points.real.min(), points.imag.max() + 1, points.real.max() + 1
+    top, left, bottom, right = map(round, near)
+    is_text = scene.tracing.text_at(points, (top, left, bottom, right)).mean() > _TEXT
+    return dilated(loose, 1) if is_text else None
