@@ -4,7 +4,7 @@ import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image, ImageFilter
-from plotted import COIL, LAMP, RING, Plot, row
+from plotted import COIL, DOT, LAMP, RING, Plot, row
 
 from zeroc import load
 
@@ -129,3 +129,42 @@ def test_a_bar_on_a_wire_is_told_from_a_fork_and_from_the_top_of_a_box(tmp_path,
     plot.draw(bar, *row(4, 250)).draw([*bar, [-30, -30 + 150j, 30 + 150j, 30]], *row(3, 500))
     plot.draw([*bar, [-30, -30 + 120j], [30, 140]], *row(3, 850))
     assert counted(saved(plot, tmp_path), 200 + 240j, 20, 38) == 4
+
+
+PLATES = [[-12 - 32j, -12 + 32j], [12 - 32j, 12 + 32j, 22 + 32j, 22 - 32j, 12 - 32j]]
+ARROW = [[-14 + 28j, 0, 14 + 28j], [0, 90j]]
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+@pytest.mark.parametrize("reach", [52, 66], ids=["within", "beyond"])
+def test_a_junction_at_the_edge_of_the_box_is_no_part_of_the_symbol(tmp_path, saved, reach):
+    """The plain capacitors would be counted if the plate on that wire were lost."""
+    places, at = row(5, 300), 200 + 300j
+    plot = Plot().draw([*PLATES, [-12, -130]], *places).draw([[22, 130]], *places[1:])
+    plot.draw([PLATES[0], [12 - 32j, 12 + 32j], [-12, -130], [12, 130]], *row(5, 700))
+    plot.wire(at + 22, at + reach).wire(at + reach - 150j, at + reach + 150j)
+    plot.draw(DOT, at + reach, filled=True)
+    assert counted(saved(plot, tmp_path), at, 40, 60) == len(places)
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+def test_a_dashed_line_through_the_box_is_no_part_of_the_symbol(tmp_path, saved):
+    places = row(3, 300) + row(5, 700)
+    plot = Plot().draw(COIL, *places).draw([[0, 16]], *row(40, 352, 40, 24))
+    assert counted(saved(plot, tmp_path), places[0]) == len(places)
+
+
+@pytest.mark.parametrize("saved", [plotted, scanned])
+def test_an_arrow_is_not_found_in_the_diodes_that_hold_its_strokes(tmp_path, saved):
+    diode = [[0, 28 + 56j, -28 + 56j, 0], [-28, 28], [-90j, 140j]]
+    plot = Plot().draw(ARROW, *row(4, 250)).draw(diode, *row(3, 650))
+    assert counted(saved(plot, tmp_path), 200 + 275j, 32, 22) == 4
+
+
+def test_other_designators_may_stand_in_a_gate(tmp_path):
+    gate = [[-90 - 70j, 90 - 70j, 130, 90 + 70j, -90 + 70j, -90 - 70j], [130, 170], [-90, -140]]
+    places = row(3, 300, step=400)
+    plot = Plot().draw(gate, *places)
+    for at, name in zip(places, ("U38", "IC412", "U7B"), strict=True):
+        plot.write(name, at, 32)
+    assert counted(plotted(plot, tmp_path), places[0] + 20, 80, 125) == len(places)

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
-from matplotlib.path import Path
-from matplotlib.textpath import TextPath
 from PIL import Image
 from pypdf import PageObject, PdfReader, PdfWriter, generic
 from pypdf.errors import PyPdfError
@@ -30,7 +28,14 @@ _RESOURCES = {
         "/Tint": {"/ca": overlay.TINT},
         "/Fade": {"/ca": overlay.FADED, "/CA": overlay.FADED},
     },
-    "/Font": {"/Digits": {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}},
+    "/Font": {
+        "/Plain": {
+            "/Type": "/Font",
+            "/Subtype": "/Type1",
+            "/BaseFont": "/Helvetica",
+            "/Encoding": "/WinAnsiEncoding",
+        }
+    },
 }
 
 
@@ -143,9 +148,7 @@ def _framed(mark: Mark) -> _Drawn:
     operators = f"{ink} rg {ink} RG q {pen:.2f} w {paint} Q"
     if number := mark.match.number:
         size = 7 * pen
-        operators += (
-            f" BT /Digits {size:.2f} Tf 1 0 0 -1 {left:.2f} {top - pen:.2f} Tm ({number}) Tj ET"
-        )
+        operators += " " + _written(str(number), complex(left, top - pen), size)
         top, right = top - size, max(right, left + _DIGIT * size * len(str(number)))
     note = f"{number}: {mark.note}" if number else mark.note
     return _Drawn(
@@ -154,7 +157,6 @@ def _framed(mark: Mark) -> _Drawn:
 
 
 def _keyed(key: Key) -> _Drawn:
-    """Its names are outlines, so that they show in any script that DejaVu has."""
     corners, pitch = (
         key.corner + np.array([0, key.size.real, key.size, 1j * key.size.imag]),
         key.pitch,
@@ -163,13 +165,24 @@ def _keyed(key: Key) -> _Drawn:
     for row, (color, text) in enumerate(key.lines, 1):
         at = key.corner + pitch * complex(0.4, row)
         swatch = at + 0.6 * pitch * np.array([0, 1, 1 - 1j, -1j])
-        letters = TextPath((0, 0), text.replace("$", r"\$"), size=0.75 * pitch)
-        outlines = (one @ np.array([1, -1j]) + at + pitch for one in Path.to_polygons(letters))
-        operators += [_rgb(color), "rg", _polyline(swatch), "f 0 g", *map(_polyline, outlines), "f"]
+        letters = _written(text, at + pitch, 0.75 * pitch)
+        operators += [_rgb(color), "rg", _polyline(swatch), "f 0 g", letters]
     note = "\n".join(text for _, text in key.lines)
     return _Drawn(
         "/Stamp", _bounds(corners, pitch / 20), " ".join(operators), (0, 0, 0), "key", note
     )
+
+
+def _written(text: str, at: complex, size: float) -> str:
+    """Helvetica has few letters, so any script but plain Latin is drawn as DejaVu's outlines."""
+    if text.isascii():
+        place = f"1 0 0 -1 {at.real:.2f} {at.imag:.2f} Tm"
+        return f"BT /Plain {size:.2f} Tf {place} <{text.encode().hex()}> Tj ET"
+    from matplotlib.path import Path  # These take longer than a count.
+    from matplotlib.textpath import TextPath
+
+    outlines = Path.to_polygons(TextPath((0, 0), text.replace("$", r"\$"), size=size))
+    return " ".join([*(_polyline(one @ np.array([1, -1j]) + at) for one in outlines), "f"])
 
 
 def _polyline(points: Iterable[complex]) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 from pypdf import PdfWriter
 
@@ -112,6 +111,8 @@ def _shown(picture: Picture) -> Image.Image:
 
 
 def _marked_picture(page: Page, look: Look) -> Image.Image:
+    from matplotlib import font_manager  # A PDF is marked without it.
+
     image = _shown(page.read()).convert("RGB")
     zoom, pen = image.width / page.shape[1], ImageDraw.Draw(image, "RGBA")
     width = min(4, max(2, max(image.size) // 900))

@@ -22,6 +22,7 @@ from zeroc.ink.planes import (
     hull,
     reached,
     rim,
+    ruled,
     scaling,
     similarity,
     straight_runs,
@@ -72,6 +73,8 @@ _ROOM = 0.1
 """A blank area of less than this share of the largest is a gap in hatching or a letter."""
 _CLOSED = 0.25
 """A symbol is closed if it encloses this share of its outline."""
+_RUNS_ON = 1.3
+"""A row of dashes that is so many times as long as the box is no part of the symbol."""
 _SHADED = 0.47
 """This share of the paper round a box must be hatched, as a wall or a note may hide the rest."""
 
@@ -100,7 +103,7 @@ class Capture:
         self._vectors: Vectors | None = None
         roles = self.roles(nothing, nothing)
         own, pen = self.ink & np.isin(roles, (OWN, FAINT)), _pen(self.ink) if self.ink.any() else 1
-        darkness = undotted(darkness, own, self.ink & ~own, pen)
+        darkness = undotted(darkness, own, self.ink & ~own, margin, pen)
         darkness = _wired(darkness, roles * (self.ink & self.inside))
         self._scale(darkness, self.inside & np.isin(roles, (OWN, FAINT)), _GAIN * level)
         self._vectors = vectors
@@ -137,7 +140,7 @@ class Capture:
         if (island := self._island(pen)).any():
             roles[ink & island] = OWN
         else:
-            own, doubtful = self._pieces(ink & ~entering, text)
+            own, doubtful = self._pieces(ink & ~entering & ~_dashes(ink, side, pen), text)
             passing = drawn([one for one in runs if one.crosses], ink.shape, pen)
             if words.any() and not (own | doubtful | ink & inside & ~passing).any():
                 return roles  # A tag that stands beside a wall.
@@ -248,6 +251,14 @@ class Capture:
         return np.asarray(
             dilated(island, pen + 1.5) & self.inside & (island.sum() > 0.15 * self.inside.sum())
         )
+
+
+def _dashes(ink: Mask, side: int, pen: float) -> Mask:
+    """Those of a level or upright line that runs on beyond a box of this side."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    short, long = np.sort(stats[:, 2:4]).T
+    dashes = ((short < 2 * pen + 1) & (short < long) & (long < _SMALL * side))[labels] & ink
+    return reached(dashes, ruled(dilated(dashes, _GAP * side / 2), round(_RUNS_ON * side)))
 
 
 def _stacked(stats: np.ndarray, body: Mask) -> Mask:

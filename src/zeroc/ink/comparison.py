@@ -285,7 +285,7 @@ class Standard:
         if len(self._tips) != 2 or not all(other[tip].sum() > self.pen for tip in self._tips):
             return False
         around = ~dilated(self.hull, 2 * self.pen)
-        return bool(other[around].mean() < _BUSY)
+        return bool(other[around].mean() < 2 * _BUSY)
 
     @cached_property
     def _tips(self) -> list[Mask]:
@@ -330,7 +330,7 @@ class Standard:
     @cached_property
     def rooms(self) -> Mask:
         """The paper that its ink encloses."""
-        return enclosed(self.darkness < INKED) & self.hull
+        return enclosed(~dilated(self.darkness > 0.5 * INKED, 1)) & self.hull
 
     @cached_property
     def leads(self) -> int:

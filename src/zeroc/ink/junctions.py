@@ -1,5 +1,7 @@
 """Where an example's lead meets its wire: at a dot or a corner, which lie in its box by chance."""
 
+from functools import partial
+
 import cv2
 import numpy as np
 
@@ -50,7 +52,7 @@ def _window(shape: tuple[int, ...], inset: int) -> Mask:
     return window
 
 
-def undotted(darkness: Patch, own: Mask, wires: Mask, pen: float) -> Patch:
+def undotted(darkness: Patch, own: Mask, wires: Mask, margin: int, pen: float) -> Patch:
     """With a straight lead in place of each such junction. `wires` is all other ink."""
     darkness, depths = darkness.copy(), depth(own | wires)
     count, labels = components(depths > _RADIUS[0] * pen)
@@ -60,16 +62,21 @@ def undotted(darkness: Patch, own: Mask, wires: Mask, pen: float) -> Patch:
         is_round = np.ptp(np.nonzero(core), axis=1).max() < 2 * radius < 2 * _RADIUS[1] * pen
         if is_round and (own & ~dot).sum() > _MOST * (own & dot).sum() > 0:
             for turn in range(4):
-                planes = (np.rot90(one, turn) for one in (darkness, dot, own & ~dot, wires))
-                _straighten(*planes, 2 * radius - 1)
+                turned = partial(np.rot90, k=turn)
+                masks = turned(dot), turned(own & ~dot), turned(wires)
+                _straighten(turned(darkness), *masks, margin, 2 * radius - 1)
     return darkness
 
 
-def _straighten(darkness: Patch, dot: Mask, own: Mask, wires: Mask, side: float) -> None:
-    """If the dot lies above the symbol, at the end of a stem, and a wire leaves it sideways."""
+def _straighten(
+    darkness: Patch, dot: Mask, own: Mask, wires: Mask, margin: int, side: float
+) -> None:
+    """If the dot lies at the top of the box, on an upright stem, and a wire leaves it sideways."""
     rows, columns = np.nonzero(dot)
     (top, below), (left, right) = ((one.min(), one.max() + 1) for one in (rows, columns))
-    if min(top, left) < 1 or below >= len(dot) or right >= dot.shape[1]:
+    if not 0 < top < margin + side or left < 1 or below + side >= len(dot) or right >= dot.shape[1]:
+        return
+    if not (own | wires)[below : below + round(side / 2), round(columns.mean())].all():
         return
     body = reached(own, np.indices(own.shape)[0] > below + side)
     stem = (own | wires)[below, left:right].sum()

@@ -23,9 +23,11 @@ _LACK, _EXCESS = 0.1, 0.1
 _MOVED = 0.02
 """Clutter only adds ink and fading only takes it, so a little of both is a part that moved."""
 _TYPICAL = 3
-"""So many close copies show that the example is typical, and what recurs besides is another symbol."""
+"""So many close copies show that the example is typical, so what else recurs is no copy."""
 _UNWIRED = 0.52
 """A place that lacks more than one of two leads is no end of a chain."""
+_LOST = 0.9
+"""An open symbol that is less alike among other ink may be some strokes of a larger one."""
 _EXACT = 0.975
 """The likeness from which a plain outline is a copy at any size, and no letter that is like it."""
 _TINY = 16
@@ -142,8 +144,8 @@ def _is_flawed(found: Difference) -> bool:
 def _is_suspect(sighting: Sighting, found: Difference, scale: Scale) -> bool:
     """Whether it differs by more than ink that lies on it, or is a few strokes among others."""
     standard = sighting.pattern.standard
-    is_lost = found.is_covered and standard.is_plain and not standard.rooms.any()
-    is_other = found.lack > 2 * _MOVED or scale.is_resized(sighting) or is_lost
+    is_lost = found.is_covered and found.likeness < _LOST and not standard.rooms.any()
+    is_other = max(found.lack, found.excess) > 2 * _MOVED or scale.is_resized(sighting) or is_lost
     return (found.likeness < CLOSE and is_other) or (standard.is_plain and found.unwired > _UNWIRED)
 
 

@@ -13,9 +13,9 @@ _HIDDEN = 0.6
 _HELD = 0.85
 """Words that have this share within a symbol are its own."""
 _WORTH = 0.85, 0.15, 0.05
-"""The reader is asked at a place of this likeness, which lacks no more and has so much extra ink."""
-_TEXT = 0.55
-"""How sure the reader must be."""
+"""The reader is asked at a place so alike, which lacks no more and has so much extra ink."""
+_TEXT = 0.3
+"""How sure the reader must be. A digit that stands alone beside a lead leaves it in doubt."""
 
 
 def wipe_notes(sighting: Sighting, scene: Scene) -> None:
