@@ -83,7 +83,7 @@ def repeated_symbols(
             if candidate.page != page or _is_character(scene, candidate.box):
                 continue
             with suppress(ZeroCError):
-                learner = FigureLearner(name, library, terms, words=False)
+                learner = FigureLearner(name, library, terms, words=False, is_clean=True)
                 concept = learner.learn([Example(scene, candidate.box)], [])
                 figure, known = concept.figure, list(library.symbols())
                 if (
@@ -145,7 +145,8 @@ def legend_symbols(scene: Scene, box: Box, library: Library, terms: Terms) -> li
         names = (row.name + f"-{number}" * (number > 1) for number in count(1))
         name = next(one for one in names if one not in {*learned, *library.concepts, "format"})
         with suppress(ZeroCError):
-            concept = FigureLearner(name, library, terms).learn([Example(scene, row.box)], [])
+            learner = FigureLearner(name, library, terms, is_clean=True)
+            concept = learner.learn([Example(scene, row.box)], [])
             learned[name] = replace(concept, description=row.text)
     if not learned:
         raise ZeroCError(

@@ -19,6 +19,8 @@ _FEW = 0.3
 """A lead or a faint stroke that this share of the copies lack is no part of the symbol."""
 _CLUTTERED = 0.1
 """If this share of the ink on a symbol is doubtful, as on hatching, so is all the rest."""
+_DARK = 0.75
+"""Ink of this darkness is drawn with the symbol's own pen."""
 _STRAY = 0.25
 """A piece beside the symbol that no other copy has is dropped, up to this share of the ink."""
 
@@ -40,7 +42,9 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     lacks = np.array([own.lacking(own.normalised(one.patch)) for one in voters])
     sure = own.ridge & (roles == OWN)
     whole = (lacks & sure).sum(axis=(1, 2)) < 0.04 * sure.sum()
-    doubtful = own.ridge & hull(sure if sure.any() else own.hull) & np.isin(roles, (FOREIGN, FAINT))
+    # A dark hook beside the symbol is in doubt only because it looks like a letter.
+    hooks = (roles == FAINT) & (own.darkness > _DARK) & ~hull(sure if sure.any() else own.hull)
+    doubtful = own.ridge & own.hull & np.isin(roles, (FOREIGN, FAINT)) & ~hooks
     cluttered = doubtful.sum() > _CLUTTERED * (own.ridge & own.hull).sum()
     lacks = lacks[whole] if whole.sum() >= _VOTERS[0] and not cluttered else lacks
     absent = lacks.mean(axis=0)

@@ -49,6 +49,8 @@ class FigureLearner:
     """The text of the first example's label."""
     words: bool | None = None
     """Whether the words in a box are the symbol's. By default its copies say."""
+    is_clean: bool = False
+    """Whether no other ink can lie on the example, so that its copies need not be asked."""
     remarks: list[str] = field(default_factory=list)
 
     def learn(self, examples: Sequence[Example], counters: Sequence[Example]) -> Concept:
@@ -194,7 +196,8 @@ class FigureLearner:
         strokes = {name: _rounded(stroke) for name, stroke in figure.strokes.items()}
         height, width = (max(1.0, round(float(side), 1)) for side in figure.size)
         inker = Inker(example.scene, example.box, trace, str(example))
-        figure = inker.inked(Figure(strokes, (height, width), self.oriented), label, self.words)
+        figure = Figure(strokes, (height, width), self.oriented)
+        figure = inker.inked(figure, label, self.words, self.is_clean)
         self.remarks.extend(inker.warnings)
         parts = {name: tuple(map(Label, kinds[name])) for name in figure.strokes}
         return Concept(

@@ -54,7 +54,9 @@ class Inker:
         self._surveyed: dict[Figure, list[Sighting]] = {}
         self.warnings = self._wording.warnings
 
-    def inked(self, figure: Figure, label: str | None, words: bool | None) -> Figure:
+    def inked(
+        self, figure: Figure, label: str | None, words: bool | None, is_clean: bool
+    ) -> Figure:
         """`words` says whether the words in the box are the symbol's. By default its copies say."""
         lines = self._wording.lines()
         own_label = self._wording.label(label, lines) if label else None
@@ -62,7 +64,7 @@ class Inker:
             lines = [one for one in lines if abs(own_label.offset(one.middle)) > 0]
         figure = replace(figure, label=own_label and self._caption(own_label))
         inked = self._with_ink(figure, lines, own_label, words)
-        if inked.ink and not self._is_sketch and not pattern_of(inked).is_word:
+        if inked.ink and not (is_clean or self._is_sketch or pattern_of(inked).is_word):
             inked = self._cleaned(inked, lambda: self._with_ink(figure, lines, own_label, words))
         if (
             not inked.ink
