@@ -190,7 +190,7 @@ class Capture:
 
     def _pieces(self, ink: Mask, text: Mask) -> tuple[Mask, Mask]:
         """Of the ink that no wire explains: what is surely the symbol's, and what may be."""
-        ink = ink & ~self._cut_letters(self.ink, text)
+        ink = ink & ~self._cut_letters(text)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
         strong = dilated(self.darkness, 1) > _PALE
         within, lettered, dark = (
@@ -214,8 +214,9 @@ class Capture:
         )
         return sure[labels] & ink & self.inside, (kept & ~sure & ~aside)[labels] & ink & self.inside
 
-    def _cut_letters(self, ink: Mask, text: Mask) -> Mask:
+    def _cut_letters(self, text: Mask) -> Mask:
         """The letters that the box cuts off. Their feet may touch the symbol."""
+        ink = self.ink
         count, labels = components(ink & text)
         areas, within = (np.bincount(labels[one], minlength=count) for one in (ink, self.inside))
         cut = (within < (1 - _OUTSIDE) * areas)[labels] & ink & text

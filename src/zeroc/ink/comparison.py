@@ -290,10 +290,10 @@ class Standard:
     @cached_property
     def _tips(self) -> list[Mask]:
         """The paper round each free end of a plain symbol that is wired elsewhere."""
-        ink = self.darkness > INKED
-        mass, middles = blurred(ink.astype(np.float32), 1.5 * self.pen), self.core & self.ridge
+        ink, middles = self.darkness > INKED, self.core & self.ridge
         if not (self.is_plain and self.leads and middles.any()):
             return []
+        mass = blurred(ink.astype(np.float32), 1.5 * self.pen)
         count, labels = components(middles & (mass < _TIP * np.median(mass[middles])))
         return [dilated(labels == one, 1.5 * self.pen + 1) & ~ink for one in range(1, count)]
 

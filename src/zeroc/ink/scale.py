@@ -118,7 +118,11 @@ class Scale:
         )
 
     def is_resized(self, sighting: Sighting) -> bool:
-        return bool(abs(self.sizes - sighting.resized).min(initial=np.inf) > _USUAL)
+        return self._gap(sighting) > _USUAL
+
+    def _gap(self, sighting: Sighting) -> float:
+        """Between its size and the nearest of a close copy."""
+        return float(abs(self.sizes - sighting.resized).min(initial=np.inf))
 
     def tolerantly(self, sighting: Sighting, found: Difference) -> float:
         own, doubt = self._flaws(sighting, found)
@@ -144,7 +148,7 @@ class Scale:
         )
         pixels = sighting.pixels
         usual = _USUAL if sighting.plotted else max(_USUAL, 1 / pixels)
-        gap = abs(self.sizes - sighting.resized).min(initial=np.inf)
+        gap = self._gap(sighting)
         is_usual, is_odd = gap < usual, gap > (usual if self.is_plain else _FAR)
         unlike = self.unlike * (_ODD if is_odd and len(self.sizes) else 1)
         if is_usual and not sighting.plotted and 0 < found.unwired < UNWIRED / 3:

@@ -11,11 +11,7 @@ from zeroc.concepts.figure import Figure, Stroke
 from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Border, Caption, Ink
 from zeroc.ink.capture import Capture
 from zeroc.ink.pattern import Pattern, pattern_of
-from zeroc.ink.planes import (
-    INKED,
-    dilated,
-    mapped,
-)
+from zeroc.ink.planes import INKED, dilated, mapped
 from zeroc.ink.sighting import Sighting, Survey
 from zeroc.ink.weighing import is_close
 from zeroc.learn.incidental import may_be_spoiled, without_incidental
@@ -110,23 +106,24 @@ class Inker:
         self, figure: Figure, lines: Sequence[Line], label: Line | None, words: bool | None
     ) -> Figure:
         capture, corner, ink_of = self._capture, self._trace.corner, self._wording.ink_of
-        spelled, labelled = ink_of(lines), ink_of([label] if label else [])
-        roles = capture.roles(spelled | labelled | self._wording.cut, self._wording.text)
+        labels = [label] if label else []
+        roles = self._wording.roles([*lines, *labels])
         own, bare = (roles == OWN) & capture.ink, self._wording.are_all(lines, roles)
         if bare:
-            roles = np.where(spelled, OWN, FOREIGN).astype(np.uint8)
+            roles = np.where(ink_of(lines), OWN, FOREIGN).astype(np.uint8)
         elif not own.any():
             return figure
         else:
             body, size = capture.body(own), max(np.ptp(np.nonzero(own), axis=1)) / capture.zoom
             small = [one for one in lines if not (words or one.height > _INCIDENTAL * size)]
-            aside = [one for one in small if ink_of([one])[body].sum() < 0.8 * ink_of([one]).sum()]
+            inks = ((one, ink_of([one])) for one in small)
+            aside = [one for one, its in inks if its[body].sum() < 0.8 * its.sum()]
             marks = [one for one in small if one not in aside and one.height < _MARK * size]
             marks = [one for one in marks if len(one.text) < 2 or len(marks) > _FIELDS]
             lines = [one for one in lines if one not in aside + marks]
             roles[ink_of(aside)] = FOREIGN
             roles[ink_of(lines)], roles[ink_of(marks)] = WORD, OWN
-        darkness = np.maximum(capture.darkness, self._erased) * ~labelled
+        darkness = np.maximum(capture.darkness, self._erased) * ~ink_of(labels)
         roles[(self._erased > 0) & (not bare)] = WORD
         top, left, bottom, right = (
             np.subtract(capture.box, [corner.imag, corner.real] * 2).round(1).tolist()

@@ -79,7 +79,7 @@ def _voters(sightings: Sequence[Sighting]) -> list[Sighting]:
 
 def _is_likely(one: Sighting) -> bool:
     found = one.difference(one.pattern.standard)
-    return is_worth_reading(one) and is_in_place(one, found) and not one.plotted
+    return is_worth_reading(one) and is_in_place(one, found)
 
 
 def _form(text: str) -> str:

@@ -81,12 +81,11 @@ class Wording:
         return lines
 
     def roles(self, words: Sequence[Line]) -> np.ndarray:
-        return self._capture.roles(self.ink_of(words) | self.cut, self.text)
+        return self._capture.roles(self.ink_of(words) | self._cut, self.text)
 
     @cached_property
-    def cut(self) -> Mask:
+    def _cut(self) -> Mask:
         """The ink of the words that only reach into the box."""
-
         capture, tallest = self._capture, min(_LETTERS[0], 2 * abs(self._half))
         cut = np.zeros_like(capture.ink)
         for line in self._lines(0.1, tallest):
@@ -215,16 +214,18 @@ class Wording:
             elif (attached & self.text).any():
                 frame = ruled(capture.ink, round((line.height + 6) * capture.zoom))
                 attached &= frame | ~dilated(self.text & ~frame, 1)
-            found |= area & ~dilated(attached | self._strokes(area & ~attached, line), 1)
+            if line.scanned:
+                attached |= self._strokes(area & ~attached)
+            found |= area & ~dilated(attached, 1)
         return found
 
-    def _strokes(self, area: Mask, line: Line) -> Mask:
+    def _strokes(self, area: Mask) -> Mask:
         """The pieces of the symbol that were read together with some letters beside them."""
         ink = area & self._capture.ink
         count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
         shares = np.bincount(labels[ink & self.text], minlength=count) / stats[:, 4]
         sides, is_letter = stats[:, 2:4].max(axis=1), shares > 0.5
-        if not line.scanned or is_letter.sum() < 2:
+        if is_letter.sum() < 2:
             return np.zeros(ink.shape, bool)
         is_stroke = (shares < _TEXT) & (sides > _LONGER * np.median(sides[is_letter]))
         return np.asarray(ink & is_stroke[labels])
