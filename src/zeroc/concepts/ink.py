@@ -62,6 +62,8 @@ class Ink:
     """That of the example's sheet, if it has one."""
     file: str = ""
     """The fingerprint of the example's file, if that is drawn in vectors."""
+    unlettered: bool = False
+    """Whether its file showed that its shape is no lettering, so that no letter can be a copy."""
 
     @staticmethod
     def packed(darkness: NDArray[np.float32], roles: NDArray[np.uint8]) -> bytes:

@@ -247,7 +247,7 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
 
 
 def _ink(table: Any, where: Where) -> Ink:
-    known = "png", "box", "color", "captions", "border", "file"
+    known = "png", "box", "color", "captions", "border", "file", "unlettered"
     fields = _fields(table, known, where) if isinstance(table, dict) else {}
     top, left, bottom, right = _numbers(fields, "box", 4, where)
     color = str(fields.get("color", "#000000"))
@@ -258,8 +258,9 @@ def _ink(table: Any, where: Where) -> Ink:
     border = _border(fields["border"], where / "border") if "border" in fields else None
     try:
         box = top, left, bottom, right
-        file = str(fields.get("file", ""))
-        ink = Ink(b64decode(fields["png"]), box, (red, green, blue), captions, border, file)
+        file, unlettered = str(fields.get("file", "")), fields.get("unlettered") is True
+        png = b64decode(fields["png"])
+        ink = Ink(png, box, (red, green, blue), captions, border, file, unlettered)
         ink.check()
     except (KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
         raise where.error(

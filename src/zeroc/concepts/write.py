@@ -101,6 +101,8 @@ def _learned(figure: Figure) -> Iterator[str]:
             yield f'ink.color = "#{bytes(ink.color).hex()}"'
         if ink.file:
             yield f"ink.file = {_text(ink.file)}"
+        if ink.unlettered:
+            yield "ink.unlettered = true"
         if ink.border:
             size, turn, marks = ink.border
             yield f'ink.border = {{ size = {list(size)}, turn = {turn}, marks = "{marks}" }}'

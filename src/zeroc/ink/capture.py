@@ -92,16 +92,19 @@ class Capture:
         self.box = top, left, top + height / zoom, left + width / zoom
         self.pose = similarity(1, complex(left, top)) @ scaling(1 / zoom)
         self.pose = self.pose @ similarity(1, -margin * (1 + 1j))
-        darkness = sheet.patch(self.pose, (height + 2 * margin, width + 2 * margin))[0]
+        darkness = sheet.bare.patch(self.pose, (height + 2 * margin, width + 2 * margin))[0]
         darkness = unhatched(darkness, vectors, self.pose) if vectors else darkness
         self.window = np.s_[margin:-margin, margin:-margin]
         self.inside = np.zeros(darkness.shape, bool)
         self.inside[self.window] = True
+        letters = sheet.letters_in(self.pose, self.inside)
+        self.letters, darkness = letters > darkness, np.maximum(darkness, letters)
+        """The file's own words in the box. Those that only reach into it are left out."""
         level = self._scale(darkness, self.inside, 0.05)
         # A heavy wall in the box must not make the symbol itself look pale.
         nothing = np.zeros(darkness.shape, bool)
         self._vectors: Vectors | None = None
-        roles = self.roles(nothing, nothing)
+        roles = self.roles(self.letters, nothing)
         own, pen = self.ink & np.isin(roles, (OWN, FAINT)), _pen(self.ink) if self.ink.any() else 1
         darkness = undotted(darkness, own, self.ink & ~own, margin, pen)
         darkness = _wired(darkness, roles * (self.ink & self.inside))

@@ -30,6 +30,7 @@ from zeroc.ink.planes import (
     slopes,
     warped,
 )
+from zeroc.ink.sheet import Sheet
 
 _MARGIN = 0.22
 """The surroundings that are cut out with each place, as a share of the box's longer side."""
@@ -94,6 +95,16 @@ class Pattern:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pattern_of, (self.figure,)
+
+    def sought_on(self, sheet: Sheet) -> Sheet:
+        return sheet.bare if self.ink.unlettered else sheet
+
+    def cut_from(self, sheet: Sheet, pose: Pose) -> tuple[Patch, Mask | None]:
+        """As `Sheet.patch` does. Of a file's lettering, only what stands in the symbol counts."""
+        patch, off_page = self.sought_on(sheet).patch(pose, self.shape)
+        if self.ink.unlettered:
+            patch = np.maximum(patch, sheet.letters_in(pose, self.standard.hull))
+        return patch, off_page
 
     def traced(self, names: list[str] | None = None, wider: float = _TRACED) -> Mask:
         """Where some of the layout's parts lie, or all, with the fills that they go round."""

@@ -12,15 +12,17 @@ from zeroc.concepts.ink import Border
 from zeroc.ink import borders
 from zeroc.ink.edges import Edges
 from zeroc.ink.outlines import Anchors, outlines
-from zeroc.ink.planes import Mask, Patch, Plane, Pose, mapped, polygon, scale_of, scaling, warped
+from zeroc.ink.planes import Mask, Patch, Plane, Points, Pose, dilated, mapped, polygon, scale_of, scaling, warped
+from zeroc.pictures.region import Box
 from zeroc.pictures.vectors import Word
 from zeroc.store import remembered
 
 _USUAL_OCTAVES = 4
 _COARSE = 4
 """The pixels along one cell of the map of words."""
-_TALLER = 1.3
-"""The strokes of a word may be so many times as tall as its unpainted text."""
+_HELD = 0.75
+"""An area holds a word if it covers this share of its box."""
+_SAMPLES = np.mgrid[0.1:0.9:5j, 0.1:0.9:5j].reshape(2, -1)
 _LARGE = 30_000_000
 """The outlines of a page of so many pixels are kept in the store."""
 _PAPER = 0.85
@@ -29,11 +31,30 @@ _PAPER = 0.85
 
 @final
 class Sheet:
-    def __init__(self, gray: Plane, words: Callable[[], Iterable[Word]] = tuple) -> None:
-        """`words` gives the text that its file holds."""
-        self.shape, self._words = gray.shape, words
+    def __init__(
+        self,
+        gray: Plane,
+        words: Callable[[], Iterable[Word]] = tuple,
+        unlettered: Callable[[], Plane | None] = lambda: None,
+    ) -> None:
+        """`words` gives the text that its file holds, and `unlettered` the page without it."""
+        self.shape, self._words, self._unlettered = gray.shape, words, unlettered
         self._octaves = [np.ascontiguousarray(gray)]
         self._edges: dict[int, Edges] = {}
+
+    @cached_property
+    def bare(self) -> "Sheet":
+        """Without its lettering, if the file tells that apart."""
+        gray = self._unlettered()
+        return self if gray is None else Sheet(gray)
+
+    def cropped(self, box: Box) -> "Sheet":
+        window, corner = np.s_[box[0] : box[2], box[1] : box[3]], np.tile(box[:2], 2)
+        return Sheet(
+            self.octave(0)[window],
+            lambda: [one._replace(box=tuple(one.box - corner)) for one in self._words()],
+            lambda: None if self.bare is self else self.bare.octave(0)[window],
+        )
 
     def octave(self, number: int) -> Plane:
         """The page, halved so many times."""
@@ -69,29 +90,53 @@ class Sheet:
             self._edges[number] = Edges(self.octave(number))
         return self._edges[number]
 
-    def letter_at(self, point: complex, painted: bool = True) -> int:
-        """The height of the word of several letters that covers a point, or 0.
+    def letters_in(self, pose: Pose, area: Mask) -> Patch:
+        """The darkness of the words that an area of a patch holds, where nothing else is drawn."""
+        letters, back = np.zeros(area.shape, np.float32), np.linalg.inv(pose)
+        if self.bare is self:
+            return letters
+        low, high = self._corners
+        middle = mapped(pose, complex(*area.shape[::-1]) / 2)
+        near = np.abs((low + high) / 2 - middle) < 0.7 * max(area.shape) * scale_of(pose)
+        held = np.zeros_like(area)
+        for first, sides in zip(low[near], (high - low)[near], strict=True):
+            at = mapped(back, first + sides.real * _SAMPLES[0] + 1j * sides.imag * _SAMPLES[1])
+            rows, columns = np.rint([at.imag, at.real]).astype(int)
+            on = (rows >= 0) & (rows < len(area)) & (columns >= 0) & (columns < area.shape[1])
+            if area[rows[on], columns[on]].sum() >= _HELD * len(at):
+                sides += 3 + 3j
+                corners = first - (1.5 + 1.5j) + np.array([0, sides.real, sides, 1j * sides.imag])
+                held |= polygon(mapped(back, corners), area.shape)
+        if not held.any():
+            return letters
+        whole, bare = (one.patch(pose, area.shape)[0] for one in (self, self.bare))
+        return np.where(held & (whole > 2 * dilated(bare, 1)), whole, letters)
 
-        One that is not `painted` lies roughly over the strokes that spell it.
-        """
+    @cached_property
+    def _corners(self) -> tuple[Points, Points]:
+        """The top left and the bottom right one of each word."""
+        top, left, bottom, right = np.reshape([one.box for one in self._words()], (-1, 4)).T - 0.5
+        return left + 1j * top, right + 1j * bottom
+
+    def letter_at(self, point: complex) -> int:
+        """The height of the word of several letters that covers a point, or 0."""
         row, column = int(point.imag // _COARSE), int(point.real // _COARSE)
-        plane = self._lettered[int(painted)]
+        plane = self._lettered
         return (
             int(plane[row, column]) if 0 <= row < len(plane) and 0 <= column < plane.shape[1] else 0
         )
 
     def lettered(self, pose: Pose, shape: tuple[int, ...]) -> Mask:
-        """Where the painted ones of such words lie in a patch."""
-        return np.asarray(warped(self._lettered[1], scaling(1 / _COARSE) @ pose, shape) > 0)
+        """Where such words lie in a patch."""
+        return np.asarray(warped(self._lettered, scaling(1 / _COARSE) @ pose, shape) > 0)
 
     @cached_property
     def _lettered(self) -> Plane:
-        planes = np.zeros((2, *np.add(self.shape, _COARSE) // _COARSE), np.uint8)
+        plane = np.zeros(np.add(self.shape, _COARSE) // _COARSE, np.uint8)
         for word in (one for one in self._words() if len(one.text) > 1):
             top, left, bottom, right = (max(0, round(side / _COARSE)) for side in word.box)
-            height = _COARSE * min(bottom - top, right - left) * (1 if word.visible else _TALLER)
-            planes[int(word.visible), top:bottom, left:right] = min(255, height)
-        return planes
+            plane[top:bottom, left:right] = min(255, _COARSE * min(bottom - top, right - left))
+        return plane
 
     @cached_property
     def border(self) -> Border | None:

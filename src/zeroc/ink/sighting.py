@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import final
 
 import cv2
@@ -29,8 +29,6 @@ _COPY, _NEARLY = 0.98, 0.04
 """The likeness of a good copy, and how much less than the best is promising in a plain symbol."""
 _COVERED = 0.7
 """A place of this merit may be a copy under other ink, which draws an alignment out of shape."""
-_SURE = 0.95
-"""A proposal of this merit is aligned although it lies in the rough box of a word."""
 _CRISP = 0.85, 0.92
 """Vectors have no noise, so a copy at another size or angle shows this share of its edges: of any
 symbol, and of a plain one."""
@@ -124,8 +122,8 @@ class Survey:
 
     def __init__(self, sheet: Sheet, pattern: Pattern, expected: complex | None = None) -> None:
         """The size and turn of a copy may be `expected`, from the borders of the two sheets."""
-        self._sheet, self._pattern, self._standard = sheet, pattern, pattern.standard
-        self._expected = expected
+        self._pattern, self._standard, self._expected = pattern, pattern.standard, expected
+        self._sheet, self._cut = pattern.sought_on(sheet), partial(pattern.cut_from, sheet)
         self._factors: list[complex] = []
         self._found: list[Sighting] = []
         self._best = _COPY if expected else 0.0
@@ -189,7 +187,7 @@ class Survey:
         places, groups = _Places(self._standard.reach), list[list[Proposal]]()
         for one in (one for one in proposals if one.merit > _WORTH):
             at = one.centre + one.factor * (body.conjugate() if one.mirrored else body)
-            if self._is_lettering(at, abs(one.factor), one.merit):
+            if self._is_lettering(at, abs(one.factor)):
                 continue
             known = self._places.find(at, abs(one.factor))
             if known is not None and self._found[known].likeness > sure:
@@ -213,13 +211,10 @@ class Survey:
             if failures > self._few // 2:
                 return
 
-    def _is_lettering(self, at: complex, scale: float, merit: float) -> bool:
+    def _is_lettering(self, at: complex, scale: float) -> bool:
         """Whether it would be a letter, or the loop of one, in the file's own text."""
         standard = self._standard
-        return not standard.worded and any(
-            scale * standard.size < self._sheet.letter_at(at, painted)
-            for painted in (True, False)[: 1 + (merit < _SURE)]
-        )
+        return not standard.worded and scale * standard.size < self._sheet.letter_at(at)
 
     @property
     def _promising(self) -> float:
@@ -245,9 +240,6 @@ class Survey:
         if new.likeness > kept.likeness:
             vars(kept).update(vars(new), fitted=kept.fitted)
         return kept
-
-    def _cut(self, pose: Pose) -> tuple[Patch, Mask | None]:
-        return self._sheet.patch(pose, self._pattern.shape)
 
     def _sighted(self, pose: Pose, rigid: bool = False) -> Sighting:
         pose = pose @ _correction(self._pattern, _packed(self._cut(pose)[0]), rigid)

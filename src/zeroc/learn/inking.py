@@ -11,7 +11,7 @@ from zeroc.concepts.figure import Figure, Stroke
 from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Border, Caption, Ink
 from zeroc.ink.capture import Capture
 from zeroc.ink.pattern import Pattern, pattern_of
-from zeroc.ink.planes import INKED, dilated, mapped
+from zeroc.ink.planes import INKED, dilated, hull, mapped
 from zeroc.ink.sighting import Sighting, Survey
 from zeroc.ink.weighing import is_close
 from zeroc.learn.incidental import may_be_spoiled, without_incidental
@@ -29,6 +29,8 @@ _MARK = 0.13
 """A letter within it that is lower than this share is a mark, and is compared as ink."""
 _FIELDS = 3
 """So is every such word if there are more, as the names of a chip's pins are."""
+_MARKED = 0.2
+"""A symbol whose marks are less of its ink than this can be found without them."""
 _SHEET = 10
 """A sheet's border is at least so many times as long as a symbol."""
 
@@ -84,7 +86,8 @@ class Inker:
         if self._scene.picture.is_plotted and not may_be_spoiled(capture, roles, text):
             return figure
         before, sightings = capture.darkness, self._sightings(figure)
-        clean = without_incidental(capture, roles, text, self._scene.sheet, sightings)
+        sheet = pattern_of(figure).sought_on(self._scene.sheet)
+        clean = without_incidental(capture, roles, text, sheet, sightings)
         if clean is None:
             return figure
         capture.show(clean)
@@ -151,7 +154,16 @@ class Inker:
         required = tuple(one.text for one in captions) if bare or words else ()
         file = self._scene.picture.file
         whole = replace(ink(), color=(red, green, blue), border=self._border(), file=file)
+        whole = replace(whole, unlettered=not bare and self._is_unlettered(roles))
         return replace(figure, ink=whole, words=required)
+
+    def _is_unlettered(self, roles: np.ndarray) -> bool:
+        """Whether its file tells lettering apart, and it has none but a few marks within."""
+        capture, sheet = self._capture, self._scene.sheet
+        own = np.isin(roles, (OWN, DETAIL, FAINT)) & capture.ink & capture.inside
+        marks = own & capture.letters
+        is_few = marks.sum() < _MARKED * own.sum() and hull(own & ~marks)[marks].all()
+        return sheet.bare is not sheet and bool(is_few)
 
     @cached_property
     def _is_sketch(self) -> bool:

@@ -7,7 +7,6 @@ from zeroc.concepts.graph import Graph
 from zeroc.ink.contest import lead
 from zeroc.ink.pattern import pattern_of
 from zeroc.ink.planes import similarity
-from zeroc.ink.sheet import Sheet
 from zeroc.ink.sighting import Sighting, Survey
 from zeroc.ink.weighing import is_close
 from zeroc.match.copies import noted
@@ -38,7 +37,7 @@ def _copies(
     top, left, bottom, right = box
     by = max(bottom - top, right - left) // 2
     y, x = max(0, top - by), max(0, left - by)
-    sheet = Sheet(scene.picture.gray[y : bottom + by, x : right + by])
+    sheet = scene.sheet.cropped((y, x, bottom + by, right + by))
     for name, figure in styles:
         found = Survey(sheet, pattern_of(figure)).search().sightings
         for sighting in found:

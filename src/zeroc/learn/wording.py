@@ -44,6 +44,8 @@ _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
 _HELD = 0.8
 """A word that has less of its ink in the box is a neighbour's, or a label."""
+_SHADE = 0.1
+"""Lettering makes a pixel at least this much darker."""
 _LETTERS, _NEAREST = (36, 18, 72), 30
 """The heights of the tallest letter at which a label is sought, and the lines that are read."""
 
@@ -58,7 +60,13 @@ class Wording:
         rows, columns = np.indices(capture.ink.shape)
         self._points = mapped(capture.pose, columns + 1j * rows)
         self.text = scene.tracing.text_at(self._points, box) > 0.55
-        """What the reader takes for lettering."""
+        """What the reader takes for lettering, unless the file tells."""
+        sheet = scene.sheet
+        self._is_told = sheet.bare is not sheet
+        if self._is_told:
+            whole, bare = (one.patch(capture.pose, rows.shape)[0] for one in (sheet, sheet.bare))
+            self.text &= ~dilated(whole > bare + _SHADE, 2 * capture.zoom + 2)
+            self.text |= capture.letters
         self._middle, self._half = (
             complex(left + right - 1, top + bottom - 1) / 2,
             complex(right - left, bottom - top) / 2,
@@ -87,7 +95,9 @@ class Wording:
     def _cut(self) -> Mask:
         """The ink of the words that only reach into the box."""
         capture, tallest = self._capture, min(_LETTERS[0], 2 * abs(self._half))
-        cut = np.zeros_like(capture.ink)
+        written = self._scene.lettering.written(self._middle, self._half)
+        cut = self.ink_of([one.place for one in written if self._gap(one.place, 0) > 0])
+        cut &= self._is_told
         for line in self._lines(0.1, tallest):
             ink = self.ink_of([line]) & capture.ink
             if len(line.text) > 1 and ink.any() and self._is_word(line):
@@ -145,19 +155,17 @@ class Wording:
         unread = self._scene.lettering.around(
             self._middle, reach, tallest, 1, self._drawn if drawn else None
         )
+        gaps = [(self._gap(one.place, further), one) for one in unread]
+        near = sorted((one for one in gaps if one[0] <= further), key=lambda one: one[0])
+        return (one.read() for _, one in near[:_NEAREST])
 
-        def gap(line: Line) -> float:
-            steps = line.corners - self._middle
-            beyond = np.hypot(
-                (abs(steps.real) - self._half.real).clip(0),
-                (abs(steps.imag) - self._half.imag).clip(0),
-            )
-            return float(beyond.min() if further else beyond.max() - 0.15 * line.height)
-
-        near = sorted(
-            (one for one in unread if gap(one.place) <= further), key=lambda one: gap(one.place)
+    def _gap(self, line: Line, further: float) -> float:
+        """How far it lies from the box or, if no `further` ones are sought, reaches beyond it."""
+        steps = line.corners - self._middle
+        beyond = np.hypot(
+            (abs(steps.real) - self._half.real).clip(0), (abs(steps.imag) - self._half.imag).clip(0)
         )
-        return (one.read() for one in near[:_NEAREST])
+        return float(beyond.min() if further else beyond.max() - 0.15 * line.height)
 
     def _drawn(self, pose: Pose, shape: tuple[int, int]) -> Mask:
         capture = self._capture
@@ -208,6 +216,9 @@ class Wording:
             area = (abs(local.real) < line.length / 2 + 1.5) & (
                 abs(local.imag) < line.height / 2 + 1.5
             )
+            if self._is_told and not line.scanned:
+                found |= area & capture.letters
+                continue
             attached = reached(capture.ink, ~area) & area
             if attached.sum() > 0.4 * (capture.ink & area).sum():  # Its letters touch a stroke.
                 attached = ruled(capture.ink, round((line.length + 6) * capture.zoom))

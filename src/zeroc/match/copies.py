@@ -92,12 +92,10 @@ def _is_stemmed(sighting: Sighting) -> bool:
 
 
 def _is_among_letters(sighting: Sighting, scene: Scene) -> bool:
-    standard, sheet = sighting.pattern.standard, scene.sheet
+    standard, sheet = sighting.pattern.standard, sighting.pattern.sought_on(scene.sheet)
     size, exact = sighting.pixels, sighting.likeness >= _EXACT
     if (exact and (sighting.plotted or standard.leads)) or _is_stemmed(sighting):
         return False
-    if size < sheet.letter_at(sighting.centre, painted=False):
-        return True
     if sighting.plotted and standard.leads and sighting.difference(standard).unwired < _WIRED:
         return False
     is_small = size < _LOOP[sighting.plotted] and standard.leads < 2

@@ -31,7 +31,8 @@ def _written(sighting: Sighting, scene: Scene) -> Mask | None:
     standard = sighting.pattern.standard
     if sighting.likeness > _CLEAN or not scene.picture.is_plotted:
         return None
-    words = reached(scene.sheet.lettered(sighting.pose, standard.core.shape), standard.core)
+    sheet = sighting.pattern.sought_on(scene.sheet)
+    words = reached(sheet.lettered(sighting.pose, standard.core.shape), standard.core)
     hidden = words[standard.core].sum() / max(1, standard.core.sum())
     return words if 0 < hidden < _HIDDEN and standard.hull[words].mean() < _HELD else None
 

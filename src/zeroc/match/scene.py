@@ -94,7 +94,7 @@ class Scene:
     def prepare(self, fully: bool = True) -> None:
         """Read a page now, so that the first search need not wait, or `fully` the first lesson."""
         if self.pool.fits_layouts:
-            self.sheet.prepare()
+            self.sheet.bare.prepare()
         if (
             self.pool.fits_layouts and fully
         ):  # These load the page's paths and words, and the loops.
@@ -113,7 +113,8 @@ class Scene:
         picture = self.picture
         return Sheet(
             picture.gray,
-            lambda: [one for one in picture.words if one.visible or picture.is_plotted],
+            lambda: [one for one in picture.words if one.shows],
+            lambda: picture.unlettered,
         )
 
     @cached_property

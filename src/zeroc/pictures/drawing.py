@@ -17,6 +17,8 @@ class Contents(Protocol):
 
     def vectors(self, words: tuple[Word, ...], luma: Gray, gray: Gray) -> Vectors: ...
 
+    def unlettered(self, gray: Gray) -> Gray: ...
+
 
 @final
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,12 @@ class Drawing:
     @cached_property
     def words(self) -> tuple[Word, ...]:
         return self.contents.words(self.gray) if self.contents else ()
+
+    @cached_property
+    def unlettered(self) -> Gray:
+        if self.contents and self.is_plotted and any(word.shows for word in self.words):
+            return self.contents.unlettered(self.gray)
+        return self.gray
 
     @cached_property
     def vectors(self) -> Vectors | None:

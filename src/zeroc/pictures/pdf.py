@@ -7,7 +7,7 @@ import math
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, BinaryIO, final
 
@@ -76,7 +76,7 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
 
         def with_letters() -> Arrays:
             planes = _planes(page, (height, width), source)
-            return planes | {"letters": contents.letters(planes["luma"].shape)}
+            return planes | contents.text(planes["luma"].shape)
 
         if height * width < _LARGE:
             planes = _planes(page, (height, width), source)
@@ -85,7 +85,7 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
             digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
             planes = remembered([digest, str(index), str(pdfium.PDFIUM_INFO)], with_letters)
     shown = Shown(planes["luma"], planes.get("rgb"), int(planes["step"][0]))
-    contents = replace(contents, kept=planes.get("letters"))
+    contents.kept.update({name: planes[name] for name in ("letters", "spelling") if name in planes})
     gray, plotted = planes.get("gray", shown.luma), bool(planes["plotted"][0])
     drawing = Drawing(shown, gray, contents, plotted, fingerprint if plotted else "")
     return Picture.from_drawing(drawing, source, (height, width))
@@ -117,15 +117,39 @@ def _planes(page: pdfium.PdfPage, shape: tuple[int, int], source: str) -> Arrays
 class _Contents:
     content: bytes
     """The page as a PDF of its own."""
-    kept: np.ndarray | None = None
-    """Its letters, if the store has them."""
+    kept: Arrays = field(default_factory=dict)
+    """Its `text`, once that is known."""
 
     def words(self, gray: Gray) -> tuple[Word, ...]:
-        return words_of(self.letters(gray.shape) if self.kept is None else self.kept, gray)
+        return words_of(self.text(gray.shape)["letters"], gray)
 
-    def letters(self, shape: tuple[int, ...]) -> np.ndarray:
-        with self._page() as page:
-            return letters_of(page, frame_of(page, *shape))
+    def text(self, shape: tuple[int, ...]) -> Arrays:
+        """Its letters, and the numbers of the paths that spell some."""
+        if not self.kept:
+            with self._page() as page:
+                frame = frame_of(page, *shape)
+                letters, spelling = letters_of(page, frame), np.zeros(0, int)
+                if (~letters["painted"] & (letters["em"] != 0)).any():
+                    from zeroc.pictures.pdf_objects import objects_of  # These load Numba.
+                    from zeroc.pictures.pdf_spelling import spelled
+
+                    letters, spelling = spelled(letters, objects_of(page, frame))
+            self.kept.update(letters=letters, spelling=spelling)
+        return self.kept
+
+    def unlettered(self, gray: Gray) -> Gray:
+        def planes() -> Arrays:
+            from zeroc.pictures.pdf_objects import objects_of, unpaint
+
+            spelling = self.text(gray.shape)["spelling"]
+            with self._page() as page:
+                objects = objects_of(page, frame_of(page, *gray.shape))
+                unpaint(objects.paths["address"][spelling], objects.texts[:, 0])
+                shown = _rendered(page, *gray.shape)
+            return {"gray": np.maximum(gray, Drawing.of(shown, None, True).gray)}
+
+        key = "unlettered", hashlib.sha256(self.content).digest(), str(pdfium.PDFIUM_INFO)
+        return (planes() if gray.size < _LARGE else remembered(key, planes))["gray"]
 
     def vectors(self, words: tuple[Word, ...], luma: Gray, gray: Gray) -> Vectors:
         from zeroc.pictures.pdf_objects import objects_of  # These load Numba.

@@ -24,6 +24,7 @@ CLOSES = 4
 
 PATH = np.dtype(
     [
+        ("address", np.int64),
         ("stop", np.int64),
         ("width", np.float64),
         ("stroke", np.uint8, 4),
@@ -34,6 +35,7 @@ PATH = np.dtype(
 )
 """Where a path's segments stop, and its paint as RGBA. What is not painted has an alpha of 0."""
 _PATH, _IMAGE, _FORM = raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM
+_TEXT, _UNPAINTED = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 
 class Objects(NamedTuple):
@@ -46,6 +48,8 @@ class Objects(NamedTuple):
     """Of the type `PATH`, in drawing order."""
     pictures: NDArray[np.float64]
     """(pictures, 5): top, left, bottom, right, and its own pixels along one of the page's."""
+    texts: NDArray[np.int64]
+    """(text objects, 2): the address of each, and how many paths are drawn before it."""
 
 
 class _Api(NamedTuple):
@@ -66,6 +70,8 @@ class _Api(NamedTuple):
     FPDFPathSegment_GetType: int
     FPDFPathSegment_GetClose: int
     FPDFImageObj_GetImagePixelSize: int
+    FPDFPath_SetDrawMode: int
+    FPDFTextObj_SetTextRenderMode: int
 
 
 def _address(pointer: Any) -> int:
@@ -78,6 +84,11 @@ _API = _Api(*(_address(getattr(raw, name)) for name in _Api._fields))
 def objects_of(page: pdfium.PdfPage, frame: Frame) -> Objects:
     """`frame` maps the page's own space to pixels."""
     return Objects(*_walk(_API, _address(page.raw), frame))
+
+
+def unpaint(paths: NDArray[np.int64], texts: NDArray[np.int64]) -> None:
+    """Leave the objects at these addresses out of their page's next rendering."""
+    _unpaint(_API, np.ascontiguousarray(paths), np.ascontiguousarray(texts))
 
 
 def _caller(result: Any) -> Any:
@@ -121,7 +132,7 @@ def _paint(function: int, thing: int, ints: np.ndarray, rgba: np.ndarray) -> Non
 
 @compiled(inner=True)
 def _leaves(api: _Api, page: int, frame: Frame) -> list[tuple[int, int, Frame]]:
-    """The paths and pictures in drawing order, through all forms: each with its type and frame."""
+    """The objects in drawing order, through all forms: each with its type and frame."""
     matrix = np.zeros(6, np.float32)
     waiting, leaves = [(page, frame)][:0], [(page, page, frame)][:0]
     for index in range(_int(api.FPDFPage_CountObjects, (page,)) - 1, -1, -1):
@@ -134,23 +145,37 @@ def _leaves(api: _Api, page: int, frame: Frame) -> list[tuple[int, int, Frame]]:
             if kind == _FORM:
                 for index in range(_int(api.FPDFFormObj_CountObjects, (thing,)) - 1, -1, -1):
                     waiting.append((_pointer(api.FPDFFormObj_GetObject, (thing, index)), inner))
-            elif kind in (_PATH, _IMAGE):
+            elif kind in (_PATH, _IMAGE, _TEXT):
                 leaves.append((thing, kind, inner))
     return leaves
 
 
 @compiled()
-def _walk(api: _Api, page: int, frame: Frame) -> tuple[Any, Any, Any, Any]:
-    leaves, segments, drawn = _leaves(api, page, frame), 0, 0
+def _unpaint(api: _Api, paths: np.ndarray, texts: np.ndarray) -> None:
+    for thing in paths:
+        _int(api.FPDFPath_SetDrawMode, (thing, 0, 0))
+    for thing in texts:
+        _int(api.FPDFTextObj_SetTextRenderMode, (thing, _UNPAINTED))
+
+
+@compiled()
+def _walk(api: _Api, page: int, frame: Frame) -> tuple[Any, Any, Any, Any, Any]:
+    leaves, segments, drawn, written = _leaves(api, page, frame), 0, 0, 0
     for thing, kind, _ in leaves:
+        written += kind == _TEXT
         if kind == _PATH:
             segments += _int(api.FPDFPath_CountSegments, (thing,))
             drawn += 1
     points, kinds = np.empty(segments, np.complex128), np.empty(segments, np.uint8)
-    paths, pictures = np.zeros(drawn, PATH), np.zeros((len(leaves) - drawn, 5))
+    paths, pictures = np.zeros(drawn, PATH), np.zeros((len(leaves) - drawn - written, 5))
+    texts = np.zeros((written, 2), np.int64)
     ints, floats = np.zeros(4, np.uint32), np.zeros(2, np.float32)
-    used, drawn, placed = 0, 0, 0
+    used, drawn, placed, written = 0, 0, 0, 0
     for thing, kind, inner in leaves:
+        if kind == _TEXT:
+            texts[written, 0], texts[written, 1] = thing, drawn
+            written += 1
+            continue
         to_ints, to_floats = np.intp(ints.ctypes.data), np.intp(floats.ctypes.data)
         scale = abs((inner[0].conjugate() * inner[1]).imag) ** 0.5
         if kind == _IMAGE:
@@ -181,6 +206,6 @@ def _walk(api: _Api, page: int, frame: Frame) -> tuple[Any, Any, Any, Any]:
             _int(api.FPDFPageObj_GetStrokeWidth, (thing, to_floats))
             path.width = abs(floats[0]) * scale
             path.dashed = _int(api.FPDFPageObj_GetDashCount, (thing,)) > 0
-        path.stop = used
+        path.address, path.stop = thing, used
         drawn += 1
-    return points, kinds, paths, pictures
+    return points, kinds, paths, pictures, texts

@@ -10,7 +10,10 @@ from zeroc.pictures.luminance import Gray
 from zeroc.pictures.vectors import Frame, Word
 
 _LETTER = np.dtype(
-    [("code", "u4"), ("box", "f8", 4), ("origin", "c16"), ("em", "c16"), ("painted", "?")]
+    [
+        *[("code", "u4"), ("box", "f8", 4), ("origin", "c16"), ("em", "c16")],
+        *[("painted", "?"), ("stroked", "?"), ("object", "i8")],
+    ]
 )
 """`em` runs along the baseline, and is as long as the font is large."""
 _UNPAINTED = raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP
@@ -41,7 +44,8 @@ def letters_of(page: pdfium.PdfPage, frame: Frame) -> np.ndarray:
             for x, y in ((left, bottom), (right, top), (x, y))
         )
         box = min(a.imag, b.imag), min(a.real, b.real), max(a.imag, b.imag), max(a.real, b.real)
-        rows.append((raw.FPDFText_GetUnicode(handle, index), box, origin, *styles[address]))
+        code = raw.FPDFText_GetUnicode(handle, index)
+        rows.append((code, box, origin, *styles[address], False, address or 0))
     text.close()
     return np.array(rows, _LETTER)
 
@@ -67,10 +71,11 @@ def words_of(letters: np.ndarray, gray: Gray) -> tuple[Word, ...]:
     painted = letters["painted"][firsts]
     # An unpainted text only roughly covers the strokes that spell it.
     shown = shares >= np.where(painted, 0.75, 0.5)
-    columns = kept[firsts], counts, np.hstack([low, high]), (em / np.abs(em))[firsts], painted
+    ways, stroked = (em / np.abs(em))[firsts], letters["stroked"][firsts]
+    columns = kept[firsts], counts, np.hstack([low, high]), ways, painted, stroked
     return tuple(
-        Word(text[first : first + count], tuple(box), way, seen)
-        for first, count, box, way, seen in zip(*(c[shown].tolist() for c in columns), strict=True)
+        Word(text[first : first + count], tuple(box), *rest)
+        for first, count, box, *rest in zip(*(c[shown].tolist() for c in columns), strict=True)
     )
 
 

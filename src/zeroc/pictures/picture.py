@@ -151,6 +151,12 @@ class Picture:
         return self._page.words if self._page else ()
 
     @property
+    def unlettered(self) -> NDArray[np.uint8] | None:
+        """The `gray` of a vector page, drawn without its words. None if it has no words."""
+        page = self._page
+        return None if not page or page.unlettered is page.gray else page.unlettered
+
+    @property
     def vectors(self) -> Vectors | None:
         """The paths and words that a vector page shows. A picture of pixels has none."""
         return self._page.vectors if self._page else None

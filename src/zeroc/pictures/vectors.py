@@ -19,6 +19,12 @@ class Word(NamedTuple):
     """The way that it reads, as x + iy of length 1: 1 is rightwards and -1j upwards."""
     visible: bool
     """False for text that is not painted, and lies over strokes or a scan that spell it."""
+    stroked: bool = False
+    """Whether the paths that spell such a text are known. Its box is then theirs."""
+
+    @property
+    def shows(self) -> bool:
+        return self.visible or self.stroked
 
 
 @final
