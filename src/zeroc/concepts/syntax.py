@@ -11,7 +11,7 @@ from typing import Any
 from zeroc import limits
 from zeroc.concepts.concept import AREA, WORD, Concept, Count, Edge, Label
 from zeroc.concepts.figure import UNFRAMED, Figure, Stroke
-from zeroc.concepts.ink import MARKS, Border, Caption, Ink
+from zeroc.concepts.ink import MARKS, PATHS, Border, Caption, Ink
 from zeroc.concepts.where import Where
 from zeroc.errors import LimitError, ZeroCError, suggest
 from zeroc.files import decode, read_bytes
@@ -247,7 +247,7 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
 
 
 def _ink(table: Any, where: Where) -> Ink:
-    known = "png", "box", "color", "captions", "border", "file", "unlettered"
+    known = "png", "box", "color", "captions", "border", "file", "unlettered", "paths"
     fields = _fields(table, known, where) if isinstance(table, dict) else {}
     top, left, bottom, right = _numbers(fields, "box", 4, where)
     color = str(fields.get("color", "#000000"))
@@ -256,11 +256,14 @@ def _ink(table: Any, where: Where) -> Ink:
     red, green, blue = bytes.fromhex(color[1:])
     captions = tuple(_caption(*entry) for entry in _listed("captions", fields, where))
     border = _border(fields["border"], where / "border") if "border" in fields else None
+    file, unlettered = str(fields.get("file", "")), _flag(fields, "unlettered", where)
+    listed = _listed("paths", fields, where)[:PATHS]
+    numbers = (_numbers({"a path": one}, "a path", 3, at) for one, at in listed)
+    paths = tuple((row, column, length) for row, column, length in numbers)
     try:
         box = top, left, bottom, right
-        file, unlettered = str(fields.get("file", "")), fields.get("unlettered") is True
         png = b64decode(fields["png"])
-        ink = Ink(png, box, (red, green, blue), captions, border, file, unlettered)
+        ink = Ink(png, box, (red, green, blue), captions, border, file, unlettered, paths)
         ink.check()
     except (KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
         raise where.error(

@@ -106,6 +106,8 @@ def _learned(figure: Figure) -> Iterator[str]:
         if ink.border:
             size, turn, marks = ink.border
             yield f'ink.border = {{ size = {list(size)}, turn = {turn}, marks = "{marks}" }}'
+        if ink.paths:
+            yield f"ink.paths = [{', '.join(map(_numbers, ink.paths))}]"
         yield f"ink.box = {_numbers(ink.box)}"
         yield f'ink.png = "{b64encode(ink.png).decode()}"'
 

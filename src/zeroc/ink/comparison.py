@@ -56,6 +56,8 @@ _BLURRED, _CLOSED = 5, (0.22, 0.5)
 wall, has that much extra ink."""
 _LEANS = 0.12
 """The share of a symbol's ink that lies on a stroke which it touches."""
+_HALO = 0.12
+"""Ink within this share of a symbol's size all but touches it."""
 _BUSY = 0.1
 """Where this share of the surroundings is other ink, as on hatching, only a fill is extra."""
 _RIM = 0.07
@@ -106,6 +108,8 @@ class Difference:
     """The share of its ink that lies on long straight strokes, as a cell of a table does."""
     leans: bool
     """Whether it touches a long straight stroke that passes by, as a pin's bubble does its chip."""
+    touched: float
+    """The length of the other ink that touches it from outside, or all but does."""
     runs_on: bool
     """Whether other ink goes on from both its free ends, as from a T among wires."""
     contrast: float
@@ -239,7 +243,8 @@ class Standard:
         lack = self._length(missing, self._trust, 0.7 * self.pen)
         slack += max(0, wider)
         allowed = np.where(self._holes, self.darkness + 0.12, dilated(self._unfaded, slack))
-        other = (seen.clip(max=_BLACK) > allowed + _DARKER) & ~self.free
+        darker = seen.clip(max=_BLACK) > allowed + _DARKER
+        other = darker & ~self.free
         walls = self._walls(seen)
         shares = self._visible(walls)
         if walls is not None and self._shares @ walls.ravel()[self._edges] < _HIDDEN:
@@ -275,6 +280,7 @@ class Standard:
             marked,
             float(borrowed),
             leans,
+            float((darker & self._halo).sum() / self.pen / self.size),
             self._runs_on(other),
             contrast,
             is_covered,
@@ -286,6 +292,10 @@ class Standard:
             return False
         around = ~dilated(self.hull, 2 * self.pen)
         return bool(other[around].mean() < 2 * _BUSY)
+
+    @cached_property
+    def _halo(self) -> Mask:
+        return np.asarray(dilated(self.hull, max(2 * self.pen + 1, _HALO * self.size)) & ~self.hull)
 
     @cached_property
     def _tips(self) -> list[Mask]:

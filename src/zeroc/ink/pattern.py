@@ -106,6 +106,12 @@ class Pattern:
             patch = np.maximum(patch, sheet.letters_in(pose, self.standard.hull))
         return patch, off_page
 
+    @cached_property
+    def plotted(self) -> tuple[Points, Reals]:
+        """The centroids and lengths of the paths that drew its example."""
+        rows, columns, lengths = np.reshape(self.ink.paths, (-1, 3)).T
+        return mapped(np.linalg.inv(self.home), columns + 1j * rows), lengths / self.pixel
+
     def traced(self, names: list[str] | None = None, wider: float = _TRACED) -> Mask:
         """Where some of the layout's parts lie, or all, with the fills that they go round."""
         canvas = np.zeros(self.shape, np.uint8)

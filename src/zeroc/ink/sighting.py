@@ -12,6 +12,7 @@ import numpy as np
 
 from zeroc.ink.anchors import anchored
 from zeroc.ink.comparison import BORROWED, Difference, Standard
+from zeroc.ink.paths import Paths
 from zeroc.ink.pattern import Pattern
 from zeroc.ink.planes import Mask, Patch, Pose, mapped, scale_of, similarity
 from zeroc.ink.proposals import Proposal, propose
@@ -32,6 +33,11 @@ _COVERED = 0.7
 _CRISP = 0.85, 0.92
 """Vectors have no noise, so a copy at another size or angle shows this share of its edges: of any
 symbol, and of a plain one."""
+_REPLICAS = 80_000
+"""The most poses with the example's paths that are looked at: eight for each of many symbols."""
+_HIDDEN, _SHOWN, _PERFECT = 0.5, 0.03, 0.99
+"""The least likeness of such a place, the most that it lacks, and a likeness that no other of its
+poses will beat."""
 _RECURRING = 2048
 """The places whose alignment and difference are remembered: the sheets of a set have much alike."""
 _FACTORS = 5
@@ -59,8 +65,10 @@ class Sighting:
     """Its ink's colour, with the saturation as its length."""
     plotted: bool = False
     """Whether the page is drawn in vectors, and so has no noise."""
+    is_replica: bool = False
+    """Whether it is drawn there with the very paths of the example."""
     expected: float | None = None
-    """The size of a copy, if the page is a scan that has the border of the example's sheet."""
+    """The size of a copy, in the example's own file, or in a scan with the border of its sheet."""
     words: tuple[str, ...] | None = None
     """What stands where the example's words do. None if that was not read, or not surely."""
     lettered: tuple[complex, ...] = ()
@@ -130,8 +138,10 @@ class Survey:
         self._few = _FEW * (1 + sheet.shape[0] * sheet.shape[1] // _PAGE)
         self._places = _Places(self._standard.reach)
 
-    def search(self, plotted: bool = False) -> "Survey":
+    def search(self, plotted: bool = False, paths: Paths | None = None) -> "Survey":
         """At the example's size and quarter turns, and then wherever its outline fits."""
+        if paths and self._pattern.ink.paths:
+            self._replicate(paths)
         self._sweep(self._pattern.pixel * (self._expected or 1))
         least = _CRISP[self._standard.is_plain] if plotted else 0
         outlined = [one for one in anchored(self._sheet, self._pattern) if one.merit > least]
@@ -159,6 +169,17 @@ class Survey:
     @property
     def sightings(self) -> list[Sighting]:
         return sorted(self._found, key=_likeness, reverse=True)
+
+    def _replicate(self, paths: Paths) -> None:
+        """Keep each place that has the example's paths and shows them, however it is covered."""
+        pattern = self._pattern
+        for pose in paths.poses(*pattern.plotted, pattern.home)[:_REPLICAS]:
+            known = self._places.find(complex(mapped(pose, self._standard.centre)), pattern.pixel)
+            if known is None or self._found[known].likeness < _PERFECT:
+                new = self._seen(pose)
+                if new.likeness > _HIDDEN and new.difference(self._standard).lack < _SHOWN:
+                    new.is_replica = True
+                    self._keep(new)
 
     def _sweep(self, factor: complex) -> None:
         self._factors.append(factor)
@@ -190,7 +211,9 @@ class Survey:
             if self._is_lettering(at, abs(one.factor)):
                 continue
             known = self._places.find(at, abs(one.factor))
-            if known is not None and self._found[known].likeness > sure:
+            if known is not None and (
+                self._found[known].likeness > sure or self._found[known].is_replica
+            ):
                 continue
             if (index := places.find(at, abs(one.factor))) is not None:
                 group = groups[index]
@@ -237,12 +260,14 @@ class Survey:
             self._found.append(new)
             return new
         kept = self._found[index]
-        if new.likeness > kept.likeness:
+        if (new.is_replica, new.likeness) > (kept.is_replica, kept.likeness):
             vars(kept).update(vars(new), fitted=kept.fitted)
         return kept
 
     def _sighted(self, pose: Pose, rigid: bool = False) -> Sighting:
-        pose = pose @ _correction(self._pattern, _packed(self._cut(pose)[0]), rigid)
+        return self._seen(pose @ _correction(self._pattern, _packed(self._cut(pose)[0]), rigid))
+
+    def _seen(self, pose: Pose) -> Sighting:
         patch, off_page = self._cut(pose)
         packed = _packed(patch)
         likeness = _likeness_of(self._standard, packed)

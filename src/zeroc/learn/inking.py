@@ -8,8 +8,9 @@ from typing import final
 import numpy as np
 
 from zeroc.concepts.figure import Figure, Stroke
-from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Border, Caption, Ink
+from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, PATHS, WORD, Border, Caption, Ink
 from zeroc.ink.capture import Capture
+from zeroc.ink.order import own_paths
 from zeroc.ink.pattern import Pattern, pattern_of
 from zeroc.ink.planes import INKED, dilated, hull, mapped
 from zeroc.ink.sighting import Sighting, Survey
@@ -64,6 +65,7 @@ class Inker:
         inked = self._with_ink(figure, lines, own_label, words)
         if inked.ink and not (is_clean or self._is_sketch or pattern_of(inked).is_word):
             inked = self._cleaned(inked, lambda: self._with_ink(figure, lines, own_label, words))
+        inked = self._confirmed(inked)
         if (
             not inked.ink
             or not inked.ink.captions
@@ -75,8 +77,20 @@ class Inker:
         kept, drawn = vote(pattern_of(inked), sightings, self._scene, unsure, self._is_sketch)
         if drawn:
             lines = [one for one in lines if one.text not in drawn]
-            inked = self._with_ink(figure, lines, own_label, words)
+            inked = self._confirmed(self._with_ink(figure, lines, own_label, words))
         return replace(inked, words=tuple(kept))
+
+    def _confirmed(self, figure: Figure) -> Figure:
+        """Without its paths, if the page has copies and draws none of them with those."""
+        if not (figure.ink and figure.ink.paths and (paths := self._scene.paths)):
+            return figure
+        pattern = pattern_of(figure)
+        poses = paths.poses(*pattern.plotted, pattern.home)
+        centres = np.array([mapped(pose, pattern.standard.centre) for pose in poses] or [0])
+        is_repeated = abs(centres - centres[0]).max() > pattern.standard.size * pattern.pixel / 2
+        if is_repeated or _copies(self._sightings(figure)) < 2:
+            return figure
+        return replace(figure, ink=replace(figure.ink, paths=()))
 
     def _cleaned(self, figure: Figure, again: Callable[[], Figure]) -> Figure:
         """Without the ink that lies there by chance, if more places are then close copies."""
@@ -102,7 +116,8 @@ class Inker:
     def _sightings(self, figure: Figure) -> list[Sighting]:
         if figure not in self._surveyed:
             survey = Survey(self._scene.sheet, pattern_of(figure))
-            self._surveyed[figure] = survey.search(self._scene.picture.is_plotted).sightings
+            plotted = self._scene.picture.is_plotted
+            self._surveyed[figure] = survey.search(plotted, self._scene.paths).sightings
         return self._surveyed[figure]
 
     def _with_ink(
@@ -155,7 +170,20 @@ class Inker:
         file = self._scene.picture.file
         whole = replace(ink(), color=(red, green, blue), border=self._border(), file=file)
         whole = replace(whole, unlettered=not bare and self._is_unlettered(roles))
+        whole = replace(whole, paths=() if bare else self._paths(roles))
         return replace(figure, ink=whole, words=required)
+
+    def _paths(self, roles: np.ndarray) -> tuple[tuple[float, float, float], ...]:
+        capture, paths, vectors = self._capture, self._scene.paths, self._scene.picture.vectors
+        if not (paths and vectors):
+            return ()
+        ink = capture.ink & capture.inside & ~capture.letters
+        own, leads = ink & np.isin(roles, (OWN, DETAIL)), ink & (roles == LEAD)
+        some = own_paths(vectors, capture.box, capture.pose, own, leads)
+        some = some[np.argsort(-paths.lengths[some], kind="stable")]
+        at = paths.centroids[some] - self._trace.corner
+        rows = np.column_stack([at.imag, at.real, paths.lengths[some]]).round(1).tolist()
+        return tuple(dict.fromkeys(map(tuple, rows)))[:PATHS]
 
     def _is_unlettered(self, roles: np.ndarray) -> bool:
         """Whether its file tells lettering apart, and it has none but a few marks within."""

@@ -53,9 +53,10 @@ def vote(
         against = len(others) + sum(not _shows(one, caption) for one in unread)
         within, is_letter = caption in pattern.framed, len(caption.text) < 2
         shaky = len(unread) > 0.25 * len(read) or (is_letter and not scene.picture.is_plotted)
-        is_value = len(set(others)) >= _VALUES or (
-            not within and any(_form(one) == _form(caption.text) for one in others)
-        )
+        is_wired, is_quantity = pattern.standard.leads > 1, any(map(_is_quantity, others))
+        is_renumbered = any(_form(one) == _form(caption.text) for one in others)
+        is_value = len(set(others)) >= _VALUES or (is_renumbered and (is_wired or not within))
+        is_value |= is_wired and bool(others) and (is_quantity or _is_quantity(caption.text))
         enough = 1 + (letters > _TAG or is_sketch) if within else max(3, len(read) / 2)
         if caption.text in unsure:
             result.drawn.extend([caption.text] * (len(set(others)) < _VARIED))
@@ -70,7 +71,7 @@ def _voters(sightings: Sequence[Sighting]) -> list[Sighting]:
     close = [
         one
         for one in sightings
-        if one.likeness > CLOSE and one.difference(one.pattern.standard).lack < _WHOLE
+        if (one.likeness > CLOSE or one.is_replica) and one.difference(one.pattern.standard).lack < _WHOLE
     ]
     if len(close) < _VOTERS / 2:  # Something may lie on the example, and make its copies unlike.
         close = [one for one in sightings if one in close or _is_likely(one)][:_VOTERS]
@@ -80,6 +81,10 @@ def _voters(sightings: Sequence[Sighting]) -> list[Sighting]:
 def _is_likely(one: Sighting) -> bool:
     found = one.difference(one.pattern.standard)
     return is_worth_reading(one) and is_in_place(one, found)
+
+
+def _is_quantity(text: str) -> bool:
+    return text[:1].isdigit()
 
 
 def _form(text: str) -> str:

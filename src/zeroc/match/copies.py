@@ -60,8 +60,9 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
     own = None if scene.picture.is_plotted else pattern.ink.border
     expected = factor_between(own, scene.sheet.border) if own else None
     # The example itself is a close copy in its own file, also if its page is not searched.
-    settled |= bool(pattern.ink.file) and scene.picture.file == pattern.ink.file
-    survey = Survey(scene.sheet, pattern, expected).search(scene.picture.is_plotted)
+    expected = 1 if pattern.ink.file and scene.picture.file == pattern.ink.file else expected
+    paths = scene.paths if pattern.ink.paths else None
+    survey = Survey(scene.sheet, pattern, expected).search(scene.picture.is_plotted, paths)
     fitted: dict[Sighting, Fit] = {}
     others: list[Fit] = []
     sightings = noted(survey.sightings, scene)
@@ -83,6 +84,16 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
         ink = weight.energy - fit.energy
         found.append(Copy(replace(fit, terms={**fit.terms, INK: ink}), sighting, weight))
     return found + [Copy(fit) for fit in others]
+
+
+def _is_replica(sighting: Sighting, scene: Scene) -> bool:
+    """At whatever size and angle it was found."""
+    pattern = sighting.pattern
+    if not (pattern.ink.paths and scene.paths and sighting.likeness > _ALIGNED):
+        return False
+    poses = (sighting.pose @ one for one in pattern.symmetries)
+    has = any(scene.paths.has(*pattern.plotted, pose) for pose in poses)
+    return has and sighting.difference(pattern.standard).lack < 0.03
 
 
 def _is_stemmed(sighting: Sighting) -> bool:
@@ -131,6 +142,7 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     budget = _READINGS * (1 + scene.picture.gray.size // _PAGE)
     for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
+        one.is_replica = one.is_replica or _is_replica(one, scene)
         wipe_notes(one, scene)
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
         one.is_letter = one.pattern.standard.is_plain and _is_among_letters(one, scene)

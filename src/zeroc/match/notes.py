@@ -1,4 +1,4 @@
-"""Lettering that lies on a copy by chance: a label, the number of a pin, or a note."""
+"""Ink that lies on a copy by chance: a label, the number of a pin, a note or a neighbour."""
 
 import numpy as np
 
@@ -14,16 +14,35 @@ _HELD = 0.85
 """Words that have this share within a symbol are its own."""
 _WORTH = 0.85, 0.15, 0.05
 """The reader is asked at a place so alike, which lacks no more and has so much extra ink."""
+_TOUCHING, _WITHIN = 0.1, 0.6
+"""A neighbour has less than these shares of its near side on the symbol, and of itself in the box."""
 _TEXT = 0.3
 """How sure the reader must be. A digit that stands alone beside a lead leaves it in doubt."""
 
 
 def wipe_notes(sighting: Sighting, scene: Scene) -> None:
-    if sighting.pattern.standard.worded:
-        return
-    for find in (_written, _loose):
-        if (lettering := find(sighting, scene)) is not None:
-            sighting.wipe(lettering)
+    for find in (_neighbour,) + (_written, _loose) * (not sighting.pattern.standard.worded):
+        if (other := find(sighting, scene)) is not None:
+            sighting.wipe(other)
+
+
+def _neighbour(sighting: Sighting, _: Scene) -> Mask | None:
+    """The extra ink beside it that is the near side of something else."""
+    standard, (likeness, lack, excess) = sighting.pattern.standard, _WORTH
+    if sighting.likeness < likeness:
+        return None
+    found = sighting.difference(standard)
+    if found.lack > lack or found.excess < excess:
+        return None
+    seen = standard.normalised(sighting.patch)
+    ink = (seen > INKED) & (seen > 0.8 * dilated(seen, 1)) & ~dilated(standard.hull, 1)
+    extra = found.remainder(ink.shape)[1]
+    if (extra & dilated(standard.hull, 1)).sum() > _TOUCHING * extra.sum():
+        return None
+    ink &= ~dilated(standard.required, 1)
+    pieces = reached(ink, extra)
+    is_other = pieces.any() and standard.inside[pieces].mean() < _WITHIN
+    return dilated(pieces, standard.pen) & ~dilated(standard.required, 1) if is_other else None
 
 
 def _written(sighting: Sighting, scene: Scene) -> Mask | None:

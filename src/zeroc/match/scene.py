@@ -19,6 +19,7 @@ from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box, Region
 
 if TYPE_CHECKING:  # A grid is answered without OpenCV.
+    from zeroc.ink.paths import Paths
     from zeroc.ink.sheet import Sheet
     from zeroc.ink.sighting import Sighting
     from zeroc.words.labels import Offer
@@ -116,6 +117,13 @@ class Scene:
             lambda: [one for one in picture.words if one.shows],
             lambda: picture.unlettered,
         )
+
+    @cached_property
+    def paths(self) -> "Paths | None":
+        from zeroc.ink.paths import Paths
+
+        vectors = self.picture.vectors if self.picture.is_plotted else None
+        return Paths(vectors) if vectors else None
 
     @cached_property
     def lettering(self) -> "Lettering":

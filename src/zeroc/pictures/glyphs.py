@@ -41,12 +41,11 @@ def text_chances(vectors: Vectors) -> Reals:
     kinds = np.unique(word[shaped] + 1j * shape[shaped]).real.astype(int)
     variety = np.bincount(kinds, minlength=count)[word]
     known = shaped & np.isin(shape, shape[variety > 2])
-    known |= _under_words(vectors, low, high)
     chances = np.where(np.bincount(word, known)[word] > 0, 1, _PAIR * (variety > 1))
     # A dot or a dash belongs to the letters between which it is drawn.
     for first, last in pairs[pairs[:, 1] - pairs[:, 0] > 1].tolist():
         chances[first:last][sides[first:last] < sides[first]] = chances[first]
-    return np.asarray(chances[glyph])
+    return np.maximum(chances[glyph], vectors.spelling)
 
 
 def _glyphs(vectors: Vectors) -> Ints:
@@ -74,17 +73,3 @@ def _side_by_side(low: Reals, high: Reals) -> Ints:
         firsts = np.flatnonzero(beside.any(axis=1) & small[lag:] & small[:-lag])
         pairs.append(np.column_stack([firsts, firsts + lag]))
     return np.concatenate(pairs)
-
-
-def _under_words(vectors: Vectors, low: Reals, high: Reals) -> np.ndarray:
-    """The glyphs that lie within a word that is not painted. Its box fits them only roughly."""
-    under, order = np.zeros(len(low), bool), np.argsort(low[:, 0])
-    tops = low[order, 0]
-    for word in vectors.words:
-        if not word.visible:
-            first, last = np.array(word.box[:2]), np.array(word.box[2:])
-            level = abs(word.direction.real) > abs(word.direction.imag)
-            slack = (last - first)[1 - level] * np.where([level, not level], 0.3, 0.5)
-            near = order[slice(*tops.searchsorted([first[0] - slack[0], last[0]]))]
-            under[near] |= ((low[near] > first - slack) & (high[near] < last + slack)).all(axis=1)
-    return under

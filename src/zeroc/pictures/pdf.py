@@ -157,7 +157,7 @@ class _Contents:
 
         with self._page() as page:
             objects = objects_of(page, frame_of(page, *gray.shape))
-        return visible(objects, words, luma, gray)
+        return visible(objects, self.text(gray.shape)["spelling"], words, luma, gray)
 
     @contextmanager
     def _page(self) -> Iterator[pdfium.PdfPage]:

@@ -51,6 +51,8 @@ class Vectors:
     filled: NDArray[np.bool_]
     """A fill in the paper's own white does not count."""
     dashed: NDArray[np.bool_]
+    spelling: NDArray[np.bool_]
+    """Whether it is a stroke of one of the words."""
     words: tuple[Word, ...]
     pictures: NDArray[np.int64]
     """(pictures, 4): top, left, bottom and right of what the page holds as pixels."""

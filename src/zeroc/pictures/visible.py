@@ -29,8 +29,10 @@ _DASH_GAP = 80.0
 _LUMA = np.array([0.299, 0.587, 0.114])
 
 
-def visible(objects: Objects, words: tuple[Word, ...], luma: Gray, gray: Gray) -> Vectors:
-    """`luma` is the page's rendering, and `gray` its ink."""
+def visible(
+    objects: Objects, spelling: np.ndarray, words: tuple[Word, ...], luma: Gray, gray: Gray
+) -> Vectors:
+    """`spelling` numbers the paths of words. `luma` is the page's rendering, and `gray` its ink."""
     paths = objects.paths
     points, starts, path = _flattened(objects.points, objects.kinds, paths["stop"].copy())
     stroke, fill = _on_white(paths["stroke"]), _on_white(paths["fill"])
@@ -55,6 +57,7 @@ def visible(objects: Objects, words: tuple[Word, ...], luma: Gray, gray: Gray) -
         stroked,
         filled,
         paths["dashed"][path] & stroked,
+        np.isin(path, spelling),
         words,
         pictures[inked_boxes(corners, gray, _WHITE)],
     )
