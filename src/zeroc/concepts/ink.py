@@ -22,6 +22,9 @@ SHADES = 16
 MARKS = 256
 """The places round a border at which a mark may stand."""
 
+FIELDS = 3
+"""More words in a symbol, such as the names of a chip's pins, are not left to OCR to read."""
+
 PATHS = 24
 """The most paths that are kept."""
 
@@ -67,9 +70,9 @@ class Ink:
     """The fingerprint of the example's file, if that is drawn in vectors."""
     unlettered: bool = False
     """Whether its file showed that its shape is no lettering, so that no letter can be a copy."""
-    paths: tuple[tuple[float, float, float], ...] = ()
-    """Those that draw it in vectors, the longest first: the row and column of each one's centroid,
-    in the frame of the layout, and its length."""
+    paths: tuple[tuple[float, ...], ...] = ()
+    """Those that draw it in vectors, the longest first: each one's length, and the rows and columns
+    of its centroid and of its tip in the frame of the layout."""
 
     @staticmethod
     def packed(darkness: NDArray[np.float32], roles: NDArray[np.uint8]) -> bytes:

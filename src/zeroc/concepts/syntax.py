@@ -258,8 +258,7 @@ def _ink(table: Any, where: Where) -> Ink:
     border = _border(fields["border"], where / "border") if "border" in fields else None
     file, unlettered = str(fields.get("file", "")), _flag(fields, "unlettered", where)
     listed = _listed("paths", fields, where)[:PATHS]
-    numbers = (_numbers({"a path": one}, "a path", 3, at) for one, at in listed)
-    paths = tuple((row, column, length) for row, column, length in numbers)
+    paths = tuple(tuple(_numbers({"a path": one}, "a path", 5, at)) for one, at in listed)
     try:
         box = top, left, bottom, right
         png = b64decode(fields["png"])

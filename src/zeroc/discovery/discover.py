@@ -29,10 +29,10 @@ from zeroc.learn.figure import FigureLearner
 from zeroc.learn.terms import Terms
 from zeroc.learn.twins import copies_in, twins
 from zeroc.match.scene import Scene
+from zeroc.pictures.lines import Line
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box
 from zeroc.routing import Router
-from zeroc.words.lines import Line
 
 PREFIX = "symbol-"
 _TALLEST = 70

@@ -9,8 +9,8 @@ import numpy as np
 
 from zeroc.ink.planes import Mask, dilated, inked, reached, rim, ruled
 from zeroc.match.scene import Scene
+from zeroc.pictures.lines import LEGIBLE, Line
 from zeroc.pictures.region import Box
-from zeroc.words.lines import LEGIBLE, Line
 from zeroc.words.strips import letter_height
 
 _LETTERS = 4

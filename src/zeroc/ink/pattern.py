@@ -103,14 +103,15 @@ class Pattern:
         """As `Sheet.patch` does. Of a file's lettering, only what stands in the symbol counts."""
         patch, off_page = self.sought_on(sheet).patch(pose, self.shape)
         if self.ink.unlettered:
-            patch = np.maximum(patch, sheet.letters_in(pose, self.standard.hull))
+            patch = np.maximum(patch, sheet.letters_in(pose, self.standard.hull, lines=True))
         return patch, off_page
 
     @cached_property
     def plotted(self) -> tuple[Points, Reals]:
-        """The centroids and lengths of the paths that drew its example."""
-        rows, columns, lengths = np.reshape(self.ink.paths, (-1, 3)).T
-        return mapped(np.linalg.inv(self.home), columns + 1j * rows), lengths / self.pixel
+        """The points and lengths of the paths that drew its example, as `Paths` takes them."""
+        paths = np.reshape(self.ink.paths, (-1, 5))
+        points = mapped(np.linalg.inv(self.home), paths[:, 2::2] + 1j * paths[:, 1::2])
+        return points, paths[:, 0] / self.pixel
 
     def traced(self, names: list[str] | None = None, wider: float = _TRACED) -> Mask:
         """Where some of the layout's parts lie, or all, with the fills that they go round."""

@@ -11,8 +11,8 @@ from typing import final
 
 import numpy as np
 
-from zeroc.concepts.ink import PATHS
 from zeroc.ink.comparison import BORROWED, Difference, Standard
+from zeroc.ink.habit import Habit
 from zeroc.ink.planes import scale_of
 from zeroc.ink.sighting import Sighting
 
@@ -45,9 +45,6 @@ _SHARED = 0.5
 """A place that has more of its ink on long straight strokes may be an accident of them."""
 _LETTER, _EMPTY = 1.3, 0.85
 """The flaws of being a letter, and of having no word where the example has one inside."""
-_REDRAWN, _JOINED = (0.6, 0.9), (2.0, 1.0)
-"""That of other paths where a file's copies have the same, in any symbol and in a plain one. It
-grows by so much with ink that touches the place, and with leads that it lacks."""
 _RUNS_ON = 1.2
 """That of a place whose strokes go on where the example's end."""
 _LEANING = 0.85
@@ -83,8 +80,7 @@ class Scale:
     is_plain: bool
     trust: float
     """The share of the closest copies that the layout's fit finds."""
-    habit: tuple[float, float] | None
-    """If the file draws its copies with the example's paths: how touched and unwired those are."""
+    habit: Habit | None
 
     @classmethod
     def of(
@@ -99,7 +95,7 @@ class Scale:
         trust = np.mean([(one.fitted or 0) < 0 for one in judged] or [is_home and not close])
         sizes = np.array([one.resized for one in close] + [0.0] * is_home)
         return cls(
-            float(unlike), sizes, standard.is_plain, float(trust), _habit(sightings, standard)
+            float(unlike), sizes, standard.is_plain, float(trust), Habit.of(sightings, standard)
         )
 
     def strictly(self, sighting: Sighting, found: Difference) -> float:
@@ -147,12 +143,6 @@ class Scale:
             energy = sighting.fitted + float(price * np.interp(sighting.looseness, *_PRINTED))
         return min(energy, _FLAWLESS) if _is_flawless(sighting, found) else energy
 
-    def _redrawn(self, found: Difference) -> float:
-        """The flaw of a place that has other paths. If it is joined otherwise, it is a mere part."""
-        usual = np.array(self.habit or (0, 0))
-        beyond = (np.array([found.touched, found.unwired]) - usual).clip(0) @ _JOINED
-        return float(_REDRAWN[self.is_plain] + beyond)
-
     def _flaws(self, sighting: Sighting, found: Difference) -> tuple[float, float]:
         """The place's own, and those that may be noise. Each is 1 where it alone would decide."""
         own = (
@@ -167,15 +157,14 @@ class Scale:
         unlike = self.unlike * (_ODD if is_odd and len(self.sizes) else 1)
         if is_usual and not sighting.plotted and 0 < found.unwired < UNWIRED / 3:
             unlike += float(np.interp(pixels, *_TINY))
-        is_redrawn = self.habit is not None and not sighting.is_replica
         if is_usual and sighting.plotted and max(found.lack, found.marked) < _NOTHING:
             unlike *= _WHOLE if found.unwired < UNWIRED / 4 and not found.leans else 1
         is_lone = sighting.plotted and is_usual and not (found.is_covered or sighting.is_letter)
-        framed = sighting.pattern.framed
+        framed, is_other = sighting.pattern.framed, not sighting.is_replica
         wiring = 1 / UNWIRED if self.is_plain and not framed else _WIRING
         doubts = (
-            (1 - max(found.likeness, found.uncovered - _COVERED)) / unlike * (not sighting.is_replica),
-            self._redrawn(found) * is_redrawn,
+            (1 - max(found.likeness, found.uncovered - _COVERED)) / unlike * is_other,
+            self.habit.flaw(sighting, found) if self.habit and is_other else 0,
             found.unwired * wiring * (0.5 if is_lone else 1),
             _EMPTY * bool(framed and sighting.pattern.ink.captions and sighting.words == ()),
             1.5 if found.borrowed > BORROWED else found.borrowed * (found.borrowed > _SHARED),
@@ -184,17 +173,6 @@ class Scale:
             _LEANING * (self.is_plain and is_leaning(sighting, found)),
         )
         return float(np.linalg.norm(own, 3)), float(np.linalg.norm(doubts, 3))
-
-
-def _habit(sightings: Sequence[Sighting], standard: Standard) -> tuple[float, float] | None:
-    replicas = [one.difference(standard) for one in sightings if one.is_replica]
-    is_home, paths = sightings[0].plotted and sightings[0].expected, sightings[0].pattern.ink.paths
-    # Nothing else holds an intricate symbol, and a few of its many paths may be cut or hidden.
-    if not 0 < len(paths) < PATHS or not (is_home or len(replicas) > 1):
-        return None
-    joins = [(one.touched, one.unwired) for one in replicas] or [(0, 0)]
-    touched, unwired = np.percentile(joins, 75, axis=0).tolist()
-    return touched, unwired
 
 
 def is_in_place(sighting: Sighting, found: Difference) -> bool:

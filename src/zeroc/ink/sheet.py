@@ -12,7 +12,20 @@ from zeroc.concepts.ink import Border
 from zeroc.ink import borders
 from zeroc.ink.edges import Edges
 from zeroc.ink.outlines import Anchors, outlines
-from zeroc.ink.planes import Mask, Patch, Plane, Points, Pose, dilated, mapped, polygon, scale_of, scaling, warped
+from zeroc.ink.planes import (
+    Mask,
+    Patch,
+    Plane,
+    Points,
+    Pose,
+    dilated,
+    mapped,
+    polygon,
+    scale_of,
+    scaling,
+    warped,
+)
+from zeroc.pictures.lines import lines_of
 from zeroc.pictures.region import Box
 from zeroc.pictures.vectors import Word
 from zeroc.store import remembered
@@ -90,12 +103,15 @@ class Sheet:
             self._edges[number] = Edges(self.octave(number))
         return self._edges[number]
 
-    def letters_in(self, pose: Pose, area: Mask) -> Patch:
-        """The darkness of the words that an area of a patch holds, where nothing else is drawn."""
+    def letters_in(self, pose: Pose, area: Mask, lines: bool = False) -> Patch:
+        """The darkness of the words, or the whole `lines`, that an area of a patch holds.
+
+        It is 0 where anything else is drawn.
+        """
         letters, back = np.zeros(area.shape, np.float32), np.linalg.inv(pose)
         if self.bare is self:
             return letters
-        low, high = self._corners
+        low, high = self._corners[lines]
         middle = mapped(pose, complex(*area.shape[::-1]) / 2)
         near = np.abs((low + high) / 2 - middle) < 0.7 * max(area.shape) * scale_of(pose)
         held = np.zeros_like(area)
@@ -104,8 +120,8 @@ class Sheet:
             rows, columns = np.rint([at.imag, at.real]).astype(int)
             on = (rows >= 0) & (rows < len(area)) & (columns >= 0) & (columns < area.shape[1])
             if area[rows[on], columns[on]].sum() >= _HELD * len(at):
-                sides += 3 + 3j
-                corners = first - (1.5 + 1.5j) + np.array([0, sides.real, sides, 1j * sides.imag])
+                wider = sides + 3 + 3j
+                corners = first - (1.5 + 1.5j) + np.array([0, wider.real, wider, 1j * wider.imag])
                 held |= polygon(mapped(back, corners), area.shape)
         if not held.any():
             return letters
@@ -113,10 +129,15 @@ class Sheet:
         return np.where(held & (whole > 2 * dilated(bare, 1)), whole, letters)
 
     @cached_property
-    def _corners(self) -> tuple[Points, Points]:
-        """The top left and the bottom right one of each word."""
-        top, left, bottom, right = np.reshape([one.box for one in self._words()], (-1, 4)).T - 0.5
-        return left + 1j * top, right + 1j * bottom
+    def _corners(self) -> list[tuple[Points, Points]]:
+        """The top left and the bottom right ones: of the words, and of their lines."""
+        words = list(self._words())
+        top, left, bottom, right = np.reshape([one.box for one in words], (-1, 4)).T - 0.5
+        lines = np.reshape([one.corners for one in lines_of(words)], (-1, 4))
+        low, high = (
+            end(lines.real, axis=1) + 1j * end(lines.imag, axis=1) for end in (np.min, np.max)
+        )
+        return [(left + 1j * top, right + 1j * bottom), (low, high)]
 
     def letter_at(self, point: complex) -> int:
         """The height of the word of several letters that covers a point, or 0."""

@@ -35,9 +35,10 @@ _CRISP = 0.85, 0.92
 symbol, and of a plain one."""
 _REPLICAS = 80_000
 """The most poses with the example's paths that are looked at: eight for each of many symbols."""
-_HIDDEN, _SHOWN, _PERFECT = 0.5, 0.03, 0.99
-"""The least likeness of such a place, the most that it lacks, and a likeness that no other of its
-poses will beat."""
+_HIDDEN, _PERFECT = 0.5, 0.99
+"""The least likeness of such a place, and one that no other of its poses will beat."""
+_UNFILLED = 0.1
+"""One that lacks more, as a length over its size, has the same outline and another fill."""
 _RECURRING = 2048
 """The places whose alignment and difference are remembered: the sheets of a set have much alike."""
 _FACTORS = 5
@@ -65,8 +66,8 @@ class Sighting:
     """Its ink's colour, with the saturation as its length."""
     plotted: bool = False
     """Whether the page is drawn in vectors, and so has no noise."""
-    is_replica: bool = False
-    """Whether it is drawn there with the very paths of the example."""
+    shared: float = 0.0
+    """How much of the example's paths the page draws there, by their lengths."""
     expected: float | None = None
     """The size of a copy, in the example's own file, or in a scan with the border of its sheet."""
     words: tuple[str, ...] | None = None
@@ -100,6 +101,11 @@ class Sighting:
     def resized(self) -> float:
         """The logarithm of its size, over that which the example would have on this page."""
         return float(np.log(self.size / (self.expected or 1)))
+
+    @property
+    def is_replica(self) -> bool:
+        """Whether it is drawn with the very paths of the example, and is as filled."""
+        return self.shared == 1 and self.difference(self.pattern.standard).lack < _UNFILLED
 
     @property
     def is_misspelled(self) -> bool:
@@ -177,8 +183,8 @@ class Survey:
             known = self._places.find(complex(mapped(pose, self._standard.centre)), pattern.pixel)
             if known is None or self._found[known].likeness < _PERFECT:
                 new = self._seen(pose)
-                if new.likeness > _HIDDEN and new.difference(self._standard).lack < _SHOWN:
-                    new.is_replica = True
+                new.shared = 1
+                if new.likeness > _HIDDEN and new.is_replica:
                     self._keep(new)
 
     def _sweep(self, factor: complex) -> None:

@@ -18,14 +18,15 @@ from zeroc.learn.inking import Inker, like_labelled
 from zeroc.learn.parse import groups, holding
 from zeroc.learn.terms import Terms
 from zeroc.learn.twins import twins
-from zeroc.match.falsehoods import FILLED
+from zeroc.match.falsehoods import FILLED, is_false, laid_out
 from zeroc.match.match import RIVALLED, Match
 from zeroc.match.overlaps import explains_more, ink_lead
 from zeroc.match.scene import Scene
 from zeroc.match.search import Search
-from zeroc.packs.pack import Kinds
-from zeroc.pictures.region import Box, Region
+from zeroc.pictures.region import Box
 
+_ANY = Label("curve")
+"""What is true of every stroke."""
 _CLEARLY = -0.9
 """The energy below which a relation is written down."""
 _SURE = 0.95
@@ -199,23 +200,17 @@ class FigureLearner:
         figure = Figure(strokes, (height, width), self.oriented)
         figure = inker.inked(figure, label, self.words, self.is_clean)
         self.remarks.extend(inker.warnings)
-        parts = {name: tuple(map(Label, kinds[name])) for name in figure.strokes}
-        return Concept(
-            self.name, parts, self._junctions(figure, kinds, example.scene), figure=figure
-        )
+        parts, masks, scene = {}, {}, example.scene
+        for name in figure.strokes:
+            labels = tuple(map(Label, kinds[name]))
+            part = laid_out(figure, name, labels)
+            # A narrow loop may be named by mistake, and a false label would refuse every copy.
+            true = (one for one in labels if one in FILLED or not is_false(one, part, scene))
+            parts[name], masks[name] = tuple(true) or (_ANY,), scene.masks.number(part)
+        return Concept(self.name, parts, self._junctions(masks, scene), figure=figure)
 
-    def _junctions(self, figure: Figure, kinds: Kinds, scene: Scene) -> tuple[Edge, ...]:
+    def _junctions(self, masks: dict[str, int], scene: Scene) -> tuple[Edge, ...]:
         """The fewest clear relations that tie the parts together, junctions before mere contact."""
-        masks = {
-            name: scene.masks.number(
-                Region.from_paths(
-                    [np.add(one.path, 9)],
-                    max(1, one.width),
-                    not FILLED.isdisjoint(map(Label, kinds[name])),
-                )
-            )
-            for name, one in figure.strokes.items()
-        }
         local = [r for r in self.terms.having(2, "structure") if r.local and r.symmetric]
         held = holding(scene, masks, local)
         clear = [edge for edge, energy in held.items() if energy < _CLEARLY]

@@ -8,7 +8,19 @@ from typing import final
 import numpy as np
 
 from zeroc.concepts.figure import Figure, Stroke
-from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, PATHS, WORD, Border, Caption, Ink
+from zeroc.concepts.ink import (
+    DETAIL,
+    FAINT,
+    FIELDS,
+    FOREIGN,
+    LEAD,
+    OWN,
+    PATHS,
+    WORD,
+    Border,
+    Caption,
+    Ink,
+)
 from zeroc.ink.capture import Capture
 from zeroc.ink.order import own_paths
 from zeroc.ink.pattern import Pattern, pattern_of
@@ -21,15 +33,13 @@ from zeroc.learn.wording import Wording
 from zeroc.match.copies import color_at
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Trace
+from zeroc.pictures.lines import Line
 from zeroc.pictures.region import Box
-from zeroc.words.lines import Line
 
 _INCIDENTAL = 0.3
 """A word beside a symbol that is lower than this share of it is a pin's number or the like."""
 _MARK = 0.13
 """A letter within it that is lower than this share is a mark, and is compared as ink."""
-_FIELDS = 3
-"""So is every such word if there are more, as the names of a chip's pins are."""
 _MARKED = 0.2
 """A symbol whose marks are less of its ink than this can be found without them."""
 _SHEET = 10
@@ -137,7 +147,10 @@ class Inker:
             inks = ((one, ink_of([one])) for one in small)
             aside = [one for one, its in inks if its[body].sum() < 0.8 * its.sum()]
             marks = [one for one in small if one not in aside and one.height < _MARK * size]
-            marks = [one for one in marks if len(one.text) < 2 or len(marks) > _FIELDS]
+            if len(marks) > FIELDS:
+                marks = [one for one in marks if one.scanned]
+            else:
+                marks = [one for one in marks if len(one.text) < 2]
             lines = [one for one in lines if one not in aside + marks]
             roles[ink_of(aside)] = FOREIGN
             roles[ink_of(lines)], roles[ink_of(marks)] = WORD, OWN
@@ -173,17 +186,19 @@ class Inker:
         whole = replace(whole, paths=() if bare else self._paths(roles))
         return replace(figure, ink=whole, words=required)
 
-    def _paths(self, roles: np.ndarray) -> tuple[tuple[float, float, float], ...]:
+    def _paths(self, roles: np.ndarray) -> tuple[tuple[float, ...], ...]:
         capture, paths, vectors = self._capture, self._scene.paths, self._scene.picture.vectors
         if not (paths and vectors):
             return ()
         ink = capture.ink & capture.inside & ~capture.letters
         own, leads = ink & np.isin(roles, (OWN, DETAIL)), ink & (roles == LEAD)
         some = own_paths(vectors, capture.box, capture.pose, own, leads)
-        some = some[np.argsort(-paths.lengths[some], kind="stable")]
-        at = paths.centroids[some] - self._trace.corner
-        rows = np.column_stack([at.imag, at.real, paths.lengths[some]]).round(1).tolist()
-        return tuple(dict.fromkeys(map(tuple, rows)))[:PATHS]
+        rows = []
+        for index in some[np.argsort(-paths.lengths[some], kind="stable")]:
+            centroid, tip = (at - self._trace.corner for at in paths.points_of(index))
+            numbers = paths.lengths[index], centroid.imag, centroid.real, tip.imag, tip.real
+            rows.append(tuple(round(float(one), 1) + 0.0 for one in numbers))
+        return tuple(dict.fromkeys(rows))[:PATHS]
 
     def _is_unlettered(self, roles: np.ndarray) -> bool:
         """Whether its file tells lettering apart, and it has none but a few marks within."""

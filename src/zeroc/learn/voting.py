@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zeroc.concepts.ink import Caption
+from zeroc.concepts.ink import FIELDS, Caption
 from zeroc.ink.pattern import Pattern
 from zeroc.ink.planes import blurred, dilated, warped
 from zeroc.ink.scale import is_in_place
@@ -60,7 +60,9 @@ def vote(
         enough = 1 + (letters > _TAG or is_sketch) if within else max(3, len(read) / 2)
         if caption.text in unsure:
             result.drawn.extend([caption.text] * (len(set(others)) < _VARIED))
-        elif (is_letter and not within) or (shaky and within and against <= len(read) / 2):
+        elif (is_letter and not within and len(pattern.ink.captions) <= FIELDS) or (
+            shaky and within and against <= len(read) / 2
+        ):
             result.drawn.append(caption.text)
         elif read.count(caption.text) >= max(enough, against) and not is_value:
             result.required.append(caption.text)
@@ -71,7 +73,8 @@ def _voters(sightings: Sequence[Sighting]) -> list[Sighting]:
     close = [
         one
         for one in sightings
-        if (one.likeness > CLOSE or one.is_replica) and one.difference(one.pattern.standard).lack < _WHOLE
+        if (one.likeness > CLOSE or one.is_replica)
+        and one.difference(one.pattern.standard).lack < _WHOLE
     ]
     if len(close) < _VOTERS / 2:  # Something may lie on the example, and make its copies unlike.
         close = [one for one in sightings if one in close or _is_likely(one)][:_VOTERS]

@@ -25,8 +25,8 @@ from zeroc.ink.planes import (
     warped,
 )
 from zeroc.match.scene import Scene
+from zeroc.pictures.lines import LEGIBLE, Line, folded
 from zeroc.pictures.region import Box
-from zeroc.words.lines import LEGIBLE, Line, folded
 
 _LARGE = 0.45
 """A piece of ink that spans this share of the box, and has no text in it, is no letter."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zeroc.concepts.figure import Figure
-from zeroc.concepts.ink import OWN
+from zeroc.concepts.ink import FIELDS, OWN
 from zeroc.ink.borders import factor_between
 from zeroc.ink.letters import is_letter
 from zeroc.ink.pattern import pattern_of
@@ -86,14 +86,12 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
     return found + [Copy(fit) for fit in others]
 
 
-def _is_replica(sighting: Sighting, scene: Scene) -> bool:
+def _note_paths(sighting: Sighting, scene: Scene) -> None:
     """At whatever size and angle it was found."""
     pattern = sighting.pattern
-    if not (pattern.ink.paths and scene.paths and sighting.likeness > _ALIGNED):
-        return False
-    poses = (sighting.pose @ one for one in pattern.symmetries)
-    has = any(scene.paths.has(*pattern.plotted, pose) for pose in poses)
-    return has and sighting.difference(pattern.standard).lack < 0.03
+    if pattern.ink.paths and not sighting.shared and sighting.likeness > _ALIGNED and scene.paths:
+        poses = (sighting.pose @ one for one in pattern.symmetries)
+        sighting.shared = max(scene.paths.shared(*pattern.plotted, pose) for pose in poses)
 
 
 def _is_stemmed(sighting: Sighting) -> bool:
@@ -142,11 +140,17 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     budget = _READINGS * (1 + scene.picture.gray.size // _PAGE)
     for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
-        one.is_replica = one.is_replica or _is_replica(one, scene)
+        _note_paths(one, scene)
         wipe_notes(one, scene)
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
         one.is_letter = one.pattern.standard.is_plain and _is_among_letters(one, scene)
         is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)
+        if (
+            len(one.pattern.ink.captions) > FIELDS
+            and scene.sheet.bare is scene.sheet
+            and one.pattern.ink.unlettered
+        ):
+            continue
         if (figure.words or one.pattern.ink.captions) and is_likely and is_worth_reading(one):
             around = Surroundings(scene.lettering, one)
             one.words = around.captions()

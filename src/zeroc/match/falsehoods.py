@@ -1,11 +1,12 @@
 """The labels and relations that are false of a layout, and so of every place that it fits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from zeroc.concepts.concept import Edge, Label
+from zeroc.concepts.figure import Figure
 from zeroc.concepts.graph import Graph
 from zeroc.match.degrees import VIOLATED
 from zeroc.match.scene import Scene
@@ -32,21 +33,29 @@ def falsehoods(graph: Graph, scene: Scene, fit: Fit) -> frozenset[Term]:
     return known[pose]
 
 
+def laid_out(
+    figure: Figure, name: str, labels: Iterable[Label], turn: int = 0, mirrored: bool = False
+) -> Region:
+    """One part of a layout."""
+    stroke, far = figure.drawn().strokes[name], 2 * sum(figure.drawn().size) * (1 + 1j)
+    path = np.array(stroke.path) @ np.array([1j, -1 if mirrored else 1])
+    path = path * np.exp(-1j * np.radians(turn)) + far
+    filled = not FILLED.isdisjoint(labels)
+    return Region.from_paths([np.c_[path.imag, path.real]], max(1, stroke.width), filled)
+
+
+def is_false(label: Label, part: Region, scene: Scene) -> bool:
+    violated = scene.scorer.concept(label, scene.masks.numbers([part]))[0] > _SURELY
+    return bool(violated) and (label.negated or not scene.tracing.may_be(label.name, part))
+
+
 def _tested(graph: Graph, scene: Scene, turn: int, mirrored: bool) -> Iterator[Term]:
     assert graph.figure
-    strokes, masks = graph.figure.drawn().strokes, {}
-    way, far = np.exp(-1j * np.radians(turn)), 2 * sum(graph.figure.drawn().size) * (1 + 1j)
+    masks = {}
     for name, node in graph.nodes.items():
-        path = np.array(strokes[name].path) @ np.array([1j, -1 if mirrored else 1]) * way + far
-        filled = not FILLED.isdisjoint(node.labels)
-        region = Region.from_paths(
-            [np.c_[path.imag, path.real]], max(1, strokes[name].width), filled
-        )
+        region = laid_out(graph.figure, name, node.labels, turn, mirrored)
         masks[name] = scene.masks.numbers([region])
-        for label in node.labels:
-            violated = scene.scorer.concept(label, masks[name])[0] > _SURELY
-            if violated and (label.negated or not scene.tracing.may_be(label.name, region)):
-                yield name, label
+        yield from ((name, label) for label in node.labels if is_false(label, region, scene))
     for edge in graph.edges:
         if scene.scorer.edge(edge, masks[edge.first], masks[edge.second])[0] > _SURELY:
             yield edge

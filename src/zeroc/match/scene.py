@@ -22,9 +22,9 @@ if TYPE_CHECKING:  # A grid is answered without OpenCV.
     from zeroc.ink.paths import Paths
     from zeroc.ink.sheet import Sheet
     from zeroc.ink.sighting import Sighting
+    from zeroc.pictures.lines import Line
     from zeroc.words.labels import Offer
     from zeroc.words.lettering import Lettering
-    from zeroc.words.lines import Line
 
 _CORNER = 32
 

@@ -17,6 +17,8 @@ _LETTER = np.dtype(
 )
 """`em` runs along the baseline, and is as long as the font is large."""
 _UNPAINTED = raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP
+_PRIVATE, _UNKNOWN = (0xE000, 0xF8FF), 0xFFFD
+"""The codes that mean nothing outside one font, and the sign that stands for them."""
 _INK = 37
 """A letter shows if its box holds a pixel that is this much darker than white."""
 
@@ -53,6 +55,7 @@ def letters_of(page: pdfium.PdfPage, frame: Frame) -> np.ndarray:
 def words_of(letters: np.ndarray, gray: Gray) -> tuple[Word, ...]:
     """Runs of letters along one baseline, most of which have ink in their boxes."""
     codes = np.where(letters["code"] < 0x110000, letters["code"], 0).astype("<u4")
+    codes[letters["painted"] & (codes >= _PRIVATE[0]) & (codes <= _PRIVATE[1])] = _UNKNOWN
     text = codes.tobytes().decode("utf-32-le", "replace")
     kept = np.flatnonzero([letter.isprintable() and not letter.isspace() for letter in text])
     kept = kept[np.abs(letters["em"][kept]) > 0]

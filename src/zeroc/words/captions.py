@@ -10,9 +10,9 @@ import numpy as np
 from zeroc.concepts.ink import Caption
 from zeroc.ink.planes import Mask, Pose, depth, dilated, mapped, warped
 from zeroc.ink.sighting import Sighting
+from zeroc.pictures.lines import LEGIBLE, Line, folded
 from zeroc.words.labels import Offer, unlikeness
 from zeroc.words.lettering import Lettering, Unread
-from zeroc.words.lines import LEGIBLE, Line, folded
 
 _TALLER = 1.6
 """A copy's letters may be so many times as tall as the example's."""
@@ -111,7 +111,8 @@ class Surroundings:
         reach = gap + 1.2 * height if gap else 0
         near = self._find(lambda place: self._apart(place) <= reach)
         near.sort(key=lambda one: abs(one.place.offset(at)))
-        lines = [one.read() for one in near[:_OFFERS]]
+        written = [one for one in near[_OFFERS:] if one.place.text]  # These cost nothing.
+        lines = [one.read() for one in near[:_OFFERS] + written]
         for line in (line for line in lines if line.says(caption.text)):
             self.spelled.append(line)
             return caption.text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from zeroc.words.lines import Line
+from zeroc.pictures.lines import Line
 
 
 class Offer(NamedTuple):

@@ -11,8 +11,8 @@ import numpy as np
 
 from zeroc.ink.planes import Mask, Pose, mapped, similarity
 from zeroc.ink.sheet import Sheet
+from zeroc.pictures.lines import LEGIBLE, Line, folded, lines_of
 from zeroc.pictures.picture import Picture
-from zeroc.words.lines import LEGIBLE, Line, folded, lines_of
 from zeroc.words.strips import Strip, letter_height, strips
 
 _CHECKS = 2

@@ -6,7 +6,7 @@ that are listed. `fnmatch` takes time in proportion to the text, so no pattern c
 
 from fnmatch import fnmatchcase
 
-from zeroc.words.lines import Line, folded
+from zeroc.pictures.lines import Line, folded
 
 
 def fits_pattern(line: Line, pattern: str, whole: bool = False) -> bool:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from zeroc.ink.sheet import Sheet
 from zeroc.packs.manifest import Manifest
 from zeroc.packs.pack import Completion, Computation, Pack
+from zeroc.pictures.lines import Line
 from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Region
 from zeroc.words.lettering import Lettering
-from zeroc.words.lines import Line
 from zeroc.words.patterns import fits_pattern
 
 _SURE = 12.0
