@@ -24,6 +24,7 @@ from zeroc.ink.planes import (
     hull,
     reached,
     rim,
+    ruled,
     slopes,
     straight_runs,
 )
@@ -54,8 +55,8 @@ _ASKEW = 0.4
 _BLURRED, _CLOSED = 5, (0.22, 0.5)
 """A ring of fewer pens across may show no paper. A place whose middle is so much darker, beside its
 wall, has that much extra ink."""
-_LEANS = 0.12
-"""The share of a symbol's ink that lies on a stroke which it touches."""
+_LEANS = 0.12, 0.45
+"""The share of a symbol's ink that lies on a stroke which it touches. More is a whole side."""
 _HALO = 0.12
 """Ink within this share of a symbol's size all but touches it."""
 _BUSY = 0.1
@@ -257,8 +258,7 @@ class Standard:
             passing = drawn(runs, seen.shape, 1 + self.pen / 2)
             extra, is_covered = self._extra(other, passing, slack)
             borrowed = min(passing[self.core].mean(), self._along(runs))
-            by = [one for one in runs if one.crosses and one.apart(self.centre) > 0.3 * self.size]
-            leans = bool(by) and drawn(by, seen.shape, 1 + self.pen / 2)[self.core].mean() > _LEANS
+            leans = self._leans(runs, ink, darker & self._halo)
             slanted = [one for one in runs if np.cos(4 * np.angle(one.stop - one.start)) < 0.3]
             through = [
                 one for one in slanted if one.crosses and one.apart(self.centre) < 0.1 * self.size
@@ -270,7 +270,7 @@ class Standard:
         excess, marked = (self._length(one, weights, self.pen) for one in (extra, extra | struck))
         excess, marked = (one + self._is_closed(seen) * _CLOSED[1] for one in (excess, marked))
         cosines = self._cosines(seen)
-        bare = shares * (1 - 0.8 * dilated(other, slack + 1).ravel()[self._edges])
+        bare = shares * (1 - 0.8 * dilated(darker, slack + 1).ravel()[self._edges])
         return Difference(
             self._mean(cosines, shares),
             self._mean(cosines, bare),
@@ -286,6 +286,19 @@ class Standard:
             is_covered,
             np.packbits([missing, other & self.hull if is_covered else extra | struck], axis=-1),
         )
+
+    def _leans(self, runs: list[Run], ink: Mask, beside: Mask) -> bool:
+        """On a stroke that crosses the patch, or on a thin level or upright one that may end."""
+        by = [one for one in runs if one.crosses and one.apart(self.centre) > 0.3 * self.size]
+        if by and drawn(by, ink.shape, 1 + self.pen / 2)[self.core].mean() > _LEANS[0]:
+            return True
+        if not (self.is_plain and beside.any()):
+            return False
+        rules = ruled(ink, round(1.3 * self.size)) & ~dilated(self.roles == LEAD, self.pen)
+        rules = reached(rules, beside)
+        is_thin = 0.4 * self.size < (rules & beside).sum() / self.pen < 1.5 * self.size
+        is_thin &= not rules[round(self.centre.imag), round(self.centre.real)]
+        return bool(is_thin and _LEANS[0] < dilated(rules, 1)[self.core].mean() < _LEANS[1])
 
     def _runs_on(self, other: Mask) -> bool:
         if len(self._tips) != 2 or not all(other[tip].sum() > self.pen for tip in self._tips):
@@ -351,7 +364,7 @@ class Standard:
         """Whether its example had ink round it, and yet leaned on none."""
         around = np.isin(self.roles, (FOREIGN, LEAD)) & self.ridge
         touched = dilated(around & (self.roles == FOREIGN), 1 + self.pen / 2)[self.core]
-        return bool(around.any() and touched.sum() < 2 * _LEANS * len(touched))
+        return bool(around.any() and touched.sum() < 2 * _LEANS[0] * len(touched))
 
     def _is_closed(self, seen: Patch) -> bool:
         """Whether a ring that blur has all but filled is a dot there."""

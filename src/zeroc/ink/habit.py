@@ -14,8 +14,10 @@ _REDRAWN = 0.6, 0.9
 _TOUCHED, _UNWIRED, _RESIZED = 2.0, 1.0, 3.3
 """It grows by so much with ink that touches the place, with leads that it lacks, and with the
 logarithm of its size. Such a place is part of something larger, or another symbol of its family."""
+_HATCHED = 1.5
+"""More touching ink than this, as a length over its size, is hatching."""
 _CRISP = 0.03
-"""Replicas that are further from a likeness of 1 lie in clutter, which may cut the paths of more."""
+"""Replicas that are further from a likeness of 1 lie in clutter, which may cut others' paths."""
 _KIN, _ALTERED = 0.5, 1.2
 """A place that shares more of the paths, and yet looks otherwise, was altered on purpose, as the
 arrow of a transistor is. A symbol that was drawn anew shares few."""
@@ -49,7 +51,7 @@ class Habit(NamedTuple):
             return _ALTERED
         return (
             _REDRAWN[sighting.pattern.standard.is_plain]
-            + _TOUCHED * max(0, found.touched - self.touched)
+            + _TOUCHED * max(0, found.touched - self.touched) * (found.touched < _HATCHED)
             + _UNWIRED * max(0, found.unwired - self.unwired)
             + _RESIZED * abs(sighting.resized)
         )

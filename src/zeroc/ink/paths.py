@@ -48,7 +48,7 @@ class Paths:
 
     def poses(self, points: Points, lengths: Reals, pose: Pose) -> list[Pose]:
         """The shifts, quarter turns and mirrorings of a `pose` that lay some paths on its own."""
-        found, anchor = [], complex(mapped(pose, points[0, 0]))
+        found, anchor = list[Pose](), complex(mapped(pose, points[0, 0]))
         lengths = lengths * scale_of(pose)
         places = self._centroids[self._order[slice(*self._as_long(lengths[0]))]]
         places = places[np.unique(_pixels(places), return_index=True)[1]]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from zeroc.concepts.ink import FOREIGN, LEAD
 from zeroc.ink.comparison import Difference, Standard
-from zeroc.ink.planes import blurred, dilated, scaling, warped
+from zeroc.ink.planes import INKED, blurred, dilated, hull, scale_of, scaling, warped
 from zeroc.ink.sighting import Sighting
 
 _SIDE = 28
@@ -14,6 +15,12 @@ _SAME = 0.8
 """The correlation of two remainders that are one."""
 _SHOWN = 0.9
 """The share of a group's mark that a covered place must show."""
+_NEARLY, _DETAILED = 0.96, 36
+"""The likeness of a place in which only a small part can differ, and the pixels that show one."""
+_MOVED = 0.33
+"""Where a part has moved, one spot is so much darker and another so much paler."""
+_BLOTCH = 0.2
+"""A scan fades evenly over this share of a symbol."""
 _RELATED, _MOST_LACK = 0.77, 0.5
 """A variant has this likeness, and lacks no more. Anything else is another symbol."""
 
@@ -78,6 +85,40 @@ def alike(
         rest = blurred(rest, standard.pen / 3)
         own = np.array([warped(rest, pose, rest.shape)[near] for pose in pattern.symmetries])
         _join(groups, leaders, index, own - own.mean(axis=1, keepdims=True))
+    return [group for group in groups if len(group) > 1]
+
+
+def rearranged(
+    sightings: Sequence[Sighting], standard: Standard, some: Sequence[int]
+) -> list[list[int]]:
+    """The groups among `some`, the most alike first, in which one small part has moved.
+
+    An arrow that points the other way stays within the slack of a comparison. So these are held
+    against the two best copies, which are as blurred as they are, with no slack at all.
+    """
+    pattern = sightings[0].pattern
+    some = [i for i in some if sightings[i].likeness > _NEARLY and sightings[i].pixels > _DETAILED]
+    if len(some) < 4 or pattern.framed or not standard.rooms.any():
+        return []
+    sigma, core = 0.5 / scale_of(sightings[some[0]].pose), dilated(standard.core, 1)
+    seen = np.array([blurred(standard.normalised(sightings[i].patch), sigma) for i in some])
+    best = seen[:2].mean(axis=0)
+
+    def near(plane: np.ndarray) -> np.ndarray:
+        return blurred(plane * best * core, _BLOTCH * standard.size) + 1e-4
+
+    gains = np.array([near(np.minimum(one, 1.3 * best)) for one in seen]) / near(best)
+    seen = (seen / gains.clip(0.5, 1.5)).clip(max=1.2)
+    others = (standard.roles == LEAD) | (standard.roles == FOREIGN) & (standard.darkness > INKED)
+    rests = seen - seen.clip(seen[:2].min(axis=0), seen[:2].max(axis=0))
+    rests *= hull(standard.rooms) & ~standard.free & ~dilated(others, 1)
+    groups: list[list[int]] = []
+    leaders = np.zeros((len(some), best.size), np.float32)
+    for index, rest in zip(some, rests, strict=True):
+        if min(rest.max(), -rest.min()) > _MOVED:
+            rest = blurred(rest - rest.clip(-_MOVED / 3, _MOVED / 3), 2 * sigma)
+            views = [warped(rest, pose, rest.shape).ravel() for pose in pattern.symmetries]
+            _join(groups, leaders, index, np.array(views))
     return [group for group in groups if len(group) > 1]
 
 

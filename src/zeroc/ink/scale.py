@@ -32,6 +32,9 @@ _TINY = (14, 24), (0.07, 0)
 _USUAL, _FAR, _ODD = 0.05, 0.15, 0.6
 """A size this near to that of a close copy is usual. A plain symbol of any other size, and any
 symbol of a size so far from theirs, may be off by only this share."""
+_HOME = 0.06
+"""In a scan of the example's own sheets, a size that is off by a pixel and this much more is another
+symbol's, unless the likeness is perfect."""
 _NOTHING, _WHOLE = 0.035, 1.5
 """A wired place in vectors that lacks and adds less ink than this may be off so many times as far:
 something touched the example, or the symbol was redrawn."""
@@ -39,10 +42,14 @@ _COVERED = 0.02
 """What is taken from the likeness of a place when its covered edges are not counted."""
 UNWIRED = 0.62
 """A plain symbol may lack one of two leads, but no more."""
+_LOOSE = 0.7, 1.1
+"""On the example's own sheets, a place that lacks so much of several leads has this flaw."""
 _WIRING = 0.7
 """The flaw of any other symbol that lacks all its leads."""
 _SHARED = 0.5
 """A place that has more of its ink on long straight strokes may be an accident of them."""
+_SPOILED = 0.3
+"""Ink that lay on an example by chance makes its copies lack no more than this."""
 _LETTER, _EMPTY = 1.3, 0.85
 """The flaws of being a letter, and of having no word where the example has one inside."""
 _RUNS_ON = 1.2
@@ -145,9 +152,14 @@ class Scale:
 
     def _flaws(self, sighting: Sighting, found: Difference) -> tuple[float, float]:
         """The place's own, and those that may be noise. Each is 1 where it alone would decide."""
+        is_chained = bool(sighting.expected) and sighting.pattern.standard.leads > 1
+        is_scanned = bool(sighting.expected) and not sighting.plotted
+        is_scanned &= found.likeness < 1 - _SCANNED
         own = (
             found.lack / _LACK,
             found.excess / _EXCESS,
+            is_scanned * max(0, abs(sighting.resized) - 1 / sighting.pixels) / _HOME,
+            _LOOSE[1] * (is_chained and found.unwired > _LOOSE[0]),
             abs(stretch_of(sighting)) / (2 * STRETCHED),
         )
         pixels = sighting.pixels
@@ -178,7 +190,8 @@ class Scale:
 def is_in_place(sighting: Sighting, found: Difference) -> bool:
     """Whether it has the size that the border leads one to expect, its wires, and its own ink."""
     is_wired = found.unwired < UNWIRED / 2 and not sighting.is_letter
-    return abs(sighting.resized) < _USUAL and is_wired and found.borrowed < _SHARED
+    is_whole = found.borrowed < _SHARED and found.lack < _SPOILED
+    return abs(sighting.resized) < _USUAL and is_wired and is_whole
 
 
 def is_leaning(sighting: Sighting, found: Difference) -> bool:

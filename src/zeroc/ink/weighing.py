@@ -12,7 +12,7 @@ import numpy as np
 
 from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.consensus import consensus
-from zeroc.ink.remainders import alike, recurring
+from zeroc.ink.remainders import alike, rearranged, recurring
 from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, is_in_place, is_leaning, stretch_of
 from zeroc.ink.sighting import CLOSE, Sighting
 
@@ -106,6 +106,10 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
             rest = set(np.flatnonzero(~close & (energies < 0)).tolist()).difference(*groups)
             suspect = [i for i in sorted(rest) if _is_suspect(sightings[i], found[i], scale)]
             groups += alike(sightings, standard, suspect)
+        if not sightings[0].plotted:
+            rest = set(np.flatnonzero(energies < 0).tolist()).difference(*groups)
+            ranked = sorted(rest, key=lambda index: -sightings[index].likeness)
+            groups += rearranged(sightings, standard, ranked)
         for trait in sorted(set(traits) - {""}):
             grouped = {index for group in groups for index in group}
             same = [i for i, one in enumerate(traits) if one == trait and energies[i] < 0]
@@ -146,7 +150,9 @@ def _is_suspect(sighting: Sighting, found: Difference, scale: Scale) -> bool:
     standard = sighting.pattern.standard
     is_lost = found.is_covered and found.likeness < _LOST and not standard.rooms.any()
     is_other = max(found.lack, found.excess) > 2 * _MOVED or scale.is_resized(sighting) or is_lost
-    return (found.likeness < CLOSE and is_other) or (standard.is_plain and found.unwired > _UNWIRED)
+    return (found.likeness < CLOSE and is_other) or (
+        standard.is_plain and (found.unwired > _UNWIRED or is_leaning(sighting, found))
+    )
 
 
 def _traits(
@@ -165,7 +171,7 @@ def _traits(
             "paler"
         )
     usual = 0.0 if is_home else _usual(sizes[close]) if close.sum() > 1 else None
-    if standard.is_plain and usual is not None:
+    if (standard.is_plain or (is_home and not sightings[0].plotted)) and usual is not None:
         blur = 0 if sightings[0].plotted else _BLUR / (standard.size * pattern.pixel)
         off = max(_RESIZED, blur)
         traits[sizes > usual + off], traits[sizes < usual - off] = "larger", "smaller"

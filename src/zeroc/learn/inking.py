@@ -24,7 +24,7 @@ from zeroc.concepts.ink import (
 from zeroc.ink.capture import Capture
 from zeroc.ink.order import own_paths
 from zeroc.ink.pattern import Pattern, pattern_of
-from zeroc.ink.planes import INKED, dilated, hull, mapped
+from zeroc.ink.planes import INKED, Mask, dilated, hull, mapped
 from zeroc.ink.sighting import Sighting, Survey
 from zeroc.ink.weighing import is_close
 from zeroc.learn.incidental import may_be_spoiled, without_incidental
@@ -38,6 +38,8 @@ from zeroc.pictures.region import Box
 
 _INCIDENTAL = 0.3
 """A word beside a symbol that is lower than this share of it is a pin's number or the like."""
+_WITHIN = 0.8
+"""The share of a word's ink that lies within a symbol if the word stands in it."""
 _MARK = 0.13
 """A letter within it that is lower than this share is a mark, and is compared as ink."""
 _MARKED = 0.2
@@ -96,7 +98,9 @@ class Inker:
             return figure
         pattern = pattern_of(figure)
         poses = paths.poses(*pattern.plotted, pattern.home)
-        centres = np.array([mapped(pose, pattern.standard.centre) for pose in poses] or [0])
+        centres = np.array(
+            [mapped(pose, pattern.standard.centre) for pose in poses or [pattern.home]]
+        )
         is_repeated = abs(centres - centres[0]).max() > pattern.standard.size * pattern.pixel / 2
         if is_repeated or _copies(self._sightings(figure)) < 2:
             return figure
@@ -145,7 +149,12 @@ class Inker:
             body, size = capture.body(own), max(np.ptp(np.nonzero(own), axis=1)) / capture.zoom
             small = [one for one in lines if not (words or one.height > _INCIDENTAL * size)]
             inks = ((one, ink_of([one])) for one in small)
-            aside = [one for one, its in inks if its[body].sum() < 0.8 * its.sum()]
+            aside = [one for one, its in inks if its[body].sum() < _WITHIN * its.sum()]
+            aside += [
+                one
+                for one in lines
+                if not (words or one in aside) and self._lies_on(one, own, body)
+            ]
             marks = [one for one in small if one not in aside and one.height < _MARK * size]
             if len(marks) > FIELDS:
                 marks = [one for one in marks if one.scanned]
@@ -154,7 +163,8 @@ class Inker:
             lines = [one for one in lines if one not in aside + marks]
             roles[ink_of(aside)] = FOREIGN
             roles[ink_of(lines)], roles[ink_of(marks)] = WORD, OWN
-        darkness = np.maximum(capture.darkness, self._erased) * ~ink_of(labels)
+        darkness = self._wording.smoothed(capture.darkness, [] if bare else [*lines, *labels])
+        darkness = np.maximum(darkness, self._erased) * ~ink_of(labels)
         roles[(self._erased > 0) & (not bare)] = WORD
         top, left, bottom, right = (
             np.subtract(capture.box, [corner.imag, corner.real] * 2).round(1).tolist()
@@ -185,6 +195,11 @@ class Inker:
         whole = replace(whole, unlettered=not bare and self._is_unlettered(roles))
         whole = replace(whole, paths=() if bare else self._paths(roles))
         return replace(figure, ink=whole, words=required)
+
+    def _lies_on(self, line: Line, own: Mask, body: Mask) -> bool:
+        """Whether a file's word runs over the symbol from outside."""
+        ink = self._wording.ink_of([line]) & self._capture.letters
+        return bool((ink & dilated(own, 2)).any() and body[ink].mean() < _WITHIN)
 
     def _paths(self, roles: np.ndarray) -> tuple[tuple[float, ...], ...]:
         capture, paths, vectors = self._capture, self._scene.paths, self._scene.picture.vectors

@@ -19,6 +19,8 @@ _VOTERS, _VALUES = 24, 5
 """The copies whose words are read, and how many different words there show a value, not a kind."""
 _VARIED = 3
 """Lettering that was not surely read is compared as ink, unless copies have so many other words."""
+_AMOUNT = 3
+"""A shorter number may be a misread stroke, or that of a keyed note on its leader."""
 _WHOLE = 0.1
 """A copy that votes lacks no more, as a length over its size."""
 _TAG = 6
@@ -53,18 +55,17 @@ def vote(
         against = len(others) + sum(not _shows(one, caption) for one in unread)
         within, is_letter = caption in pattern.framed, len(caption.text) < 2
         shaky = len(unread) > 0.25 * len(read) or (is_letter and not scene.picture.is_plotted)
-        is_wired, is_quantity = pattern.standard.leads > 1, any(map(_is_quantity, others))
-        is_renumbered = any(_form(one) == _form(caption.text) for one in others)
-        is_value = len(set(others)) >= _VALUES or (is_renumbered and (is_wired or not within))
-        is_value |= is_wired and bool(others) and (is_quantity or _is_quantity(caption.text))
+        is_value = _is_value(caption.text, others, within, pattern.standard.leads)
         enough = 1 + (letters > _TAG or is_sketch) if within else max(3, len(read) / 2)
+        if is_value and not (is_letter and not within):
+            continue
         if caption.text in unsure:
             result.drawn.extend([caption.text] * (len(set(others)) < _VARIED))
         elif (is_letter and not within and len(pattern.ink.captions) <= FIELDS) or (
             shaky and within and against <= len(read) / 2
         ):
             result.drawn.append(caption.text)
-        elif read.count(caption.text) >= max(enough, against) and not is_value:
+        elif read.count(caption.text) >= max(enough, against):
             result.required.append(caption.text)
     return result
 
@@ -86,8 +87,13 @@ def _is_likely(one: Sighting) -> bool:
     return is_worth_reading(one) and is_in_place(one, found)
 
 
-def _is_quantity(text: str) -> bool:
-    return text[:1].isdigit()
+def _is_value(text: str, others: Sequence[str], within: bool, leads: int) -> bool:
+    """A number on a wired symbol says how large it is, or which it is, and not what it is."""
+    if len(set(others)) >= _VALUES or (leads > 0 and text[0].isdigit() and len(text) >= _AMOUNT):
+        return True
+    if leads > 1 and others and any(one[0].isdigit() for one in (text, *others)):
+        return True
+    return (leads > 1 or not within) and any(_form(one) == _form(text) for one in others)
 
 
 def _form(text: str) -> str:

@@ -13,7 +13,9 @@ from zeroc.concepts.ink import FAINT, OWN
 from zeroc.errors import ZeroCError
 from zeroc.ink.capture import Capture
 from zeroc.ink.planes import (
+    INKED,
     Mask,
+    Patch,
     Pose,
     components,
     depth,
@@ -129,7 +131,8 @@ class Wording:
             return []
         line = self._scene.lettering.read_at(self._band(letters))
         text = line.text.strip(_FRAME)
-        is_word = sum(one.isascii() and one.isalnum() for one in text) > 1 and line.sure > LEGIBLE
+        is_word = any(one.isascii() and one.isalnum() for one in text)
+        is_word &= len(text) > 1 and line.sure > LEGIBLE
         return [line._replace(text=text, sure=LEGIBLE)] if is_word else []
 
     def _band(self, letters: Mask, upright: bool | None = None) -> Line:
@@ -229,6 +232,19 @@ class Wording:
                 attached |= self._strokes(area & ~attached)
             found |= area & ~dilated(attached, 1)
         return found
+
+    def smoothed(self, darkness: Patch, lines: Sequence[Line]) -> Patch:
+        """Without the bumps that blurred letters leave on a straight side of their frame."""
+        zoom = self._capture.zoom
+        for line in (one for one in lines if one.scanned and len(one.text) > 1):
+            local = (self._points - line.middle) / line.direction
+            area = (abs(local.real) < line.length / 2) & (abs(local.imag) < line.height / 2 + 1.5)
+            run = round(0.8 * line.length * zoom) | 1
+            kernel = np.ones((1, run) if abs(line.direction.real) > 0.7 else (run, 1), np.uint8)
+            sides = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, kernel)
+            bumps = area & dilated(sides > INKED, 2 * zoom + 1) & ~self.ink_of([line])
+            darkness = np.where(bumps, sides, darkness)
+        return darkness
 
     def _strokes(self, area: Mask) -> Mask:
         """The pieces of the symbol that were read together with some letters beside them."""

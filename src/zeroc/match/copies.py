@@ -33,6 +33,8 @@ _ALIGNED = 0.8
 """From this likeness, the example's ink tells a place's box better than a bent layout does."""
 _READINGS, _PAGE = 150, 8_000_000
 """Beyond so many places to so many pixels, only close copies are read, and only if they must be."""
+_LEGIBLE = 10
+"""OCR reads letters that are so many pixels tall."""
 _EXACT = 0.985
 """A place of this likeness is no letter, even in a row of others."""
 _STEMMED = 0.965, 0.25
@@ -145,26 +147,30 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
         one.is_letter = one.pattern.standard.is_plain and _is_among_letters(one, scene)
         is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)
-        if (
-            len(one.pattern.ink.captions) > FIELDS
-            and scene.sheet.bare is scene.sheet
-            and one.pattern.ink.unlettered
-        ):
-            continue
-        if (figure.words or one.pattern.ink.captions) and is_likely and is_worth_reading(one):
+        captions = [caption.text for caption in one.pattern.ink.captions]
+        legible = _legible(one, scene)
+        words = [word for word in figure.words if word in legible or word not in captions]
+        if (words or legible) and is_likely and is_worth_reading(one):
             around = Surroundings(scene.lettering, one)
-            one.words = around.captions()
+            one.words = around.captions(legible)
             one.lettered = tuple(corner for line in around.spelled for corner in line.corners)
             one.worded = all(
                 word in (one.words or ())
-                or any(fits_pattern(line, word) for line in around.lines())
-                if word not in (caption.text for caption in one.pattern.ink.captions)
-                else word in (one.words or ())
-                for word in figure.words
+                or (word not in captions and any(fits_pattern(x, word) for x in around.lines()))
+                for word in words
             )
         else:
-            one.worded = not figure.words
+            one.worded = not words
     return sightings
+
+
+def _legible(sighting: Sighting, scene: Scene) -> list[str]:
+    """The example's words that can be asked of a place. Its file may have told what OCR cannot."""
+    ink = sighting.pattern.ink
+    if not ink.unlettered or scene.sheet.bare is not scene.sheet:
+        return [one.text for one in ink.captions]
+    few = ink.captions if len(ink.captions) <= FIELDS else ()
+    return [one.text for one in few if one.size[0] * sighting.size >= _LEGIBLE]
 
 
 def color_at(picture: Picture, sighting: Sighting) -> np.ndarray:

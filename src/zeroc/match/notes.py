@@ -15,7 +15,7 @@ _HELD = 0.85
 _WORTH = 0.85, 0.15, 0.05
 """The reader is asked at a place so alike, which lacks no more and has so much extra ink."""
 _TOUCHING, _WITHIN = 0.1, 0.6
-"""A neighbour has less than these shares of its near side on the symbol, and of itself in the box."""
+"""A neighbour has smaller shares: of its near side on the symbol, and of itself in the box."""
 _TEXT = 0.3
 """How sure the reader must be. A digit that stands alone beside a lead leaves it in doubt."""
 

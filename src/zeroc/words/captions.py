@@ -1,6 +1,6 @@
 """The words that stand in and beside a sighting of a symbol."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import final
@@ -67,9 +67,9 @@ class Surroundings:
             ),
         )
 
-    def captions(self) -> tuple[str, ...] | None:
-        """What stands for each of the example's captions. None if one is there, but illegible."""
-        read = [self.read_as(caption) for caption in self._pattern.ink.captions]
+    def captions(self, texts: Container[str]) -> tuple[str, ...] | None:
+        """What stands for some of the example's captions. None if one is there, but illegible."""
+        read = [self.read_as(one) for one in self._pattern.ink.captions if one.text in texts]
         return None if None in read else tuple(filter(None, read))
 
     def lines(self) -> list[Line]:

@@ -119,7 +119,7 @@ class Lettering:
     @cached_property
     def _own(self) -> tuple[list[Line], np.ndarray, np.ndarray]:
         """The file's own text, unless it is garbled. Text that nothing shows is never trusted."""
-        lines = lines_of(word for word in self._picture.words if word.shows)
+        lines = lines_of(dict.fromkeys(word for word in self._picture.words if word.shows))
         lines = lines if self._agree(lines) else []
         middles = np.array([line.middle for line in lines], complex)
         return lines, middles, np.array([line.length for line in lines])
