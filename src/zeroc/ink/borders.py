@@ -29,8 +29,9 @@ _RULE = 61
 """Ink that runs along a border for half so many steps is a second line of it, and no mark."""
 _FEWEST = 40
 """A border whose marks add up to less could be anyone's."""
-_OBLONG, _ALIKE = 0.004, 0.55
-"""How far the proportions of one border may differ, and the least correlation of its marks."""
+_OBLONG, _ALIKE = 0.004, 0.45
+"""How far the proportions of one border may differ, and the least correlation of its marks,
+among which lies whatever a sheet draws close to it."""
 
 
 def border_of(gray: Plane, zoom: float) -> Border | None:

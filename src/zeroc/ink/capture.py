@@ -44,6 +44,8 @@ _OUTSIDE = 0.3
 """A piece that has this share of its ink beyond the box is a neighbour's."""
 _FEET = 0.3
 """No more of a box's ink is the feet of such letters. More is a symbol that looks like text."""
+_REST = 0.15
+"""A piece at the edge of the box that touches a letter, with less of the ink, is that letter's."""
 _SMALL = 0.3
 """Lettering beside a symbol that spans less of it than this is no part of it."""
 _CENTRED, _SOLID = 0.04, 0.7
@@ -143,7 +145,7 @@ class Capture:
         if (island := self._island(pen)).any():
             roles[ink & island] = OWN
         else:
-            own, doubtful = self._pieces(ink & ~entering & ~_dashes(ink, side, pen), text)
+            own, doubtful = self._pieces(ink & ~entering & ~_dashes(ink, side, pen), text, words)
             passing = drawn([one for one in runs if one.crosses], ink.shape, pen)
             if words.any() and not (own | doubtful | ink & inside & ~passing).any():
                 return roles  # A tag that stands beside a wall.
@@ -177,7 +179,7 @@ class Capture:
             roles[doubtful], roles[own | fills & inside] = FAINT, OWN
             if self._vectors:
                 order = drawing_order(self._vectors, self.box, self.pose, text | words)
-                _amend(roles, ink & inside, order, text)
+                _amend(roles, ink & inside, order, text, pen)
             roles[(roles == OWN) & text & ~self.body(roles == OWN)] = FAINT
             mark_stems(roles, ink, self.margin, pen)
         # The soft rim of a stroke has the role of the stroke.
@@ -191,9 +193,10 @@ class Capture:
         rooms = hull((areas > _ROOM * whole.sum())[labels])
         return dilated(rooms, _pen(self.ink) + 1) if rooms.sum() > _CLOSED * whole.sum() else whole
 
-    def _pieces(self, ink: Mask, text: Mask) -> tuple[Mask, Mask]:
+    def _pieces(self, ink: Mask, text: Mask, words: Mask) -> tuple[Mask, Mask]:
         """Of the ink that no wire explains: what is surely the symbol's, and what may be."""
-        ink = ink & ~self._cut_letters(text)
+        cut = self._cut_letters(text)
+        ink, cut = ink & ~cut, cut | words & self.ink
         count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
         strong = dilated(self.darkness, 1) > _PALE
         within, lettered, dark = (
@@ -203,6 +206,14 @@ class Capture:
         areas, spans = stats[:, cv2.CC_STAT_AREA], stats[:, 2:4].max(axis=1)
         kept = within > (1 - _OUTSIDE) * areas
         kept[within.argmax()] |= within.max() > 0.5 * within.sum()
+        rests = (
+            np.bincount(
+                labels[dilated(cut, 1) & dilated(~self.inside, _GAP * len(ink) / 2)],
+                minlength=count,
+            )
+            > 0
+        )
+        kept &= ~rests | (within > _REST * within[kept].sum())
         letters = kept & (lettered > 0.5 * within)
         if within[kept & ~letters].sum() < 0.25 * within[kept].sum():
             letters[:] = False
@@ -297,7 +308,10 @@ def _wired(darkness: Patch, roles: np.ndarray) -> Patch:
         left, right = ink[rows].argmax(axis=1), ink.shape[1] - ink[rows, ::-1].argmax(axis=1)
         axis = float(np.median((left + right)[:5])) / 2
         body = rows[(right - left > pen + 2) | (np.abs((left + right) / 2 - axis) > pen / 2 + 1)]
-        if len(body) and min(body[0] - rows[0], rows[-1] - body[-1]) > _STUB * np.ptp(body) + pen:
+        if (
+            len(body)
+            and min(body[0] - rows[0], rows[-1] - body[-1]) > _STUB * np.ptp(body) + 1.5 * pen
+        ):
             across = np.s_[max(0, round(axis - pen - 1)) : round(axis + pen + 1)]
             first, last = (rows[0] + body[0]) // 2, (rows[-1] + body[-1] + 1) // 2
             if LEAD not in role[:first]:
@@ -328,7 +342,7 @@ def _to_its_end(run: Run, darkness: Patch, pen: float) -> Run:
     return run._replace(stop=run.start + float(last) * heading)
 
 
-def _amend(roles: np.ndarray, ink: Mask, order: Order, text: Mask) -> None:
+def _amend(roles: np.ndarray, ink: Mask, order: Order, text: Mask, pen: float) -> None:
     """Correct the roles by the drawing order, if that agrees with most of them."""
     own, run = ink & (roles == OWN), ink & order.run
     agreed = (own & run).sum()
@@ -341,4 +355,5 @@ def _amend(roles: np.ndarray, ink: Mask, order: Order, text: Mask) -> None:
     passing = beside & order.passing & np.isin(roles, (OWN, FAINT))
     roles[passing] = FOREIGN
     roles[reached(passing, dilated(body, 3))] = LEAD
-    roles[run & (body & ~text | (roles == FAINT))] = OWN
+    loops = dilated(enclosed(~run), pen + 2) & (roles == LEAD)
+    roles[run & ((body | loops) & ~text | (roles == FAINT))] = OWN

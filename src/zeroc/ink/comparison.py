@@ -314,7 +314,7 @@ class Standard:
     def _tips(self) -> list[Mask]:
         """The paper round each free end of a plain symbol that is wired elsewhere."""
         ink, middles = self.darkness > INKED, self.core & self.ridge
-        if not (self.is_plain and self.leads and middles.any()):
+        if not (self.is_plain and self.leads and middles.any()) or self._holes.any():
             return []
         mass = blurred(ink.astype(np.float32), 1.5 * self.pen)
         count, labels = components(middles & (mass < _TIP * np.median(mass[middles])))

@@ -33,8 +33,7 @@ _USUAL, _FAR, _ODD = 0.05, 0.15, 0.6
 """A size this near to that of a close copy is usual. A plain symbol of any other size, and any
 symbol of a size so far from theirs, may be off by only this share."""
 _HOME = 0.06
-"""In a scan of the example's own sheets, a size that is off by a pixel and this much more is another
-symbol's, unless the likeness is perfect."""
+"""A chained symbol in a scan is off in size by at most a pixel and this, unless it is perfect."""
 _NOTHING, _WHOLE = 0.035, 1.5
 """A wired place in vectors that lacks and adds less ink than this may be off so many times as far:
 something touched the example, or the symbol was redrawn."""
@@ -43,7 +42,7 @@ _COVERED = 0.02
 UNWIRED = 0.62
 """A plain symbol may lack one of two leads, but no more."""
 _LOOSE = 0.7, 1.1
-"""On the example's own sheets, a place that lacks so much of several leads has this flaw."""
+"""A chained symbol that lacks so much of its leads has this flaw."""
 _WIRING = 0.7
 """The flaw of any other symbol that lacks all its leads."""
 _SHARED = 0.5
@@ -152,14 +151,13 @@ class Scale:
 
     def _flaws(self, sighting: Sighting, found: Difference) -> tuple[float, float]:
         """The place's own, and those that may be noise. Each is 1 where it alone would decide."""
-        is_chained = bool(sighting.expected) and sighting.pattern.standard.leads > 1
-        is_scanned = bool(sighting.expected) and not sighting.plotted
-        is_scanned &= found.likeness < 1 - _SCANNED
+        chained = is_chained(sighting)
+        is_sized = chained and not sighting.plotted and found.likeness < 1 - _SCANNED
         own = (
             found.lack / _LACK,
             found.excess / _EXCESS,
-            is_scanned * max(0, abs(sighting.resized) - 1 / sighting.pixels) / _HOME,
-            _LOOSE[1] * (is_chained and found.unwired > _LOOSE[0]),
+            is_sized * max(0, abs(sighting.resized) - 1 / sighting.pixels) / _HOME,
+            _LOOSE[1] * (chained and found.unwired > _LOOSE[0]),
             abs(stretch_of(sighting)) / (2 * STRETCHED),
         )
         pixels = sighting.pixels
@@ -180,11 +178,16 @@ class Scale:
             found.unwired * wiring * (0.5 if is_lone else 1),
             _EMPTY * bool(framed and sighting.pattern.ink.captions and sighting.words == ()),
             1.5 if found.borrowed > BORROWED else found.borrowed * (found.borrowed > _SHARED),
-            _LETTER * sighting.is_letter,
+            _LETTER * (sighting.is_letter and is_other),
             _RUNS_ON * found.runs_on,
             _LEANING * (self.is_plain and is_leaning(sighting, found)),
         )
         return float(np.linalg.norm(own, 3)), float(np.linalg.norm(doubts, 3))
+
+
+def is_chained(sighting: Sighting) -> bool:
+    """Whether it is on its example's sheets, and has pins. Unlike a door, it then has one size."""
+    return bool(sighting.expected) and sighting.pattern.standard.leads > 1
 
 
 def is_in_place(sighting: Sighting, found: Difference) -> bool:

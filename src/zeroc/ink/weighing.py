@@ -13,7 +13,15 @@ import numpy as np
 from zeroc.ink.comparison import BORROWED, Difference, Standard
 from zeroc.ink.consensus import consensus
 from zeroc.ink.remainders import alike, rearranged, recurring
-from zeroc.ink.scale import STRETCHED, UNWIRED, Scale, is_in_place, is_leaning, stretch_of
+from zeroc.ink.scale import (
+    STRETCHED,
+    UNWIRED,
+    Scale,
+    is_chained,
+    is_in_place,
+    is_leaning,
+    stretch_of,
+)
 from zeroc.ink.sighting import CLOSE, Sighting
 
 _VARIANT = 1.0
@@ -150,9 +158,9 @@ def _is_suspect(sighting: Sighting, found: Difference, scale: Scale) -> bool:
     standard = sighting.pattern.standard
     is_lost = found.is_covered and found.likeness < _LOST and not standard.rooms.any()
     is_other = max(found.lack, found.excess) > 2 * _MOVED or scale.is_resized(sighting) or is_lost
-    return (found.likeness < CLOSE and is_other) or (
-        standard.is_plain and (found.unwired > _UNWIRED or is_leaning(sighting, found))
-    )
+    is_loose = found.unwired > (UNWIRED if sighting.is_replica else _UNWIRED)
+    is_part = standard.is_plain and (is_loose or is_leaning(sighting, found))
+    return (found.likeness < CLOSE and is_other) or is_part
 
 
 def _traits(
@@ -171,7 +179,8 @@ def _traits(
             "paler"
         )
     usual = 0.0 if is_home else _usual(sizes[close]) if close.sum() > 1 else None
-    if (standard.is_plain or (is_home and not sightings[0].plotted)) and usual is not None:
+    is_sized = standard.is_plain or (is_chained(sightings[0]) and not sightings[0].plotted)
+    if is_sized and usual is not None:
         blur = 0 if sightings[0].plotted else _BLUR / (standard.size * pattern.pixel)
         off = max(_RESIZED, blur)
         traits[sizes > usual + off], traits[sizes < usual - off] = "larger", "smaller"

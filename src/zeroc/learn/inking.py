@@ -24,7 +24,7 @@ from zeroc.concepts.ink import (
 from zeroc.ink.capture import Capture
 from zeroc.ink.order import own_paths
 from zeroc.ink.pattern import Pattern, pattern_of
-from zeroc.ink.planes import INKED, Mask, dilated, hull, mapped
+from zeroc.ink.planes import INKED, dilated, hull, mapped
 from zeroc.ink.sighting import Sighting, Survey
 from zeroc.ink.weighing import is_close
 from zeroc.learn.incidental import may_be_spoiled, without_incidental
@@ -146,25 +146,10 @@ class Inker:
         elif not own.any():
             return figure
         else:
-            body, size = capture.body(own), max(np.ptp(np.nonzero(own), axis=1)) / capture.zoom
-            small = [one for one in lines if not (words or one.height > _INCIDENTAL * size)]
-            inks = ((one, ink_of([one])) for one in small)
-            aside = [one for one, its in inks if its[body].sum() < _WITHIN * its.sum()]
-            aside += [
-                one
-                for one in lines
-                if not (words or one in aside) and self._lies_on(one, own, body)
-            ]
-            marks = [one for one in small if one not in aside and one.height < _MARK * size]
-            if len(marks) > FIELDS:
-                marks = [one for one in marks if one.scanned]
-            else:
-                marks = [one for one in marks if len(one.text) < 2]
-            lines = [one for one in lines if one not in aside + marks]
-            roles[ink_of(aside)] = FOREIGN
-            roles[ink_of(lines)], roles[ink_of(marks)] = WORD, OWN
+            lines = self._cast(lines, roles, bool(words))
         darkness = self._wording.smoothed(capture.darkness, [] if bare else [*lines, *labels])
         darkness = np.maximum(darkness, self._erased) * ~ink_of(labels)
+        darkness *= ~(capture.letters & (roles == FOREIGN))
         roles[(self._erased > 0) & (not bare)] = WORD
         top, left, bottom, right = (
             np.subtract(capture.box, [corner.imag, corner.real] * 2).round(1).tolist()
@@ -196,10 +181,24 @@ class Inker:
         whole = replace(whole, paths=() if bare else self._paths(roles))
         return replace(figure, ink=whole, words=required)
 
-    def _lies_on(self, line: Line, own: Mask, body: Mask) -> bool:
-        """Whether a file's word runs over the symbol from outside."""
-        ink = self._wording.ink_of([line]) & self._capture.letters
-        return bool((ink & dilated(own, 2)).any() and body[ink].mean() < _WITHIN)
+    def _cast(self, lines: Sequence[Line], roles: np.ndarray, all_own: bool) -> list[Line]:
+        """Give the ink of each line its role, and return those that are the symbol's words."""
+        capture, ink_of = self._capture, self._wording.ink_of
+        own = (roles == OWN) & capture.ink
+        body, size = capture.body(own), max(np.ptp(np.nonzero(own), axis=1)) / capture.zoom
+        inks = {} if all_own else {one: ink_of([one]) for one in lines}
+        outside = [one for one, its in inks.items() if its[body].sum() < _WITHIN * its.sum()]
+        # Where a file's word runs over the example, one may run over a copy in a scan.
+        over = [one for one in outside if (inks[one] & capture.letters & dilated(own, 2)).any()]
+        aside = [one for one in outside if one.height <= _INCIDENTAL * size and one not in over]
+        marks = [one for one in inks if one not in outside and one.height < _MARK * size]
+        if len(marks) > FIELDS:
+            marks = [one for one in marks if one.scanned]
+        else:
+            marks = [one for one in marks if len(one.text) < 2 and one.is_sure]
+        roles[ink_of(aside)] = FOREIGN
+        roles[ink_of([one for one in lines if one not in aside])], roles[ink_of(marks)] = WORD, OWN
+        return [one for one in lines if one not in aside + marks + over]
 
     def _paths(self, roles: np.ndarray) -> tuple[tuple[float, ...], ...]:
         capture, paths, vectors = self._capture, self._scene.paths, self._scene.picture.vectors

@@ -57,7 +57,7 @@ def vote(
         shaky = len(unread) > 0.25 * len(read) or (is_letter and not scene.picture.is_plotted)
         is_value = _is_value(caption.text, others, within, pattern.standard.leads)
         enough = 1 + (letters > _TAG or is_sketch) if within else max(3, len(read) / 2)
-        if is_value and not (is_letter and not within):
+        if is_value and not (is_letter and (not within or caption.text in unsure)):
             continue
         if caption.text in unsure:
             result.drawn.extend([caption.text] * (len(set(others)) < _VARIED))

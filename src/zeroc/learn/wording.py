@@ -9,7 +9,7 @@ from typing import final
 import cv2
 import numpy as np
 
-from zeroc.concepts.ink import FAINT, OWN
+from zeroc.concepts.ink import FAINT, LEAD, OWN
 from zeroc.errors import ZeroCError
 from zeroc.ink.capture import Capture
 from zeroc.ink.planes import (
@@ -42,6 +42,8 @@ _LONGER = 1.3
 """A piece that is so many times as long as the letters of its line may be a stroke."""
 _FILLED = 0.05
 """Lettering that covers less of a symbol changes little in a comparison."""
+_WALL = 0.45
+"""The wall of a frame reaches no further towards its middle."""
 _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
 _HELD = 0.8
@@ -124,16 +126,29 @@ class Wording:
         It may touch its frame, or be blurred. It is marked as unsure, and the copies decide on it.
         """
         capture = self._capture
-        own = np.isin(self.roles(lines), (OWN, FAINT)) & capture.ink
+        roles = self.roles(lines)
+        own = np.isin(roles, (OWN, FAINT)) & capture.ink
         frame = hull(own & ~self.text)
         letters = own & self.text & (depth(frame) > 2 * capture.zoom)
-        if letters.sum() < _FILLED * frame.sum() or not letters.any():
+        if letters.any() and letters.sum() >= _FILLED * frame.sum():
+            line = self._scene.lettering.read_at(self._band(letters))
+            text = line.text.strip(_FRAME)
+            is_word = len(text) > 1 and any(one.isascii() and one.isalnum() for one in text)
+            if is_word and line.sure > LEGIBLE:
+                return [line._replace(text=text, sure=LEGIBLE)]
+        return self._digit(own, frame) if not lines and components(roles == LEAD)[0] > 2 else []
+
+    def _digit(self, own: Mask, frame: Mask) -> list[Line]:
+        """The one mark in a wired frame, which may be a short value, with room for others."""
+        depths = depth(frame)
+        piece = own & (depths > _WALL * depths.max())
+        if components(dilated(piece, 2))[0] != 2 or self._is_told:
             return []
-        line = self._scene.lettering.read_at(self._band(letters))
-        text = line.text.strip(_FRAME)
-        is_word = any(one.isascii() and one.isalnum() for one in text)
-        is_word &= len(text) > 1 and line.sure > LEGIBLE
-        return [line._replace(text=text, sure=LEGIBLE)] if is_word else []
+        piece = own & dilated(piece, 2 * self._capture.zoom) & ~ruled(own, round(3 * depths.max()))
+        band, room = self._band(piece), self._band(frame)
+        text = folded(self._scene.lettering.read_at(band).text, True)
+        line = Line(text, band.middle, room.length / 2, band.length, room.direction, LEGIBLE, True)
+        return [line] if text.isdigit() and band.length < room.height else []
 
     def _band(self, letters: Mask, upright: bool | None = None) -> Line:
         """The line that some letters fill. Unless told, it runs along their longer side."""

@@ -22,8 +22,8 @@ _PAIR = 0.6
 
 def text_chances(vectors: Vectors) -> Reals:
     """The chance that each subpath is part of a letter."""
-    if not len(vectors):
-        return np.zeros(0)
+    if not len(vectors) or vectors.spelling.any():  # Such a file tells of all its text.
+        return vectors.spelling.astype(float)
     glyph = _glyphs(vectors)
     count = glyph.max() + 1
     low, high = np.full((count, 2), np.inf), np.full((count, 2), -np.inf)
@@ -45,7 +45,7 @@ def text_chances(vectors: Vectors) -> Reals:
     # A dot or a dash belongs to the letters between which it is drawn.
     for first, last in pairs[pairs[:, 1] - pairs[:, 0] > 1].tolist():
         chances[first:last][sides[first:last] < sides[first]] = chances[first]
-    return np.maximum(chances[glyph], vectors.spelling)
+    return np.asarray(chances[glyph])
 
 
 def _glyphs(vectors: Vectors) -> Ints:
