@@ -1,34 +1,12 @@
 """Other ink on the example or on its copies, and look-alikes. What is drawn where is the oracle."""
 
 import numpy as np
-import pypdfium2
 import pytest
-from PIL import Image, ImageFilter
-from plotted import COIL, DOT, LAMP, RING, Plot, row
+from counted import counted, plotted, scanned
+from PIL import Image
+from plotted import BODY, COIL, DOT, LAMP, RING, Plot, row
 
-from zeroc import load
-
-BODY = [[-70 - 26j, 70 - 26j, 70 + 26j, -70 + 26j, -70 - 26j], [-110, -70], [70, 110]]
 HOOK = [[50 - 10j, 66 - 10j, 66 + 14j, 58 + 20j]]
-
-
-def scanned(plot, folder):
-    page = pypdfium2.PdfDocument(plot.save(folder / "a.pdf"))[0]
-    page.render(300 / 72, grayscale=True).to_pil().filter(ImageFilter.GaussianBlur(0.8)).save(
-        folder / "a.png"
-    )
-    return folder / "a.png"
-
-
-def plotted(plot, folder):
-    return plot.save(folder / "a.pdf")
-
-
-def counted(path, at, down=62, across=62):
-    sides = at.imag - down, at.real - across, at.imag + down, at.real + across
-    model = load("drawing")
-    model.learn("symbol", path, box=tuple(map(round, sides)))
-    return model.count(["symbol"], path).totals["symbol"]
 
 
 @pytest.mark.parametrize("saved", [plotted, scanned])

@@ -1,7 +1,7 @@
 """The places at which a vector page draws a symbol with the very paths of its example.
 
-Most programs draw each copy from one list of paths. Such a place is found whatever lies on it. And
-where a file has that habit, a place that is drawn otherwise is probably something else.
+Most programs draw each copy from one list of paths. Such a place is sighted whatever lies on it.
+Where a file has that habit, a place that is drawn otherwise is probably something else.
 """
 
 from typing import final

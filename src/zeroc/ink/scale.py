@@ -32,8 +32,6 @@ _TINY = (14, 24), (0.07, 0)
 _USUAL, _FAR, _ODD = 0.05, 0.15, 0.6
 """A size this near to that of a close copy is usual. A plain symbol of any other size, and any
 symbol of a size so far from theirs, may be off by only this share."""
-_HOME = 0.06
-"""A chained symbol in a scan is off in size by at most a pixel and this, unless it is perfect."""
 _NOTHING, _WHOLE = 0.035, 1.5
 """A wired place in vectors that lacks and adds less ink than this may be off so many times as far:
 something touched the example, or the symbol was redrawn."""
@@ -151,13 +149,10 @@ class Scale:
 
     def _flaws(self, sighting: Sighting, found: Difference) -> tuple[float, float]:
         """The place's own, and those that may be noise. Each is 1 where it alone would decide."""
-        chained = is_chained(sighting)
-        is_sized = chained and not sighting.plotted and found.likeness < 1 - _SCANNED
         own = (
             found.lack / _LACK,
             found.excess / _EXCESS,
-            is_sized * max(0, abs(sighting.resized) - 1 / sighting.pixels) / _HOME,
-            _LOOSE[1] * (chained and found.unwired > _LOOSE[0]),
+            _LOOSE[1] * (is_chained(sighting) and found.unwired > _LOOSE[0]),
             abs(stretch_of(sighting)) / (2 * STRETCHED),
         )
         pixels = sighting.pixels
@@ -186,7 +181,7 @@ class Scale:
 
 
 def is_chained(sighting: Sighting) -> bool:
-    """Whether it is on its example's sheets, and has pins. Unlike a door, it then has one size."""
+    """Whether it is on its example's sheets and has several leads, which its copies then have."""
     return bool(sighting.expected) and sighting.pattern.standard.leads > 1
 
 

@@ -35,8 +35,9 @@ _CRISP = 0.85, 0.92
 symbol, and of a plain one."""
 _REPLICAS = 80_000
 """The most poses with the example's paths that are looked at: eight for each of many symbols."""
-_HIDDEN, _PERFECT = 0.5, 0.99
-"""The least likeness of such a place, and one that no other of its poses will beat."""
+_HIDDEN, _BETTER = 0.5, 0.02
+"""The least likeness of such a place. A symmetric one keeps its first pose, and so the side of its
+label, unless another is this much more alike."""
 _UNFILLED = 0.1
 """One that lacks more, as a length over its size, has the same outline and another fill."""
 _RECURRING = 2048
@@ -180,11 +181,13 @@ class Survey:
         """Keep each place that has the example's paths and shows them, however it is covered."""
         pattern = self._pattern
         for pose in paths.poses(*pattern.plotted, pattern.home)[:_REPLICAS]:
+            if pattern.figure.oriented and not np.allclose(pose[:2, :2], pattern.home[:2, :2]):
+                continue
             known = self._places.find(complex(mapped(pose, self._standard.centre)), pattern.pixel)
-            if known is None or self._found[known].likeness < _PERFECT:
-                new = self._seen(pose)
+            least = _HIDDEN if known is None else self._found[known].likeness + _BETTER
+            if least < 1 and (new := self._seen(pose)).likeness > least:
                 new.shared = 1
-                if new.likeness > _HIDDEN and new.is_replica:
+                if new.is_replica:
                     self._keep(new)
 
     def _sweep(self, factor: complex) -> None:

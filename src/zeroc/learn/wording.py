@@ -145,6 +145,8 @@ class Wording:
         if components(dilated(piece, 2))[0] != 2 or self._is_told:
             return []
         piece = own & dilated(piece, 2 * self._capture.zoom) & ~ruled(own, round(3 * depths.max()))
+        if not piece.any():
+            return []
         band, room = self._band(piece), self._band(frame)
         text = folded(self._scene.lettering.read_at(band).text, True)
         line = Line(text, band.middle, room.length / 2, band.length, room.direction, LEGIBLE, True)
