@@ -16,6 +16,8 @@ _ROUNDED = 0.5, 0.02
 _CIRCLE = 8, 0.1
 """A path of more points, whose distances from its middle differ by less than this share, is a
 circle. It may start anywhere."""
+_MOST = 10_000
+"""The places that are given in one pose. More are the strokes of a pattern that fills an area."""
 _ROW = 1 << 24
 _NEAR = (np.arange(-1, 2)[:, None] * _ROW + np.arange(-1, 2)).ravel()
 """The steps from a pixel's number to those round it."""
@@ -56,7 +58,7 @@ class Paths:
             turned, some = similarity(turn, 0, mirrored) @ similarity(1, -anchor) @ pose, places
             for pair, length in zip(mapped(turned, points), lengths, strict=True):
                 some = some[self._has(some[:, None] + pair, length).all(axis=1)]
-            found += [similarity(1, at) @ turned for at in some]
+            found += [similarity(1, at) @ turned for at in some[:_MOST]]
         return found
 
     def shared(self, points: Points, lengths: Reals, pose: Pose) -> float:

@@ -33,8 +33,6 @@ _COVERED = 0.7
 _CRISP = 0.85, 0.92
 """Vectors have no noise, so a copy at another size or angle shows this share of its edges: of any
 symbol, and of a plain one."""
-_REPLICAS = 80_000
-"""The most poses with the example's paths that are looked at: eight for each of many symbols."""
 _HIDDEN, _BETTER = 0.5, 0.02
 """The least likeness of such a place. A symmetric one keeps its first pose, and so the side of its
 label, unless another is this much more alike."""
@@ -180,7 +178,7 @@ class Survey:
     def _replicate(self, paths: Paths) -> None:
         """Keep each place that has the example's paths and shows them, however it is covered."""
         pattern = self._pattern
-        for pose in paths.poses(*pattern.plotted, pattern.home)[:_REPLICAS]:
+        for pose in paths.poses(*pattern.plotted, pattern.home):
             if pattern.figure.oriented and not np.allclose(pose[:2, :2], pattern.home[:2, :2]):
                 continue
             known = self._places.find(complex(mapped(pose, self._standard.centre)), pattern.pixel)
