@@ -149,10 +149,11 @@ class Scale:
 
     def _flaws(self, sighting: Sighting, found: Difference) -> tuple[float, float]:
         """The place's own, and those that may be noise. Each is 1 where it alone would decide."""
+        framed, is_other = sighting.pattern.framed, not sighting.is_replica
         own = (
             found.lack / _LACK,
             found.excess / _EXCESS,
-            _LOOSE[1] * (is_chained(sighting) and found.unwired > _LOOSE[0]),
+            _LOOSE[1] * (is_chained(sighting) and found.unwired > _LOOSE[0] and is_other),
             abs(stretch_of(sighting)) / (2 * STRETCHED),
         )
         pixels = sighting.pixels
@@ -165,7 +166,6 @@ class Scale:
         if is_usual and sighting.plotted and max(found.lack, found.marked) < _NOTHING:
             unlike *= _WHOLE if found.unwired < UNWIRED / 4 and not found.leans else 1
         is_lone = sighting.plotted and is_usual and not (found.is_covered or sighting.is_letter)
-        framed, is_other = sighting.pattern.framed, not sighting.is_replica
         wiring = 1 / UNWIRED if self.is_plain and not framed else _WIRING
         doubts = (
             (1 - max(found.likeness, found.uncovered - _COVERED)) / unlike * is_other,

@@ -83,7 +83,8 @@ def read_page(file: BinaryIO, index: int, source: str, layers: Sequence[str] = (
         else:
             file.seek(0)
             digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
-            planes = remembered([digest, str(index), str(pdfium.PDFIUM_INFO)], with_letters)
+            contents.key.extend([digest, str(index), str(pdfium.PDFIUM_INFO)])
+            planes = remembered(contents.key, with_letters)
     shown = Shown(planes["luma"], planes.get("rgb"), int(planes["step"][0]))
     contents.kept.update({name: planes[name] for name in ("letters", "spelling") if name in planes})
     gray, plotted = planes.get("gray", shown.luma), bool(planes["plotted"][0])
@@ -117,6 +118,8 @@ def _planes(page: pdfium.PdfPage, shape: tuple[int, int], source: str) -> Arrays
 class _Contents:
     content: bytes
     """The page as a PDF of its own."""
+    key: list[bytes | str] = field(default_factory=list)
+    """Of a large page in the store. The content would not do, as PDFium dates each copy."""
     kept: Arrays = field(default_factory=dict)
     """Its `text`, once that is known."""
 
@@ -148,8 +151,7 @@ class _Contents:
                 shown = _rendered(page, *gray.shape)
             return {"gray": np.maximum(gray, Drawing.of(shown, None, True).gray)}
 
-        key = "unlettered", hashlib.sha256(self.content).digest(), str(pdfium.PDFIUM_INFO)
-        return (planes() if gray.size < _LARGE else remembered(key, planes))["gray"]
+        return (remembered([*self.key, "unlettered"], planes) if self.key else planes())["gray"]
 
     def vectors(self, words: tuple[Word, ...], luma: Gray, gray: Gray) -> Vectors:
         from zeroc.pictures.pdf_objects import objects_of  # These load Numba.
