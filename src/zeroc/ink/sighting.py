@@ -33,7 +33,7 @@ _COVERED = 0.7
 _CRISP = 0.85, 0.92
 """Vectors have no noise, so a copy at another size or angle shows this share of its edges: of any
 symbol, and of a plain one."""
-_HIDDEN, _BETTER = 0.5, 0.02
+_HIDDEN, _BETTER = 0.5, 0.004
 """The least likeness of such a place. A symmetric one keeps its first pose, and so the side of its
 label, unless another is this much more alike."""
 _UNFILLED = 0.1
