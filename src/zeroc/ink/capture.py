@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
+from zeroc.ink.framing import boxed_in
 from zeroc.ink.junctions import short_leads, undotted
 from zeroc.ink.order import Order, drawing_order, unhatched
 from zeroc.ink.planes import (
@@ -128,8 +129,12 @@ class Capture:
         self.darkness = darkness
         self.ink = (darkness > 0.75 * INKED) & (darkness > 0.45 * dilated(darkness, 1.5))
 
-    def roles(self, words: Mask, text: Mask) -> np.ndarray:
-        """Of all ink but the `words` that were read. `text` is what looks like lettering."""
+    def roles(self, read: Mask, text: Mask, cut: Mask | bool = False) -> np.ndarray:
+        """Of all ink but the words that were `read` in the box, and those that it has `cut`.
+
+        `text` is what looks like lettering.
+        """
+        words = read | cut
         inside, ink = self.inside, self.ink & ~words
         if not (ink & inside).any():
             return np.zeros(ink.shape, np.uint8)
@@ -182,6 +187,10 @@ class Capture:
                 _amend(roles, ink & inside, order, text, pen)
             roles[(roles == OWN) & text & ~self.body(roles == OWN)] = FAINT
             mark_stems(roles, ink, self.margin, pen)
+            if not self._vectors:
+                known = self.ink & ((roles != FOREIGN) | read)
+                boxed = boxed_in(known & inside, self.ink & ~known, inside)
+                roles[boxed], ink = FAINT, ink | boxed
         # The soft rim of a stroke has the role of the stroke.
         return np.asarray(np.where(ink, roles, dilated(roles * ink, 1)))
 

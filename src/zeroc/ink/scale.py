@@ -70,6 +70,8 @@ _DETAILED = (80, 200), (0, 4)
 """A symbol of so many pixels shows its every detail, so all unlike edges cost this much more."""
 _PRINTED = (0.5, 1), (1, 0)
 """The share of those prices that is paid, by looseness. Curves make any print a little loose."""
+_HAND = (0.5, 1), (0, 0.35)
+"""What a fit is forgiven, by looseness. Real hands stray further than those that it was taught."""
 _FLAWLESS, _LETTER_SIZE = -0.3, 26
 """The highest energy of a place that differs by its proportions or its pen alone, unless it has so
 few pixels that some letter would be as like it."""
@@ -145,6 +147,7 @@ class Scale:
             prices = (np.interp(one, *its) for one, its in zip(faults, _PRICES, strict=True))
             price = sum(prices) + np.interp(sighting.pixels, *_DETAILED) * (1 - found.uncovered)
             energy = sighting.fitted + float(price * np.interp(sighting.looseness, *_PRINTED))
+            energy -= float(np.interp(sighting.looseness, *_HAND))
         return min(energy, _FLAWLESS) if _is_flawless(sighting, found) else energy
 
     def _flaws(self, sighting: Sighting, found: Difference) -> tuple[float, float]:

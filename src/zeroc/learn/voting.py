@@ -4,16 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from zeroc.concepts.ink import FIELDS, Caption
+from zeroc.concepts.ink import FIELDS
 from zeroc.ink.pattern import Pattern
-from zeroc.ink.planes import blurred, dilated, warped
 from zeroc.ink.scale import is_in_place
 from zeroc.ink.sighting import CLOSE, Sighting
 from zeroc.match.copies import is_worth_reading
 from zeroc.match.scene import Scene
 from zeroc.words.captions import Surroundings
+from zeroc.words.shown import SHOWN, likeness_of
 
 _VOTERS, _VALUES = 24, 5
 """The copies whose words are read, and how many different words there show a value, not a kind."""
@@ -25,8 +23,6 @@ _WHOLE = 0.1
 """A copy that votes lacks no more, as a length over its size."""
 _TAG = 6
 """More letters in a symbol are its description, unless another copy has them too."""
-_SHOWN = 0.8
-"""The correlation between the ink of two copies of a word."""
 
 
 class Vote(NamedTuple):
@@ -52,7 +48,7 @@ def vote(
         read = [one.read_as(caption) for one in around]
         unread = [one for one, text in zip(voters, read, strict=True) if text is None]
         others = [one for one in read if one and one != caption.text]
-        against = len(others) + sum(not _shows(one, caption) for one in unread)
+        against = len(others) + sum(likeness_of(caption, one) <= SHOWN for one in unread)
         within, is_letter = caption in pattern.framed, len(caption.text) < 2
         shaky = len(unread) > 0.25 * len(read) or (is_letter and not scene.picture.is_plotted)
         is_value = _is_value(caption.text, others, within, pattern.standard.leads)
@@ -98,14 +94,3 @@ def _is_value(text: str, others: Sequence[str], within: bool, leads: int) -> boo
 
 def _form(text: str) -> str:
     return re.sub(r"[\d.,]+", "0", text)
-
-
-def _shows(sighting: Sighting, caption: Caption) -> bool:
-    """Whether a place has the ink of one of its example's words, though that cannot be read."""
-    pattern = sighting.pattern
-    area = pattern.area_of(caption) & ~dilated(pattern.body, 1)
-    wanted, patch = blurred(pattern.darkness, 1)[area], blurred(sighting.patch, 1)
-    views = (warped(patch, pose, pattern.shape)[area] for pose in pattern.symmetries)
-    return any(
-        np.ptp(one) > 0 and np.corrcoef(one, wanted)[0, 1] > _SHOWN for one in views if len(one)
-    )

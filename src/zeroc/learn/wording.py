@@ -48,6 +48,8 @@ _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
 _HELD = 0.8
 """A word that has less of its ink in the box is a neighbour's, or a label."""
+_SPACE = 0.6
+"""No gap between the letters of a word is wider than this share of their height."""
 _SHADE = 0.1
 """Lettering makes a pixel at least this much darker."""
 _LETTERS, _NEAREST = (36, 18, 72), 30
@@ -93,7 +95,7 @@ class Wording:
         return lines
 
     def roles(self, words: Sequence[Line]) -> np.ndarray:
-        return self._capture.roles(self.ink_of(words) | self._cut, self.text)
+        return self._capture.roles(self.ink_of(words), self.text, self._cut)
 
     @cached_property
     def _cut(self) -> Mask:
@@ -105,7 +107,10 @@ class Wording:
         for line in self._lines(0.1, tallest):
             ink = self.ink_of([line]) & capture.ink
             if len(line.text) > 1 and ink.any() and self._is_word(line):
-                cut |= ink & (capture.inside[ink].mean() < _HELD)
+                # OCR runs on into whatever is level with a label, across gaps that no word has.
+                runs = dilated(ink & self.text, _SPACE * line.height * capture.zoom / 2)
+                is_cut = capture.inside[ink].mean() < _HELD
+                cut |= ink & reached(runs, ~capture.inside) & is_cut
         return cut
 
     def _tag(self) -> list[Line]:

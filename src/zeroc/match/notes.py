@@ -26,17 +26,23 @@ def wipe_notes(sighting: Sighting, scene: Scene) -> None:
             sighting.wipe(other)
 
 
-def _neighbour(sighting: Sighting, _: Scene) -> Mask | None:
-    """The extra ink beside it that is the near side of something else."""
-    standard, (likeness, lack, excess) = sighting.pattern.standard, _WORTH
+def _extra(sighting: Sighting) -> Mask | None:
+    """The extra ink of a place that would be a copy without it."""
+    likeness, lack, excess = _WORTH
     if sighting.likeness < likeness:
         return None
-    found = sighting.difference(standard)
-    if found.lack > lack or found.excess < excess:
+    found = sighting.difference(sighting.pattern.standard)
+    is_worth = found.lack <= lack and found.excess >= excess
+    return found.remainder(sighting.pattern.shape)[1] if is_worth else None
+
+
+def _neighbour(sighting: Sighting, _: Scene) -> Mask | None:
+    """The extra ink beside it that is the near side of something else."""
+    if (extra := _extra(sighting)) is None:
         return None
+    standard = sighting.pattern.standard
     seen = standard.normalised(sighting.patch)
     ink = (seen > INKED) & (seen > 0.8 * dilated(seen, 1)) & ~dilated(standard.hull, 1)
-    extra = found.remainder(ink.shape)[1]
     if (extra & dilated(standard.hull, 1)).sum() > _TOUCHING * extra.sum():
         return None
     ink &= ~dilated(standard.required, 1)
@@ -58,14 +64,10 @@ def _written(sighting: Sighting, scene: Scene) -> Mask | None:
 
 def _loose(sighting: Sighting, scene: Scene) -> Mask | None:
     """The letters among its extra ink that neither touch it nor stand in it."""
-    standard, (likeness, lack, excess) = sighting.pattern.standard, _WORTH
-    if sighting.likeness < likeness:
+    if (extra := _extra(sighting)) is None:
         return None
-    found = sighting.difference(standard)
-    if found.lack > lack or found.excess < excess:
-        return None
-    ink = standard.normalised(sighting.patch) > INKED
-    extra = found.remainder(ink.shape)[1] & ~standard.rooms
+    standard = sighting.pattern.standard
+    ink, extra = standard.normalised(sighting.patch) > INKED, extra & ~standard.rooms
     loose = reached(ink & ~dilated(standard.required, standard.pen / 2 + 1), extra)
     if 2 * (extra & reached(ink, standard.core)).sum() >= extra.sum() or not loose.any():
         return None

@@ -13,11 +13,14 @@ from zeroc.ink.sighting import Sighting
 from zeroc.pictures.lines import LEGIBLE, Line, folded
 from zeroc.words.labels import Offer, unlikeness
 from zeroc.words.lettering import Lettering, Unread
+from zeroc.words.shown import SHOWN, likeness_of
 
 _TALLER = 1.6
 """A copy's letters may be so many times as tall as the example's."""
 _SAME_INK = 0.96
 """A tag whose ink has this likeness to the example's is its word, or part of a longer one."""
+_OVERRULES = 0.95
+"""A word whose every letter has this likeness to the example's is the same, however it is read."""
 _FURTHER = 2.5
 """A label may stand so many times its height further from its symbol than the example's does."""
 _OFFERS, _DEAREST = 3, 3.2
@@ -69,8 +72,16 @@ class Surroundings:
 
     def captions(self, texts: Container[str]) -> tuple[str, ...] | None:
         """What stands for some of the example's captions. None if one is there, but illegible."""
-        read = [self.read_as(one) for one in self._pattern.ink.captions if one.text in texts]
+        read = [self._shown(one) for one in self._pattern.ink.captions if one.text in texts]
         return None if None in read else tuple(filter(None, read))
+
+    def _shown(self, caption: Caption) -> str | None:
+        """OCR misreads small and slanting words, so the example's own ink may overrule it."""
+        text = self.read_as(caption)
+        if text == caption.text or self._pattern.is_word or self._sighting.plotted:
+            return text
+        is_shown = likeness_of(caption, self._sighting) > (_OVERRULES if text else SHOWN)
+        return caption.text if is_shown else text
 
     def lines(self) -> list[Line]:
         """All that stand in it, or as near to it as the example's words may."""

@@ -1,0 +1,69 @@
+"""What only a scan leaves in doubt. What is drawn where is the oracle."""
+
+import numpy as np
+import pytest
+from counted import counted, scanned
+from PIL import Image
+from plotted import RING, Plot, row
+
+from zeroc.concepts.figure import Figure
+from zeroc.concepts.ink import DETAIL, WORD, Caption, Ink
+from zeroc.ink.framing import boxed_in
+from zeroc.ink.pattern import Pattern
+from zeroc.ink.sheet import Sheet
+from zeroc.ink.sighting import Survey
+from zeroc.words.shown import SHOWN, likeness_of
+
+LEVER = [[-120j, -24j, -16 - 24j], [-14 - 30j, 24j, 120j]]
+HANDLE = [[x, x + 5] for x in range(-4, 36, 9)] + [
+    [52, *(52 + 14 * np.exp(1j * np.linspace(np.pi, 2.5 * np.pi, 20))), 52]
+]
+
+
+def test_a_thin_handle_that_is_level_with_the_label_stays_the_example_s(tmp_path):
+    handled, bare = row(4, 200), row(4, 500) + row(4, 800)
+    plot = Plot().draw(LEVER, *handled, *bare, size=0.5).draw(HANDLE, *handled, size=0.5, pen=0.4)
+    for number, at in enumerate(handled + bare):
+        plot.write(f"KM{number + 11}", at + 61, 17)
+    assert counted(scanned(plot, tmp_path), handled[0] + 12.5, 28, 24) == len(handled)
+
+
+def areas(*windows):
+    masks = np.zeros((len(windows), 140, 140), bool)
+    for mask, window in zip(masks, windows, strict=True):
+        mask[window] = True
+    return masks
+
+
+@pytest.mark.parametrize("turn", range(4))
+@pytest.mark.parametrize(
+    ("loose", "is_part"),
+    [
+        (np.s_[68:72, 55:115], True),
+        (np.s_[68:72, 55:130], False),  # It leaves the box.
+        (np.s_[68:72, 95:115], False),  # It does not hang on the symbol.
+        (np.s_[21:24, 30:40], False),  # The box has no room to spare on that side.
+    ],
+)
+def test_a_lopsided_box_holds_a_further_part(loose, is_part, turn):
+    masks = np.rot90(areas(np.s_[25:115, 25:50], loose, np.s_[20:120, 20:120]), turn, (1, 2))
+    known, loose, inside = masks.copy()
+    assert np.array_equal(boxed_in(known, loose, inside), loose & is_part)
+
+
+@pytest.mark.parametrize(
+    ("word", "turn", "is_shown"),
+    [("PN6", 0, True), ("PN6", 1, True), ("PN6", 2, True), ("PN1", 0, False), ("", 0, False)],
+)
+def test_a_word_is_known_by_its_ink_however_its_symbol_is_turned(tmp_path, word, turn, is_shown):
+    plot = Plot(300, 600).draw([*RING, [50, 70]], 150 + 150j).write("PN6", 150 + 150j, 30)
+    plot.draw([*RING, [50, 70]], 450 + 150j, turn=90 * turn).write(word, 450 + 150j, 30)
+    gray = np.array(Image.open(scanned(plot, tmp_path)))
+    darkness = 1 - gray[90:210, 90:226].astype(np.float32) / 255
+    roles = np.full(darkness.shape, DETAIL, np.uint8)
+    roles[40:80, 25:95] = WORD
+    caption = Caption("PN6", (60, 62), (24, 62))
+    ink = Ink(Ink.packed(darkness, roles), (0, 0, 120, 136), captions=(caption,))
+    survey = Survey(Sheet(gray), Pattern(Figure({}, (120, 136), ink=ink))).search()
+    copy = next(one for one in survey.sightings if one.centre.real > 300)
+    assert (likeness_of(caption, copy) > SHOWN) == is_shown
