@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from counted import counted, scanned
 from PIL import Image
-from plotted import RING, Plot, row
+from plotted import COIL, RING, Plot, row
 
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import DETAIL, WORD, Caption, Ink
@@ -26,6 +26,13 @@ def test_a_thin_handle_that_is_level_with_the_label_stays_the_example_s(tmp_path
     for number, at in enumerate(handled + bare):
         plot.write(f"KM{number + 11}", at + 61, 17)
     assert counted(scanned(plot, tmp_path), handled[0] + 12.5, 28, 24) == len(handled)
+
+
+def test_a_wire_that_turns_in_the_example_s_box_makes_no_variant_of_its_copies(tmp_path):
+    first, *others = row(4, 250, 300) + row(4, 500, 300)
+    plot = Plot().border().draw([*COIL, [30j, 120j]], first, *others)
+    plot.draw([[-30j, -120j]], *others).draw([[-30j, -62j, 48 - 62j]], first)
+    assert counted(scanned(plot, tmp_path), first, 76, 60) == 1 + len(others)
 
 
 def areas(*windows):

@@ -55,6 +55,7 @@ def things(pack):
         ("objects/objects", lambda pack: pack.finder(pack.take(uniform(1, 48, 64, 3, high=255)))),
         ("objects/objects", things),
         ("drawing/drawing", lambda pack: pack.reader(pack.take(uniform(1, 1, 48, 80) ** 9)) / 255),
+        ("drawing/verifier", lambda pack: pack.verifier(pack.take(uniform(3, 6, 64, 64) ** 9))),
     ],
 )
 def test_a_network_answers_as_it_does_in_torch(file, call):

@@ -59,6 +59,8 @@ class Sighting:
     """The energy of the layout's fit, if the tolerant search was made and found this place."""
     is_judged: bool = False
     """Whether that search was made."""
+    verified: float | None = None
+    """The verifier's energy, in a scan of the example's set."""
     looseness: float = 0.0
     """Of the page's strokes, from 0 in print to 1 by hand. It is known once that search is made."""
     hue: complex = 0

@@ -3,6 +3,7 @@
 Clutter differs at each place, and a variant recurs. So all of a document's sightings are weighed
 together: its close copies set the standard, and the others are grouped by what is left of each
 when the example is taken away. Where there is no close copy, the layout's tolerant fit decides.
+In a scan of the example's own set, the verifier's energy is added.
 """
 
 from collections.abc import Iterable, Sequence
@@ -26,6 +27,10 @@ from zeroc.ink.sighting import CLOSE, Sighting
 
 _VARIANT = 1.0
 """The energy of a variant."""
+_DOUBT = 0.5
+"""What is added to the verifier's energy. A page holds more look-alikes than a generated sheet."""
+_VOUCHED = -2.0
+"""The verifier's energy below which a group is no variant of an example that is not typical."""
 _LACK, _EXCESS = 0.1, 0.1
 """What a close copy may lack and have besides, as lengths over the symbol's size."""
 _MOVED = 0.02
@@ -103,9 +108,13 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     judge = scale.strictly if strict else scale.tolerantly
     judge = scale.by_border if _is_by_border(sightings, close) else judge
     energies = np.array([judge(one, its) for one, its in zip(sightings, found, strict=True)])
+    verified = energies + [
+        0 if one.verified is None else one.verified + _DOUBT for one in sightings
+    ]
+    verified = verified.clip(max=np.maximum(energies, _VARIANT))  # It stays a near miss.
     weights = [
         Weight(max(energy, _VARIANT) if trait else energy, 0, trait)
-        for energy, trait in zip(energies.tolist(), traits, strict=True)
+        for energy, trait in zip(verified.tolist(), traits, strict=True)
     ]
     if strict or (close.any() and not all(one.worded for one in sightings)):
         flawed = [_is_flawed(one) for one in found]
@@ -118,6 +127,7 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
             rest = set(np.flatnonzero(energies < 0).tolist()).difference(*groups)
             ranked = sorted(rest, key=lambda index: -sightings[index].likeness)
             groups += rearranged(sightings, standard, ranked)
+        groups = [one for one in groups if not _are_copies([sightings[i] for i in one], close)]
         for trait in sorted(set(traits) - {""}):
             grouped = {index for group in groups for index in group}
             same = [i for i, one in enumerate(traits) if one == trait and energies[i] < 0]
@@ -128,6 +138,12 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
             for index in group:
                 weights[index] = Weight(_VARIANT, number, differs)
     return weights
+
+
+def _are_copies(group: Sequence[Sighting], close: np.ndarray) -> bool:
+    """Whether it is the example that differs, by ink which lies on it by chance."""
+    energies = [one.verified for one in group if one.verified is not None]
+    return bool(energies and close.sum() < _TYPICAL and np.median(energies) < _VOUCHED)
 
 
 def is_close(sighting: Sighting, standard: Standard) -> bool:

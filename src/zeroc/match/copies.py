@@ -8,10 +8,12 @@ import numpy as np
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import FIELDS, OWN
 from zeroc.ink.borders import factor_between
+from zeroc.ink.consensus import consensus
 from zeroc.ink.letters import is_letter
 from zeroc.ink.pattern import pattern_of
 from zeroc.ink.planes import mapped, scale_of, warped
 from zeroc.ink.sighting import CLOSE, Sighting, Survey, factor_of
+from zeroc.ink.views import example_view, place_view
 from zeroc.ink.weighing import Weight, hue_of, is_in_doubt, is_settled, weigh
 from zeroc.match.notes import wipe_notes
 from zeroc.match.scene import Scene
@@ -77,6 +79,7 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
         for one in sightings:
             one.is_judged, one.looseness = True, scene.tracing.looseness()
             one.is_letter |= _is_read_as_text(one, scene)
+    _verify(sightings, scene)
     found = []
     for sighting, weight in zip(sightings, weigh(sightings), strict=True):
         fit = _posed(sighting, scene.picture.shape)
@@ -86,6 +89,20 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
         ink = weight.energy - fit.energy
         found.append(Copy(replace(fit, terms={**fit.terms, INK: ink}), sighting, weight))
     return found + [Copy(fit) for fit in others]
+
+
+def _verify(sightings: list[Sighting], scene: Scene) -> None:
+    """It knows exact copies in pixels, as on the example's own sheets. A bare word is read."""
+    pack = next((pack for pack in scene.pool.packs if pack.verifies), None)
+    if not (pack and sightings and sightings[0].expected) or scene.picture.is_plotted:
+        return
+    if sightings[0].pattern.is_word:
+        return
+    standard = consensus(sightings)
+    places = [place_view(one, standard) for one in sightings]
+    energies = pack.verify(example_view(sightings[0].pattern, standard), places)
+    for sighting, energy in zip(sightings, energies, strict=True):
+        sighting.verified = energy
 
 
 def _note_paths(sighting: Sighting, scene: Scene) -> None:

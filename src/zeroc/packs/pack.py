@@ -181,6 +181,8 @@ class Pack(Network, ABC):
     """Whether its energies have a gradient in the mask, which a sampler needs."""
     fits_layouts = False
     """Whether its readings are `Tracing`s, which trace a symbol and fit its layout."""
+    verifies = False
+    """Whether it can `verify`."""
     has_objects = True
     """Whether its pictures fall into objects. If not, strokes run on from one symbol to the next,
     and it proposes overlapping stretches of them."""
@@ -192,6 +194,10 @@ class Pack(Network, ABC):
 
     def to(self, device: str) -> None:
         """Move to a torch device. Only a pack that `has_gradient` can."""
+        raise NotImplementedError
+
+    def verify(self, example: np.ndarray, places: Sequence[np.ndarray]) -> list[float]:
+        """The energy of each place's being a copy of an example, as `ink.views` shows them."""
         raise NotImplementedError
 
     @abstractmethod

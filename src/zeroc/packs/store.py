@@ -33,6 +33,7 @@ ARCHITECTURES = {
     "ebm": ("zeroc.langevin.pack", "EbmPack"),
     "geometry": ("zeroc.packs.geometry.pack", "GeometryPack"),
     "strokes": ("zeroc.packs.strokes.pack", "StrokesPack"),
+    "verifier": ("zeroc.packs.drawing.verifier", "VerifierPack"),
     "wires": ("zeroc.packs.sheet.wires", "WiresPack"),
     "words": ("zeroc.packs.sheet.words", "WordsPack"),
     "objects": ("zeroc.packs.objects.pack", "ObjectsPack"),

@@ -39,6 +39,7 @@ RECIPES = {
     "3d-lines": "zeroc.training.strokes",
     "objects": "zeroc.training.objects",
     "drawing": "zeroc.training.drawing",
+    "verifier": "zeroc.training.drawing.verifying",
 }
 """The module whose own `RECIPES` dict holds each recipe. Some import a renderer."""
 

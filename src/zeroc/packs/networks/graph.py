@@ -75,6 +75,7 @@ def _upsample(x: Symbol, mode: str) -> Symbol:
 
 
 _OPERATIONS: dict[Any, Callable[..., Symbol]] = {
+    ops.amax: lambda x, axis: x.apply("ReduceMax", axes=[axis], keepdims=0),
     ops.convolve: _convolve,
     ops.join: lambda x, *others: x.apply("Concat", *others, axis=1),
     ops.linear: lambda x, weight, bias: x.apply("Gemm", weight, bias, transB=1),

@@ -16,9 +16,9 @@ STRIDE = 16
 _WIDTHS = (16, 32, 48, 64)
 
 
-class _Layer(Network):
-    def __init__(self, before: int, after: int, stride: int = 1) -> None:
-        self.conv, self.norm = Conv(before, after, 3, stride, bias=False), Norm(after)
+class Block(Network):
+    def __init__(self, before: int, after: int, stride: int = 1, size: int = 3) -> None:
+        self.conv, self.norm = Conv(before, after, size, stride, bias=False), Norm(after)
 
     def __call__(self, x: Array) -> Array:
         return ops.relu(self.norm(self.conv(x)))
@@ -30,10 +30,10 @@ class Reader(Network):
     def __init__(self) -> None:
         steps, widest = list(pairwise(_WIDTHS)), _WIDTHS[-1]
         self.stem = Conv(1, _WIDTHS[0], 6, 2)
-        self.downs = Chain(*(Chain(_Layer(a, b, 2), _Layer(b, b)) for a, b in steps))
-        self.middle = Chain(_Layer(widest, widest), _Layer(widest, widest))
+        self.downs = Chain(*(Chain(Block(a, b, 2), Block(b, b)) for a, b in steps))
+        self.middle = Chain(Block(widest, widest), Block(widest, widest))
         self.narrows = Chain(*(Conv(b, a, 1) for a, b in steps))
-        self.ups = Chain(*(_Layer(a, a) for a, _ in steps))
+        self.ups = Chain(*(Block(a, a) for a, _ in steps))
         self.head = Conv(_WIDTHS[0], 4 * len(LAYERS), 3)
 
     @compiled

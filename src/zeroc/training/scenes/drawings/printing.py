@@ -16,8 +16,13 @@ _RIDGE = 0.8
 Floats = NDArray[np.float32]
 
 
-def printed(rng: Rng, sheet: Sheet, clean: bool = False) -> tuple[Plane, Plane]:
-    """The grey picture, and (layers, side, side) as the reader should see it."""
+def printed(
+    rng: Rng, sheet: Sheet, clean: bool = False, blank: bool = False
+) -> tuple[Plane, Plane]:
+    """The grey picture, and (layers, side, side) as the reader should see it.
+
+    `blank` paper is never ruled or tinted.
+    """
     style, side = sheet.style, sheet.side
     tone, lines, fills, text, middles = np.zeros((5, side * _FINE, side * _FINE), np.uint8)
     wire, letter = rng.uniform(0.45, 1, 2) * 255 if rng.random() < 0.5 else (255, 255)
@@ -59,7 +64,7 @@ def printed(rng: Rng, sheet: Sheet, clean: bool = False) -> tuple[Plane, Plane]:
     ridge = np.exp(-0.5 * (np.maximum(away - 0.2, 0) / _RIDGE) ** 2) * 255
     truth = np.stack([ink, ridge.astype(np.uint8), only_text, fill])
     tone = _coarse(tone)
-    return ~tone if clean else _scanned(rng, tone.astype(np.float32) / 255, style.pen), truth
+    return ~tone if clean else _scanned(rng, tone.astype(np.float32) / 255, style.pen, blank), truth
 
 
 def _as_drawn(mark: Mark, pen: float, flat: bool) -> tuple[Points, float, Points | None]:
@@ -107,11 +112,12 @@ def _field(rng: Rng, side: int, grain: float) -> Floats:
     return np.asarray(cv2.resize(knots, (side, side), interpolation=cv2.INTER_CUBIC), np.float32)
 
 
-def _scanned(rng: Rng, ink: np.ndarray, pen: float) -> Plane:
+def _scanned(rng: Rng, ink: np.ndarray, pen: float, blank: bool) -> Plane:
     side, scan = len(ink), rng.random() < 0.55
     if scan and rng.random() < 0.7:
         ink = ink * (1 - rng.uniform(0.1, 0.55) * _field(rng, side, log_uniform(rng, 5, 60)))
-    ink = 1 - (1 - ink * rng.uniform(0.6 if scan else 0.75, 1.1)).clip(0) * (1 - _ground(rng, side))
+    paper = (1 - ink * rng.uniform(0.6 if scan else 0.75, 1.1)).clip(0)
+    ink = 1 - paper * (1 if blank else 1 - _ground(rng, side))
     if scan:
         specks = np.zeros((side, side), np.uint8)
         for x, y in rng.integers(side, size=(rng.integers(side**2 // 4000), 2)).tolist():

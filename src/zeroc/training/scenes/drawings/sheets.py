@@ -123,21 +123,21 @@ def random_sheet(rng: Rng, side: int, style: Style, symbols: list[Symbol], turn:
             continue
         way = axis * 1j ** rng.integers(4)
         if rng.random() < 0.28:
-            _clutter(rng, sheet, spot, way, pitch, axis)
+            clutter(rng, sheet, spot, way, pitch, axis)
             continue
         if rng.random() < (0.5 if free else 0.02):
             way = np.exp(1j * rng.uniform(0, 2 * np.pi))
         kind = int(rng.choice(len(symbols), p=shares))
         factor = way * style.size * np.exp(rng.normal(0, spread))
-        _place(rng, sheet, kind, symbols[kind], spot, factor, axis)
-    sheet.words = _tidy(rng, sheet, rng.uniform(0, 0.3))
+        place(rng, sheet, kind, symbols[kind], spot, factor, axis)
+    sheet.words = tidy(rng, sheet, rng.uniform(0, 0.3))
     if style.wobble:
         sheet.marks = [shaky(rng, mark, style) for mark in sheet.marks]
         sheet.words = [_handwritten(rng, word, style) for word in sheet.words]
     return sheet
 
 
-def _tidy(rng: Rng, sheet: Sheet, sloppy: float) -> list[Lettering]:
+def tidy(rng: Rng, sheet: Sheet, sloppy: float) -> list[Lettering]:
     """The labels that are in nothing's way, and a `sloppy` share of the others."""
     taken, kept = np.zeros((sheet.side, sheet.side), np.uint8), []
     stroke(taken, [mark.path for mark in sheet.marks], sheet.style.pen + 2)
@@ -150,7 +150,7 @@ def _tidy(rng: Rng, sheet: Sheet, sloppy: float) -> list[Lettering]:
     return kept
 
 
-def _place(
+def place(
     rng: Rng, sheet: Sheet, kind: int, symbol: Symbol, at: complex, factor: complex, axis: complex
 ) -> None:
     style = sheet.style
@@ -185,7 +185,7 @@ def _place(
         x, y = rng.uniform(low.real, high.real), rng.uniform(low.imag, high.imag)
         beside = [complex(high.real + gap, y), complex(x, high.imag + gap)]
         beside += [complex(low.real - gap, y), complex(x, low.imag - gap)]
-        _word(rng, sheet, at + beside[side] * axis, axis, 1j**side * axis)
+        label(rng, sheet, at + beside[side] * axis, axis, 1j**side * axis)
     if kind % 2 == 0 and rng.random() < 0.7 and min((high - low).real, (high - low).imag) > 12:
         upright = (high - low).imag > 1.5 * (high - low).real
         room = (high - low).conjugate() * 1j if upright else high - low
@@ -195,7 +195,7 @@ def _place(
             complex(0.8 * room.real, 0.7 * room.imag / rows),
         )
         for row in np.arange(rows) - (rows - 1) / 2:
-            _word(rng, sheet, at + 1.2j * row * room.imag * ahead, ahead, room=room)
+            label(rng, sheet, at + 1.2j * row * room.imag * ahead, ahead, room=room)
     accident = rng.random()
     if accident < 0.05:
         through = rng.choice([way, way * 1j, np.exp(1j * rng.uniform(0, 3.14))])
@@ -248,7 +248,7 @@ def _arrow(rng: Rng, sheet: Sheet, start: complex, way: complex) -> None:
         sheet.marks.append(Mark(head[: 3 + closed], style.wire, closed))
 
 
-def _word(
+def label(
     rng: Rng, sheet: Sheet, at: complex, axis: complex, away: complex = 0, room: complex = 0
 ) -> None:
     """A label centred on a point, or beside it in the direction `away`, or shrunk into `room`."""
@@ -267,9 +267,7 @@ def _word(
         sheet.words.append(word.moved(height * axis, at + shift * height * axis, narrow))
 
 
-def _clutter(
-    rng: Rng, sheet: Sheet, at: complex, way: complex, pitch: float, axis: complex
-) -> None:
+def clutter(rng: Rng, sheet: Sheet, at: complex, way: complex, pitch: float, axis: complex) -> None:
     style, kind = sheet.style, rng.choice(8, p=[0.27, 0.18, 0.17, 0.1, 0.07, 0.07, 0.07, 0.07])
     reach, rows = pitch * 0.5, style.letter * rng.uniform(1.4, 2.2)
 
@@ -290,7 +288,7 @@ def _clutter(
             elif end == 2:
                 add(tip + small * np.array([0, -1 - 1j, -2.5 - 1j, -2.5 + 1j, -1 + 1j, 0]))
             upright = way if (way / axis).real > -0.5 and (way / axis).imag < 0.5 else -way
-            _word(
+            label(
                 rng,
                 sheet,
                 at + way * (1j * y + 3),
@@ -299,10 +297,10 @@ def _clutter(
                 away=way,
             )
             number = at + way * (1j * (y - rows * 0.42) - reach * 0.45)
-            _word(rng, sheet, number, upright, room=complex(reach * 0.7, rows * 0.6))
+            label(rng, sheet, number, upright, room=complex(reach * 0.7, rows * 0.6))
     elif kind == 1:
         for y in lines:
-            _word(
+            label(
                 rng,
                 sheet,
                 at + axis * 1j * y,
@@ -321,7 +319,7 @@ def _clutter(
             add(np.array([-reach, reach]) + 1j * y)
         for x in rng.uniform(-reach, reach, rng.integers(1, 4)):
             add(x + 1j * lines[[0, -1]])
-        _word(rng, sheet, at, axis)
+        label(rng, sheet, at, axis)
     elif kind == 4:
         dash = style.pen * rng.uniform(3, 8)
         for x in np.arange(-reach, reach, dash * rng.uniform(1.4, 2)):

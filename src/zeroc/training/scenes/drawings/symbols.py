@@ -47,30 +47,32 @@ def random_symbol(rng: Rng, rich: bool = False) -> Symbol:
     edge = 0.0
     bare = not rich and rng.random() < 0.4
     for _ in range(1 if bare else rng.choice([1, 2, 3], p=[0.5, 0.4, 0.1])):
-        piece = _piece(rng, complex(rng.uniform(0.25, 1), rng.uniform(0.25, 1)), 4 if bare else 8)
+        piece = random_piece(
+            rng, complex(rng.uniform(0.25, 1), rng.uniform(0.25, 1)), 4 if bare else 8
+        )
         low, high = extent(piece)
         gap = rng.choice([0, rng.uniform(0.12, 0.3)]) if high.real > low.real else 0.2
         marks += [mark.moved(1, edge + gap - low.real) for mark in piece]
         edge += gap + high.real - low.real
-    marks = _normal(marks)
+    marks = normal(marks)
     mirrored = rng.random() < 0.5
     for _ in range(
         rng.integers(1, 7) if rich else rng.choice(4, p=[0.3, 0.4, 0.2, 0.1]) * (not bare)
     ):
-        extra = _addition(rng, marks)
+        extra = addition(rng, marks)
         marks += extra
         if mirrored and abs(sum(extent(extra)).imag) > 0.15:
             marks += [replace(mark, path=mark.path.conj()) for mark in extra]
     if not rich and rng.random() < 0.08:
-        marks = [*_normal(marks), Mark(arc(0, rng.uniform(0.55, 0.7)), rigid=True)]
-    marks = _normal(marks)
+        marks = [*normal(marks), Mark(arc(0, rng.uniform(0.55, 0.7)), rigid=True)]
+    marks = normal(marks)
     if not rich:
-        marks += _leads(rng, marks)
+        marks += leads_of(rng, marks)
     low, high = extent(marks)
     plain = len(marks) < 2 and len(marks[0].path) < 4
     if plain or min((high - low).real, (high - low).imag) < 0.15:
         return random_symbol(rng, rich)
-    return _normal(marks)
+    return normal(marks)
 
 
 def restyled(rng: Rng, symbol: Symbol, strength: float) -> Symbol:
@@ -107,7 +109,7 @@ def restyled(rng: Rng, symbol: Symbol, strength: float) -> Symbol:
             and rng.random() < strength * (0.03 + 0.12 * mark.filled)
         )
         marks.append(replace(mark, path=path, weight=bold[mark.weight], filled=filled))
-    return _normal(marks)
+    return normal(marks)
 
 
 def hurried(rng: Rng, symbol: Symbol, haste: float) -> Symbol:
@@ -133,7 +135,7 @@ def symbol_set(rng: Rng, rich: bool, least: float, kin: float) -> list[Symbol]:
     while len(symbols) < 9:
         akin = symbols and rng.random() < kin
         new = (
-            _look_alike(rng, symbols[-1])
+            look_alike(rng, symbols[-1])
             if akin
             else random_symbol(rng, rich and rng.random() < 0.8)
         )
@@ -142,7 +144,7 @@ def symbol_set(rng: Rng, rich: bool, least: float, kin: float) -> list[Symbol]:
     return symbols
 
 
-def _look_alike(rng: Rng, symbol: Symbol) -> Symbol:
+def look_alike(rng: Rng, symbol: Symbol) -> Symbol:
     """Another symbol: one piece is turned round, taken away, added, replaced or moved."""
     body = [index for index, mark in enumerate(symbol) if not mark.lead]
     for _ in range(20):
@@ -154,16 +156,16 @@ def _look_alike(rng: Rng, symbol: Symbol) -> Symbol:
         elif choice < 0.3 and len(body) > 1:
             del marks[index]
         elif choice < 0.55:
-            marks += _addition(rng, [symbol[i] for i in body])
+            marks += addition(rng, [symbol[i] for i in body])
         elif choice < 0.8:
-            piece = _piece(rng, high - low + 0.05 + 0.05j)
+            piece = random_piece(rng, high - low + 0.05 + 0.05j)
             marks[index : index + 1] = [mark.moved(1, (low + high) / 2) for mark in piece]
         else:
             turn = rng.choice([-1, 1j])
             shift = (low + high) / 2 * (1 - turn) if rng.random() < 0.5 else 0
             marks[index] = marks[index].moved(turn, shift)
         if len(marks) > 1 or len(marks[0].path) > 3:
-            return _normal(marks)
+            return normal(marks)
     return random_symbol(rng)
 
 
@@ -176,7 +178,7 @@ def _differ(first: Symbol, second: Symbol, least: float) -> bool:
 
 def _squared(symbol: Symbol) -> Points:
     """Points along its body, which is stretched most of the way to a square."""
-    body = _normal([mark for mark in symbol if not mark.lead])
+    body = normal([mark for mark in symbol if not mark.lead])
     shares = (np.linspace(0, 1, int(length(mark.path) * 14) + 2) for mark in body)
     points = np.concatenate(list(map(along, (mark.path for mark in body), shares)))
     across, down = (max(np.ptp(side), 0.25) ** 0.8 for side in (points.real, points.imag))
@@ -184,13 +186,13 @@ def _squared(symbol: Symbol) -> Points:
     return squared
 
 
-def _normal(symbol: Symbol) -> Symbol:
+def normal(symbol: Symbol) -> Symbol:
     low, high = extent(symbol)
     side = max((high - low).real, (high - low).imag, 1e-3)
     return [mark.moved(1 / side) for mark in centred(symbol)]
 
 
-def _piece(rng: Rng, size: complex, kinds: int = 8) -> Symbol:
+def random_piece(rng: Rng, size: complex, kinds: int = 8) -> Symbol:
     """One random shape in a box of this width and height, centred on 0. Plain kinds are first."""
     shares = np.array([0.17, 0.17, 0.15, 0.14, 0.09, 0.12, 0.07, 0.11])[:kinds]
     kind = rng.choice(kinds, p=shares / shares.sum())
@@ -246,7 +248,7 @@ def smooth(knots: np.ndarray) -> Points:
     return curve
 
 
-def _addition(rng: Rng, marks: Symbol) -> Symbol:
+def addition(rng: Rng, marks: Symbol) -> Symbol:
     """A piece that is attached to a symbol, or lies in or beside it."""
     host = marks[rng.integers(len(marks))].path
     share = rng.choice([0, 0.25, 0.5, 0.75, 1, rng.random()])
@@ -273,13 +275,13 @@ def _addition(rng: Rng, marks: Symbol) -> Symbol:
         ways = [1, 1j][: rng.integers(1, 3)] * np.array(rng.choice([1, 1, np.exp(0.785j)]))
         return [Mark(centre + one * small * np.array([-0.7, 0.7]), rigid=True) for one in ways]
     if kind == 4:
-        piece = _piece(rng, (high - low + 0.1 + 0.1j) * rng.uniform(0.3, 0.75))
+        piece = random_piece(rng, (high - low + 0.1 + 0.1j) * rng.uniform(0.3, 0.75))
         return [mark.moved(1, (low + high) / 2) for mark in piece]
-    piece = _piece(rng, complex(rng.uniform(0.2, 0.5), rng.uniform(0.2, 0.5)))
+    piece = random_piece(rng, complex(rng.uniform(0.2, 0.5), rng.uniform(0.2, 0.5)))
     return [mark.moved(1, at - piece[0].path[0]) for mark in piece]
 
 
-def _leads(rng: Rng, marks: Symbol) -> Symbol:
+def leads_of(rng: Rng, marks: Symbol) -> Symbol:
     """Straight strokes outwards from the outermost ink, on the axis or beside it."""
     points = np.concatenate([along(mark.path, np.linspace(0, 1, 121)) for mark in marks])
     leads = []
