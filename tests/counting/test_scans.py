@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from counted import counted, scanned
 from PIL import Image
-from plotted import COIL, RING, Plot, row
+from plotted import RING, Plot, row
 
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import DETAIL, WORD, Caption, Ink
@@ -28,11 +28,29 @@ def test_a_thin_handle_that_is_level_with_the_label_stays_the_example_s(tmp_path
     assert counted(scanned(plot, tmp_path), handled[0] + 12.5, 28, 24) == len(handled)
 
 
-def test_a_wire_that_turns_in_the_example_s_box_makes_no_variant_of_its_copies(tmp_path):
-    first, *others = row(4, 250, 300) + row(4, 500, 300)
-    plot = Plot().border().draw([*COIL, [30j, 120j]], first, *others)
-    plot.draw([[-30j, -120j]], *others).draw([[-30j, -62j, 48 - 62j]], first)
-    assert counted(scanned(plot, tmp_path), first, 76, 60) == 1 + len(others)
+HUMPS = [list(x + 15 * np.exp(1j * np.linspace(np.pi, 2 * np.pi, 13))) for x in (-45, -15, 15, 45)]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "rest", "size", "box"),
+    [
+        ([*RING, [50, 200]], [[-50, -300 - 150j, -300 + 150j, -50]], 0.175, (0, 14, 14)),
+        (
+            [*HUMPS, [-110, -60], [60, 110]],
+            [[-60 + y, 60 + y] for y in (12j, 24j)],
+            0.4,
+            (-2.8j, 8.2, 29.8),
+        ),
+    ],
+    ids=["on a tip", "beside bars"],
+)
+def test_a_symbol_that_stands_whole_in_a_larger_one_is_not_counted(
+    tmp_path, symbol, rest, size, box
+):
+    alone, held = row(4, 250, 300), row(4, 500, 300)
+    plot = Plot().border().draw(symbol, *alone, *held, size=size, pen=0.5)
+    plot.draw(rest, *held, size=size, pen=0.5)
+    assert counted(scanned(plot, tmp_path), alone[0] + box[0], *box[1:]) == len(alone)
 
 
 def areas(*windows):

@@ -46,7 +46,6 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     hooks = (roles == FAINT) & (own.darkness > _DARK) & ~hull(sure if sure.any() else own.hull)
     doubtful = own.ridge & own.hull & np.isin(roles, (FOREIGN, FAINT)) & ~hooks
     cluttered = doubtful.sum() > _CLUTTERED * (own.ridge & own.hull).sum()
-    cluttered &= own.crossing.any()
     lacks = lacks[whole] if whole.sum() >= _VOTERS[0] and not cluttered else lacks
     absent = lacks.mean(axis=0)
     chance = (roles == LEAD) | (roles == FAINT) & (cluttered | ((~lacks).sum(axis=0) < 2))

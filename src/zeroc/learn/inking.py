@@ -226,10 +226,10 @@ class Inker:
     def _is_sketch(self) -> bool:
         top, left, bottom, right = map(round, self._capture.box)
         scene, box = self._scene, (top, left, bottom, right)
-        # A few curved symbols make a corner of a print look loose.
-        return not scene.picture.is_plotted and all(
-            scene.tracing.looseness(near) > 0.5 for near in (box, None)
-        )
+        if scene.picture.is_plotted or scene.tracing.looseness(box) <= 0.5:
+            return False
+        # A few curved symbols make a corner of a printed sheet look loose.
+        return not scene.sheet.border or scene.tracing.looseness() > 0.5
 
     def _border(self) -> Border | None:
         """A sketch has no exact copies, and the outer loop of a small figure is no border."""

@@ -48,6 +48,8 @@ _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
 _HELD = 0.8
 """A word that has less of its ink in the box is a neighbour's, or a label."""
+_CLIPPED = 0.35
+"""A word lies mostly in the box if less of its length reaches beyond it."""
 _SPACE = 0.6
 """No gap between the letters of a word is wider than this share of their height."""
 _SHADE = 0.1
@@ -95,23 +97,27 @@ class Wording:
         return lines
 
     def roles(self, words: Sequence[Line]) -> np.ndarray:
-        return self._capture.roles(self.ink_of(words), self.text, self._cut)
+        held, cut = self._cut
+        return self._capture.roles(self.ink_of(words) | held, self.text, cut)
 
     @cached_property
-    def _cut(self) -> Mask:
-        """The ink of the words that only reach into the box."""
+    def _cut(self) -> tuple[Mask, Mask]:
+        """The ink of the words that the box cuts: those that lie mostly in it, and the others."""
         capture, tallest = self._capture, min(_LETTERS[0], 2 * abs(self._half))
         written = self._scene.lettering.written(self._middle, self._half)
         cut = self.ink_of([one.place for one in written if self._gap(one.place, 0) > 0])
-        cut &= self._is_told
+        held, cut = np.zeros_like(cut), cut & self._is_told
         for line in self._lines(0.1, tallest):
             ink = self.ink_of([line]) & capture.ink
-            if len(line.text) > 1 and ink.any() and self._is_word(line):
-                # OCR runs on into whatever is level with a label, across gaps that no word has.
+            if len(line.text) < 2 or not ink.any() or not self._is_word(line):
+                continue
+            ink &= capture.inside[ink].mean() < _HELD
+            if self._gap(line, 0) < _CLIPPED * line.length:
+                held |= ink
+            else:  # OCR runs on into whatever is level with a label, across gaps that no word has.
                 runs = dilated(ink & self.text, _SPACE * line.height * capture.zoom / 2)
-                is_cut = capture.inside[ink].mean() < _HELD
-                cut |= ink & reached(runs, ~capture.inside) & is_cut
-        return cut
+                cut |= ink & reached(runs, ~capture.inside)
+        return held, cut
 
     def _tag(self) -> list[Line]:
         """All the ink as one word, if it looks like text and is read as one."""
