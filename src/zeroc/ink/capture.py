@@ -129,12 +129,11 @@ class Capture:
         self.darkness = darkness
         self.ink = (darkness > 0.75 * INKED) & (darkness > 0.45 * dilated(darkness, 1.5))
 
-    def roles(self, read: Mask, text: Mask, cut: Mask | bool = False) -> np.ndarray:
-        """Of all ink but the words that were `read` in the box, and those that it has `cut`.
+    def roles(self, words: Mask, text: Mask, held: Mask | None = None) -> np.ndarray:
+        """Of all ink but the `words` that were read. `text` is what looks like lettering.
 
-        `text` is what looks like lettering.
+        `held` are the words that lie mostly in the box, if those are not the same.
         """
-        words = read | cut
         inside, ink = self.inside, self.ink & ~words
         if not (ink & inside).any():
             return np.zeros(ink.shape, np.uint8)
@@ -188,7 +187,7 @@ class Capture:
             roles[(roles == OWN) & text & ~self.body(roles == OWN)] = FAINT
             mark_stems(roles, ink, self.margin, pen)
             if not self._vectors:
-                known = self.ink & ((roles != FOREIGN) | read)
+                known = self.ink & ((roles != FOREIGN) | (words if held is None else held))
                 boxed = boxed_in(known & inside, self.ink & ~known, inside)
                 roles[boxed], ink = FAINT, ink | boxed
         # The soft rim of a stroke has the role of the stroke.

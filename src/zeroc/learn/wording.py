@@ -97,12 +97,12 @@ class Wording:
         return lines
 
     def roles(self, words: Sequence[Line]) -> np.ndarray:
-        held, cut = self._cut
-        return self._capture.roles(self.ink_of(words) | held, self.text, cut)
+        (held, cut), ink = self._cut, self.ink_of(words)
+        return self._capture.roles(ink | cut, self.text, ink | held)
 
     @cached_property
     def _cut(self) -> tuple[Mask, Mask]:
-        """The ink of the words that the box cuts: those that lie mostly in it, and the others."""
+        """The ink of the words that lie mostly in the box, and of those that only reach into it."""
         capture, tallest = self._capture, min(_LETTERS[0], 2 * abs(self._half))
         written = self._scene.lettering.written(self._middle, self._half)
         cut = self.ink_of([one.place for one in written if self._gap(one.place, 0) > 0])
@@ -111,12 +111,10 @@ class Wording:
             ink = self.ink_of([line]) & capture.ink
             if len(line.text) < 2 or not ink.any() or not self._is_word(line):
                 continue
-            ink &= capture.inside[ink].mean() < _HELD
-            if self._gap(line, 0) < _CLIPPED * line.length:
-                held |= ink
-            else:  # OCR runs on into whatever is level with a label, across gaps that no word has.
-                runs = dilated(ink & self.text, _SPACE * line.height * capture.zoom / 2)
-                cut |= ink & reached(runs, ~capture.inside)
+            held |= ink & (self._gap(line, 0) < _CLIPPED * line.length)
+            # OCR runs on into whatever is level with a label, across gaps that no word has.
+            runs = dilated(ink & self.text, _SPACE * line.height * capture.zoom / 2)
+            cut |= ink & reached(runs, ~capture.inside) & (capture.inside[ink].mean() < _HELD)
         return held, cut
 
     def _tag(self) -> list[Line]:
