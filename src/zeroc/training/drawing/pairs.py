@@ -23,6 +23,7 @@ from zeroc.training.scenes.drawings.sheets import Instance
 from zeroc.training.scenes.drawings.symbols import Rng
 
 _EXAMPLES = 6
+"""To each sheet. Drawing one takes as long as two searches."""
 _PLOTTED = 0.25
 """The share of sheets whose examples come from a clean print with no words, as from a PDF."""
 _READ = 0.7
