@@ -1,6 +1,6 @@
 """The verifier: a network that says whether a place is a copy of an example, once they are aligned.
 
-It has learned what no measure of ink can tell: a label from a part, and a neighbour from a larger
+It is taught what measures of ink tell poorly: a label from a part, and a neighbour from a larger
 symbol. It sees both at one size and in one proportion, so it says nothing of those.
 """
 
@@ -9,7 +9,6 @@ from itertools import pairwise
 from typing import final
 
 import numpy as np
-from numpy.typing import NDArray
 
 from zeroc.ink.views import LAYERS
 from zeroc.packs.drawing.reading.network import Block
@@ -19,13 +18,12 @@ from zeroc.packs.networks.layers import Chain, Linear, Network, compiled
 from zeroc.packs.networks.ops import Array
 from zeroc.packs.pack import Pack, Reading
 from zeroc.pictures.picture import Picture
-from zeroc.pictures.region import Region
 
 MANIFEST = Manifest(name="verifier", input="drawing", architecture="verifier", primitives=())
 
 _WIDTHS = (32, 48, 64, 96)
 _BATCH = 32
-"""More places at once take more memory, and no less time."""
+"""The places that go through the network at once, which bounds its memory."""
 
 
 @final
@@ -50,7 +48,7 @@ class VerifierPack(Pack):
         self.verifier = Verifier()
 
     def read(self, picture: Picture) -> Reading:
-        return _Nothing()
+        raise TypeError("this pack has no primitives to read")
 
     def verify(self, example: np.ndarray, places: Sequence[np.ndarray]) -> list[float]:
         batches = (
@@ -58,17 +56,3 @@ class VerifierPack(Pack):
             for start in range(0, len(places), _BATCH)
         )
         return [-odds for views in batches for odds in self.verifier(views)[:, 0].tolist()]
-
-
-@final
-class _Nothing(Reading):
-    """The pack has no primitives."""
-
-    def propose(self) -> list[Region]:
-        return []
-
-    def concepts(self, regions: Sequence[Region]) -> NDArray[np.float32]:
-        return np.zeros((len(regions), 0), np.float32)
-
-    def relations(self, regions: Sequence[Region], pairs: NDArray[np.int64]) -> NDArray[np.float32]:
-        return np.zeros((len(pairs), 0), np.float32)

@@ -15,12 +15,7 @@ from zeroc.training.scenes.drawings.sheets import (
     place,
     tidy,
 )
-from zeroc.training.scenes.drawings.symbols import (
-    Mark,
-    Rng,
-    Symbol,
-    extent,
-)
+from zeroc.training.scenes.drawings.symbols import Mark, Rng, Symbol, extent
 
 _APART = 5
 """Half the least gap between the boxes of symbols that are no neighbours, in pixels."""
@@ -30,11 +25,8 @@ def family_sheet(rng: Rng) -> Sheet:
     """Kind 0 is the parent of the others."""
     size = log_uniform(rng, 8, TINY) if rng.random() < 0.22 else log_uniform(rng, TINY, 100)
     pen, plotted = log_uniform(rng, 1.1, 1.5 + size / 40), rng.random() < 0.6
-    font, letter = (
-        str(rng.choice(PLOTTED if plotted else PRINTED)),
-        log_uniform(rng, 7, 14 + size / 12),
-    )
-    wire = rng.choice([1, rng.uniform(0.6, 1)])
+    font = str(rng.choice(PLOTTED if plotted else PRINTED))
+    letter, wire = log_uniform(rng, 7, 14 + size / 12), rng.choice([1, rng.uniform(0.6, 1)])
     style = Style(max(size, 40), pen, wire, letter, font, plotted, 0, 0, False, False)
     axis, pitch = np.exp(1j * rng.normal(0, 0.008)), rng.uniform(55, 80) + 1.4 * size
     count = 5 if size < 45 else 4

@@ -12,9 +12,7 @@ import numpy as np
 from zeroc.ink.planes import Mask, dilated, hull
 from zeroc.packs.drawing.geometry import along, arc, flood, stroke
 from zeroc.training.scenes.drawings.lettering import PLOTTED, lettered
-from zeroc.training.scenes.drawings.sheets import (
-    log_uniform,
-)
+from zeroc.training.scenes.drawings.sheets import SQUARE, log_uniform
 from zeroc.training.scenes.drawings.symbols import (
     Mark,
     Rng,
@@ -38,7 +36,7 @@ _CANVAS = 200
 """No relative is longer, in pixels."""
 TINY = 18
 """A symbol of fewer pixels is one plain shape."""
-_BOX = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j, -1 - 1j]) / 2
+_BOX = SQUARE - (0.5 + 0.5j)
 
 
 def family(rng: Rng, size: float, pen: float) -> list[Symbol]:

@@ -24,7 +24,7 @@ from zeroc.training.scenes.drawings.symbols import (
     smooth,
 )
 
-_SQUARE = np.array([0, 1, 1 + 1j, 1j, 0])
+SQUARE = np.array([0, 1, 1 + 1j, 1j, 0])
 
 
 @final
@@ -203,10 +203,10 @@ def place(
         sheet.marks.append(Mark(line, style.wire))
     elif accident < 0.07:
         corner = rng.uniform(0.18, 0.35) - 1j * rng.uniform(0, 0.5)
-        sheet.patches.append(at + way * size * (corner + _SQUARE * 0.7))
+        sheet.patches.append(at + way * size * (corner + SQUARE * 0.7))
     elif style.plan and accident < 0.5:
         depth = size * rng.uniform(0.08, 0.35)
-        wall = (_SQUARE.real * depth + 1j * (_SQUARE.imag - 0.5) * size * 1.7) * way
+        wall = (SQUARE.real * depth + 1j * (SQUARE.imag - 0.5) * size * 1.7) * way
         sheet.marks.append(Mark(at + ((points - at) / way).real.max() * way + wall, filled=True))
 
 
