@@ -20,3 +20,13 @@ def test_the_crest_is_found_between_pixels():
     rows = np.arange(20)[:, None] + np.zeros(40)
     points, _ = branches((255 * np.exp(-((rows - 9.3) ** 2) / 1.3)).astype(np.uint8), 85)
     assert np.abs(points.imag[3:-3] - 9.3).max() < 0.1
+
+
+@pytest.mark.parametrize("turn", range(2))
+@pytest.mark.parametrize("start", [4, 5])
+@pytest.mark.parametrize("width", range(1, 5))
+def test_a_level_crest_keeps_its_length(width, start, turn):
+    ridge = np.zeros((50, 16), np.uint8)
+    ridge[5:45, start : start + width] = 200
+    points, _ = branches(np.rot90(ridge, turn).copy(), 85)
+    assert np.ptp(points.real if turn else points.imag) >= 39 - 2 * width

@@ -35,8 +35,10 @@ def branches(ridge: Plane, level: int) -> tuple[Points, Ints]:
     flat, width = state.ravel(), state.shape[1]
     flat[pixels] = _ON
     steps = _ROWS * width + _COLUMNS
-    heights = ridge[pixels // width - 1, pixels % width - 1]
-    _thin(flat, pixels[np.argsort(heights, kind="stable")], steps)
+    rows, columns = np.divmod(pixels, width)
+    # Taken row by row, a level crest of two pixels' width would be eaten up from its end.
+    order = 4 * ridge[rows - 1, columns - 1].astype(np.uint16) + 2 * (columns % 2) + rows % 2
+    _thin(flat, pixels[np.argsort(order.astype(np.uint16), kind="stable")], steps)
     walked, starts = _walk(flat, pixels[flat[pixels] > 0], steps)
     rows, columns = walked // width - 1, walked % width - 1
     total, moment = ridge[rows, columns].astype(float) ** 2, np.zeros(len(rows), complex)
