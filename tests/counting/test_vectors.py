@@ -61,6 +61,15 @@ def test_a_symbol_after_hidden_text_is_no_lettering(tmp_path):
     assert picture.unlettered is None
 
 
+def test_a_symbol_that_is_drawn_right_after_a_word_does_not_spell_it(tmp_path):
+    plot, places = Plot(), row(5, 300)
+    for at in places:
+        spell(plot, "OLOOLO", at - 94).draw([[-20 - 6j, 20 - 6j, 14j, -20 - 6j]], at)
+    picture = next(load("drawing").batch([plotted(plot, tmp_path)])).picture
+    ends = [word.box[3] for word in picture.words]
+    assert ends == pytest.approx([at.real - 25 for at in places], abs=2)
+
+
 def test_stroked_words_are_neither_copies_nor_part_of_one(tmp_path):
     plot, places = Plot(), row(5, 300)
     for at, text in zip(places, ["LOL", "LOL", "OLL", "LL", "LOL"], strict=True):

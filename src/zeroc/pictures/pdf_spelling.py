@@ -13,6 +13,8 @@ _BEYOND = 0.6, 0.45
 also as a share of its length."""
 _FILLED = 0.7, 0.6
 """The least shares of its length and its height that they cover."""
+_GLYPH = 1.2, 0.4
+"""No stroke of a letter is both wider and taller than this, in sizes of its font."""
 _HABIT = 0.5
 """A program that does so does it with most of its text. Elsewhere a symbol follows by chance."""
 
@@ -42,6 +44,7 @@ def spelled(letters: np.ndarray, objects: Objects) -> tuple[np.ndarray, np.ndarr
     least, most = _bounds(points, path, len(paths))
     further = _BEYOND[0] + (high - low) * [_BEYOND[1], 0]
     fits = ((least > low[owner] - _BEYOND[0]) & (most < (high + further)[owner])).all(axis=1)
+    fits &= (most - least < _GLYPH).any(axis=1)
     first = firsts[owner].clip(max=len(paths) - 1)
     for paint in ("stroke", "fill", "width"):
         fits &= (paths[paint] == paths[paint][first]).reshape(len(paths), -1).all(axis=1)
