@@ -6,6 +6,7 @@ from counted import counted, scanned
 from PIL import Image
 from plotted import RING, Plot, row
 
+from zeroc import load
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import DETAIL, WORD, Caption, Ink
 from zeroc.ink.framing import boxed_in
@@ -51,6 +52,48 @@ def test_a_symbol_that_stands_whole_in_a_larger_one_is_not_counted(
     plot = Plot().border().draw(symbol, *alone, *held, size=size, pen=0.5)
     plot.draw(rest, *held, size=size, pen=0.5)
     assert counted(scanned(plot, tmp_path), alone[0] + box[0], *box[1:]) == len(alone)
+
+
+def test_the_coils_of_a_transformer_are_a_variant_of_a_coil(tmp_path):
+    alone, paired = row(4, 250, 300), row(3, 500, 300)
+    plot = Plot().draw([*HUMPS, [-110, -60], [60, 110]], *alone, *paired, size=0.7, pen=0.5)
+    facing = [list(np.conj(one) - 44j) for one in (*HUMPS, [-110, -60], [60, 110])]
+    path, model = scanned(plot.draw(facing, *paired, size=0.7, pen=0.5), tmp_path), load("drawing")
+    model.learn("coil", path, box=(234, 250, 256, 350))
+    counts = model.count(["coil"], path)
+    assert counts.totals["coil"] == len(alone)
+    assert [one.differs for one in counts.variants] == ["part of a larger symbol"]
+    half = model.learn("half", path, box=(484, 250, 506, 350))
+    model = load("drawing").with_concepts(half.to_toml())
+    assert model.count(["half"], path).totals["half"] == len(alone) + 2 * len(paired)
+
+
+@pytest.mark.parametrize("size", [0.14, 0.2, 0.3])
+@pytest.mark.parametrize(
+    "gate",
+    [
+        [-50, -450 - 200j, -450 + 200j, -50],
+        list(-300 + 250 * np.exp(1j * np.linspace(-1.5, 1.5, 30))),
+    ],
+    ids=["tip", "arc"],
+)
+def test_the_bubble_of_a_gate_is_no_ring_on_a_wire_s_end(tmp_path, gate, size):
+    alone, held = row(4, 250, 300), row(2, 600, 300)
+    plot = Plot().draw([*RING, [50, 400]], *alone, *held, size=size, pen=0.5)
+    plot.draw([gate], held[0], size=size, pen=0.5)
+    path = scanned(plot, tmp_path)
+    assert counted(path, alone[0] + 25 * size, 50 * size + 5, 75 * size + 5) == len(alone) + 1
+
+
+def test_a_wire_that_goes_on_beyond_a_ring_is_no_larger_symbol(tmp_path):
+    ends, through = row(3, 250, 300), row(3, 600, 300)
+    plot = Plot().draw([*RING, [50, 400]], *ends, *through, size=0.2, pen=0.5)
+    path = scanned(plot.draw([[-400, -50]], *through, size=0.2, pen=0.5), tmp_path)
+    model = load("drawing")
+    model.learn("ring", path, box=(235, 285, 265, 325))
+    assert "part of a larger symbol" not in [
+        x.differs for x in model.count(["ring"], path).variants
+    ]
 
 
 def areas(*windows):

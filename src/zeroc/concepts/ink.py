@@ -73,6 +73,8 @@ class Ink:
     paths: tuple[tuple[float, ...], ...] = ()
     """Those that draw it in vectors, the longest first: each one's length, and the rows and columns
     of its centroid and of its tip in the frame of the layout."""
+    attached: bool = False
+    """Whether the example is a part of a larger symbol, as its copies then may be."""
 
     @staticmethod
     def packed(darkness: NDArray[np.float32], roles: NDArray[np.uint8]) -> bytes:

@@ -247,7 +247,7 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
 
 
 def _ink(table: Any, where: Where) -> Ink:
-    known = "png", "box", "color", "captions", "border", "file", "unlettered", "paths"
+    known = "png", "box", "color", "captions", "border", "file", "unlettered", "paths", "attached"
     fields = _fields(table, known, where) if isinstance(table, dict) else {}
     top, left, bottom, right = _numbers(fields, "box", 4, where)
     color = str(fields.get("color", "#000000"))
@@ -259,10 +259,11 @@ def _ink(table: Any, where: Where) -> Ink:
     file, unlettered = str(fields.get("file", "")), _flag(fields, "unlettered", where)
     listed = _listed("paths", fields, where)[:PATHS]
     paths = tuple(tuple(_numbers({"a path": one}, "a path", 5, at)) for one, at in listed)
+    attached = _flag(fields, "attached", where)
     try:
         box = top, left, bottom, right
         png = b64decode(fields["png"])
-        ink = Ink(png, box, (red, green, blue), captions, border, file, unlettered, paths)
+        ink = Ink(png, box, (red, green, blue), captions, border, file, unlettered, paths, attached)
         ink.check()
     except (KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
         raise where.error(

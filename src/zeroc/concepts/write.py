@@ -103,6 +103,8 @@ def _learned(figure: Figure) -> Iterator[str]:
             yield f"ink.file = {_text(ink.file)}"
         if ink.unlettered:
             yield "ink.unlettered = true"
+        if ink.attached:
+            yield "ink.attached = true"
         if ink.border:
             size, turn, marks = ink.border
             yield f'ink.border = {{ size = {list(size)}, turn = {turn}, marks = "{marks}" }}'

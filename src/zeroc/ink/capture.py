@@ -7,7 +7,7 @@ import numpy as np
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
 from zeroc.ink.framing import boxed_in
-from zeroc.ink.junctions import short_leads, undotted
+from zeroc.ink.junctions import short_leads, stubs, undotted
 from zeroc.ink.order import Order, drawing_order, unhatched
 from zeroc.ink.planes import (
     INKED,
@@ -43,6 +43,8 @@ _PALE = 0.62
 """Ink below this share of the strong ink's darkness may be hatching or a ruled grid."""
 _OUTSIDE = 0.3
 """A piece that has this share of its ink beyond the box is a neighbour's."""
+_MAIN = 0.35
+"""But not if it has this share of the ink in the box that is no lettering."""
 _FEET = 0.3
 """No more of a box's ink is the feet of such letters. More is a symbol that looks like text."""
 _REST = 0.15
@@ -107,6 +109,7 @@ class Capture:
         # A heavy wall in the box must not make the symbol itself look pale.
         nothing = np.zeros(darkness.shape, bool)
         self._vectors: Vectors | None = None
+        self._is_plotted = vectors is not None
         roles = self.roles(self.letters, nothing)
         own, pen = self.ink & np.isin(roles, (OWN, FAINT)), _pen(self.ink) if self.ink.any() else 1
         darkness = undotted(darkness, own, self.ink & ~own, margin, pen)
@@ -129,6 +132,11 @@ class Capture:
         self.darkness = darkness
         self.ink = (darkness > 0.75 * INKED) & (darkness > 0.45 * dilated(darkness, 1.5))
 
+    def holds(self, point: complex) -> bool:
+        """Whether a point of the page lies in the box."""
+        top, left, bottom, right = self.box
+        return top < point.imag < bottom and left < point.real < right
+
     def roles(self, words: Mask, text: Mask, held: Mask | None = None) -> np.ndarray:
         """Of all ink but the `words` that were read. `text` is what looks like lettering.
 
@@ -143,13 +151,18 @@ class Capture:
         runs = straight_runs(self.darkness, ink, self.margin - beyond, least)
         known = drawn(runs, ink.shape, pen)
         runs += short_leads(self.darkness, ink, known, self.margin, beyond + round(pen), pen)
+        runs += stubs(self.darkness, ink, drawn(runs, ink.shape, pen), self.margin, pen)
         runs = [one if one.crosses else _to_its_end(one, self.darkness, pen) for one in runs]
         entering = drawn(runs, ink.shape, max(1, pen / 2)) & ~self._eyelets(pen)
         roles = np.full(ink.shape, FOREIGN, np.uint8)
         if (island := self._island(pen)).any():
             roles[ink & island] = OWN
         else:
-            own, doubtful = self._pieces(ink & ~entering & ~_dashes(ink, side, pen), text, words)
+            ending = [one for one in runs if text[drawn([one], ink.shape, 0)].mean() < 0.5]
+            ending = [one for one in ending if not one.crosses]
+            tips = drawn([one._replace(start=one.stop) for one in ending], ink.shape, pen + 1)
+            rest = ink & ~entering & ~_dashes(ink, side, pen)
+            own, doubtful = self._pieces(rest, text, words, tips)
             passing = drawn([one for one in runs if one.crosses], ink.shape, pen)
             if words.any() and not (own | doubtful | ink & inside & ~passing).any():
                 return roles  # A tag that stands beside a wall.
@@ -163,12 +176,7 @@ class Capture:
             few = components(entering & rim(ink.shape, self.margin))[0] <= _HATCHED
             axis = pen + 1 + _AXIS * side * (sum(one.crosses for one in runs) < 4 * pen)
             through = [one for one in runs if one.crosses and few and one.apart(middle) < axis]
-            leads = [
-                one
-                for one in runs
-                if not one.crosses and near[int(one.stop.imag), int(one.stop.real)]
-            ]
-            leads = [one for one in leads if text[drawn([one], ink.shape, 0)].mean() < 0.5]
+            leads = [one for one in ending if near[int(one.stop.imag), int(one.stop.real)]]
             if (
                 leads
                 and all(one.aside(middle) > _ASIDE * _size(body) for one in leads)
@@ -186,7 +194,7 @@ class Capture:
                 _amend(roles, ink & inside, order, text, pen)
             roles[(roles == OWN) & text & ~self.body(roles == OWN)] = FAINT
             mark_stems(roles, ink, self.margin, pen)
-            if not self._vectors:
+            if not self._is_plotted:
                 known = self.ink & ((roles != FOREIGN) | (words if held is None else held))
                 boxed = boxed_in(known & inside, self.ink & ~known, inside)
                 roles[boxed], ink = FAINT, ink | boxed
@@ -201,8 +209,11 @@ class Capture:
         rooms = hull((areas > _ROOM * whole.sum())[labels])
         return dilated(rooms, _pen(self.ink) + 1) if rooms.sum() > _CLOSED * whole.sum() else whole
 
-    def _pieces(self, ink: Mask, text: Mask, words: Mask) -> tuple[Mask, Mask]:
-        """Of the ink that no wire explains: what is surely the symbol's, and what may be."""
+    def _pieces(self, ink: Mask, text: Mask, words: Mask, tips: Mask) -> tuple[Mask, Mask]:
+        """Of the ink that no wire explains: what is surely the symbol's, and what may be.
+
+        A ring at one of the `tips` of the wires is no letter, whatever it looks like.
+        """
         cut = self._cut_letters(text)
         ink, cut = ink & ~cut, cut | words & self.ink
         count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
@@ -214,6 +225,7 @@ class Capture:
         areas, spans = stats[:, cv2.CC_STAT_AREA], stats[:, 2:4].max(axis=1)
         kept = within > (1 - _OUTSIDE) * areas
         kept[within.argmax()] |= within.max() > 0.5 * within.sum()
+        kept |= within - lettered > _MAIN * (within - lettered).sum()
         rests = (
             np.bincount(
                 labels[dilated(cut, 1) & dilated(~self.inside, _GAP * len(ink) / 2)],
@@ -225,6 +237,7 @@ class Capture:
         letters = kept & (lettered > 0.5 * within)
         if within[kept & ~letters].sum() < 0.25 * within[kept].sum():
             letters[:] = False
+        letters[labels[tips & dilated(enclosed(~self.ink), _pen(self.ink))]] = False
         sure = kept & ~letters & (dark > 0.3 * within)
         body = hull(sure[labels] & ink & self.inside)
         inner = np.bincount(labels[ink & dilated(body, 1)], minlength=count) > 0.6 * areas

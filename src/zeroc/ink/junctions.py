@@ -41,9 +41,26 @@ def short_leads(
     if not stems.any():
         return []
     runs = straight_runs(darkness, ink & (stems | inner), margin + within, max(within, 2 * pen))
-    return [
-        one for one in runs if not one.crosses and np.cos(4 * np.angle(one.stop - one.start)) > 0.9
-    ]
+    return list(filter(_is_wire, runs))
+
+
+def stubs(darkness: Patch, ink: Mask, known: Mask, margin: int, pen: float) -> list[Run]:
+    """The wires that a tight box cuts off close to the symbol.
+
+    Each crosses all the `margin` and ends in a T. The side of a neighbour ends in a corner.
+    """
+    near, found = dilated(ink, 1) & _window(ink.shape, margin), []
+    for run in filter(_is_wire, straight_runs(darkness, ink, 1, margin + 1)):
+        way = (run.stop - run.start) / abs(run.stop - run.start)
+        at = np.rint(run.stop + way * (pen + 2) * np.array([0, 1j, -1j]) - way)
+        rows, columns = np.clip([at.imag, at.real], 0, np.c_[ink.shape].T - 1).astype(int)
+        found += [run] * bool(near[rows, columns].all() and not known[rows[0], columns[0]])
+    return found
+
+
+def _is_wire(run: Run) -> bool:
+    """Whether it is level or upright, and ends."""
+    return not run.crosses and bool(np.cos(4 * np.angle(run.stop - run.start)) > 0.9)
 
 
 def _window(shape: tuple[int, ...], inset: int) -> Mask:
@@ -76,11 +93,11 @@ def _straighten(
     (top, below), (left, right) = ((one.min(), one.max() + 1) for one in (rows, columns))
     if not 0 < top < margin + side or left < 1 or below + side >= len(dot) or right >= dot.shape[1]:
         return
-    if not (own | wires)[below : below + round(side / 2), round(columns.mean())].all():
+    if not (own | wires)[below : below + round(side / 4), round(columns.mean())].all():
         return
     body = reached(own, np.indices(own.shape)[0] > below + side)
     stem = (own | wires)[below, left:right].sum()
     wire = max(wires[top:below, column].sum() for column in (left - 1, right))
     is_beyond = own[: top + 1].sum() + body[:below].sum() < max(side**2, 0.15 * own.sum())
-    if is_beyond and 0 < min(stem, wire) <= max(stem, wire) < _THIN * side:
+    if is_beyond and body.any() and 0 < min(stem, wire) <= max(stem, wire) < _THIN * side:
         darkness[:below] = darkness[below] * dilated(body | dilated(dot, 1), 1)[below]

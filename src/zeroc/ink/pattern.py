@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from zeroc.concepts.figure import Figure
-from zeroc.concepts.ink import DETAIL, FOREIGN, LEAD, OWN, WORD, Caption
+from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Caption
 from zeroc.ink.alignment import Aligner
 from zeroc.ink.comparison import Standard, trust_in
 from zeroc.ink.planes import (
@@ -39,6 +39,8 @@ _OUTWARD = 0.3
 """Features lie so many pixels off the ink, or rounding would put some in a hairline's middle."""
 _SYMMETRIC = 0.96
 """The correlation with its own turned image at which a pattern needs no search in that pose."""
+_THIN = 0.12
+"""A lead that touches the box's side for less than this share of the box crosses that side."""
 _TRACED = 2.5
 """A part's path lies within this many of the example's pixels of its ink, beyond half its pen."""
 
@@ -193,7 +195,8 @@ class Pattern:
             free |= reached(rooms, area) & dilated(area, 0.9 * max(caption.size) / self.pixel)
         darkness, free = self.darkness * (self.roles != WORD), free | self.is_word
         worded = self.is_word or bool(self.figure.words)
-        free |= dilated((self.roles == FOREIGN) & (self.darkness > INKED), 0.06 * self.side) & ~body
+        others = np.isin(self.roles, (FOREIGN, FAINT)) & (self.darkness > INKED)
+        free |= dilated(others, 0.06 * self.side) & ~body
         if (self.roles == WORD).any():
             spelled = dilated(self.roles == WORD, 1.5).view(np.uint8)
             free |= np.any([warped(spelled, one, self.shape) for one in self.symmetries], axis=0)
@@ -274,7 +277,8 @@ def _prolonged(leads: Patch, by: int) -> Patch:
         crossing = [
             number
             for number in range(1, pieces.max() + 1)
-            if inwards[pieces == number].max() >= 0.7 * (pieces == number).sum()
+            if (pieces == number).sum()
+            <= max(inwards[pieces == number].max() / 0.7, _THIN * max(leads.shape))
         ]
         np.rot90(longer, turn)[:by, by : by + len(pieces)] = plane[0] * np.isin(pieces, crossing)
     return longer

@@ -15,8 +15,8 @@ _SAME = 0.8
 """The correlation of two remainders that are one."""
 _SHOWN = 0.9
 """The share of a group's mark that a covered place must show."""
-_NEARLY, _DETAILED = 0.96, 36
-"""The likeness of a place in which only a small part can differ, and the pixels that show one."""
+_DETAILED = 36
+"""The pixels along a symbol that show a small part of it."""
 _MOVED = 0.33
 """Where a part has moved, one spot is so much darker and another so much paler."""
 _BLOTCH = 0.2
@@ -97,7 +97,7 @@ def rearranged(
     against the two best copies, which are as blurred as they are, with no slack at all.
     """
     pattern = sightings[0].pattern
-    some = [i for i in some if sightings[i].likeness > _NEARLY and sightings[i].pixels > _DETAILED]
+    some = [i for i in some if sightings[i].pixels > _DETAILED]
     if len(some) < 4 or pattern.framed or not standard.rooms.any():
         return []
     sigma, core = 0.5 / scale_of(sightings[some[0]].pose), dilated(standard.core, 1)

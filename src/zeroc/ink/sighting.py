@@ -77,6 +77,8 @@ class Sighting:
     """The corners of the example's words, where they were found."""
     is_letter: bool = False
     """Whether it stands in a row of loose pieces of ink, as a letter does."""
+    is_part: bool = False
+    """Whether the page shows a larger symbol round it."""
     worded: bool = True
     """Whether it has the words that its concept asks for."""
     _differences: dict[bytes, Difference] = field(default_factory=dict)

@@ -13,7 +13,7 @@ SIDE = 64
 """A usual symbol in a scan keeps all its pixels."""
 LAYERS = ("own", "leads", "foreign", "words", "box", "place")
 _BLACK = 1.25
-"""Blur pales a thin stroke and not a fill, so ink that is darker than this is only black."""
+"""The darkest ink that the network was shown."""
 
 
 def example_view(pattern: Pattern, standard: Standard) -> Patch:

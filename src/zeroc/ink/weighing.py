@@ -108,9 +108,7 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     judge = scale.strictly if strict else scale.tolerantly
     judge = scale.by_border if _is_by_border(sightings, close) else judge
     energies = np.array([judge(one, its) for one, its in zip(sightings, found, strict=True)])
-    verified = energies + [
-        0 if one.verified is None else one.verified + _DOUBT for one in sightings
-    ]
+    verified = energies + [_verdict(one) for one in sightings]
     verified = verified.clip(max=np.maximum(energies, _VARIANT))  # It stays a near miss.
     weights = [
         Weight(max(energy, _VARIANT) if trait else energy, 0, trait)
@@ -140,6 +138,12 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     return weights
 
 
+def _verdict(sighting: Sighting) -> float:
+    """The verifier sees a place in the example's proportions, so it cannot vouch for others."""
+    energy = 0 if sighting.verified is None else sighting.verified + _DOUBT
+    return max(energy, 0) if stretch_of(sighting) else energy
+
+
 def _are_copies(group: Sequence[Sighting], close: np.ndarray) -> bool:
     """Whether it is the example that differs, by ink which lies on it by chance."""
     energies = [one.verified for one in group if one.verified is not None]
@@ -149,6 +153,8 @@ def _are_copies(group: Sequence[Sighting], close: np.ndarray) -> bool:
 def is_close(sighting: Sighting, standard: Standard) -> bool:
     found = sighting.difference(standard)
     if found.likeness <= CLOSE or found.lack >= _LACK or found.marked >= _EXCESS or found.runs_on:
+        return False
+    if sighting.is_part:
         return False
     if standard.is_plain:
         is_sure = found.likeness > _EXACT or (sighting.fitted or 0) < 0
@@ -214,6 +220,7 @@ def _traits(
         ):
             some = ~same & (sectors == sector)
             traits[some & ((some & close).sum() > 1)] = name
+    traits[[one.is_part for one in sightings]] = "part of a larger symbol"
     for index, one in enumerate(sightings):
         if not one.worded:
             traits[index] = f"says {' '.join(one.words)}" if one.words else "without its words"

@@ -7,12 +7,13 @@ agree among themselves at its place.
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD
 from zeroc.ink.capture import Capture
 from zeroc.ink.comparison import BORROWED
-from zeroc.ink.planes import INKED, Mask, Patch, components, dilated, hull, similarity
+from zeroc.ink.planes import INKED, Mask, Patch, components, dilated, hull, reached, similarity
 from zeroc.ink.sheet import Sheet
 from zeroc.ink.sighting import Sighting, factor_of
 
@@ -30,6 +31,10 @@ _OTHER = 0.15
 """A place has other ink at a piece if that comes to this share of it."""
 _GAP = 0.06
 """Letters within twice this share of the box are of one word."""
+_ENDS = 0.5
+"""Copies lack up to this share of a true lead, as their wires end or turn sooner."""
+_SPECK = 6
+"""Dust on a scanner's glass spans no more pixels."""
 _MOST = 0.5
 """No more of the symbol's ink is there by chance."""
 
@@ -54,8 +59,11 @@ def without_incidental(
     others = (np.abs(views - shared) > INKED) & ~dilated(capture.ink & ~text, slack)
     absent = capture.ink & (shared < least) & (has.mean(axis=0) <= 0.5)
     # A wire that most copies lack goes, but not what it leads to, such as a wiper's arrow.
-    gone = absent & (roles == LEAD)
-    absent &= ~gone | text
+    leads = capture.ink & (roles == LEAD)
+    labels = components(dilated(leads, 1))[1] * leads
+    lacked = np.bincount(labels.ravel(), absent.ravel()) > _ENDS * np.bincount(labels.ravel())
+    gone = absent & leads & lacked[labels]
+    absent &= ~leads | text
     on = absent & dilated(own, 2 * slack) & capture.inside
     gap = max(2 * slack, _GAP * (max(absent.shape) - 2 * capture.margin))
     for reach in (slack, gap):
@@ -76,16 +84,26 @@ def without_incidental(
     return np.where(renewed, np.minimum(shared, dilated(darkness, slack)), darkness)
 
 
+def without_specks(capture: Capture, roles: np.ndarray) -> Patch | None:
+    """The capture's darkness without the dabs that lie clear of the symbol, if it has any."""
+    own = _own(capture, roles)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(capture.ink.view(np.uint8))
+    dabs = own & (stats[:, 2:4].max(axis=1) <= _SPECK * capture.zoom)[labels]
+    specks = dabs & ~reached(dabs, hull(own & ~dabs))
+    if not 0 < specks.sum() < _MOST * own.sum():
+        return None
+    return np.where(dilated(specks, capture.zoom + 1), np.float32(0), capture.darkness)
+
+
 def _own(capture: Capture, roles: np.ndarray) -> Mask:
     return np.asarray(np.isin(roles, (OWN, DETAIL, FAINT)) & capture.ink)
 
 
 def _voters(sightings: Sequence[Sighting], capture: Capture) -> list[Sighting]:
-    top, left, bottom, right = capture.box
     some = [
         one
         for one in sightings
-        if not (top < one.centre.imag < bottom and left < one.centre.real < right)
+        if not capture.holds(one.centre)
         and abs(one.resized) < _RESIZED
         and abs(np.angle(factor_of(one.pose) ** 4)) < 4 * _TILTED
         and one.difference(one.pattern.standard).borrowed < BORROWED

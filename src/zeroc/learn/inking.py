@@ -27,7 +27,8 @@ from zeroc.ink.pattern import Pattern, pattern_of
 from zeroc.ink.planes import INKED, dilated, hull, mapped
 from zeroc.ink.sighting import Sighting, Survey
 from zeroc.ink.weighing import is_close
-from zeroc.learn.incidental import may_be_spoiled, without_incidental
+from zeroc.ink.wholes import may_be_part, mere_parts
+from zeroc.learn.incidental import may_be_spoiled, without_incidental, without_specks
 from zeroc.learn.voting import vote
 from zeroc.learn.wording import Wording
 from zeroc.match.copies import color_at
@@ -78,19 +79,22 @@ class Inker:
         if inked.ink and not (is_clean or self._is_sketch or pattern_of(inked).is_word):
             inked = self._cleaned(inked, lambda: self._with_ink(figure, lines, own_label, words))
         inked = self._confirmed(inked)
-        if (
-            not inked.ink
-            or not inked.ink.captions
-            or words is not None
-            or pattern_of(inked).is_word
-        ):
-            return inked
-        unsure, sightings = [one.text for one in lines if not one.is_sure], self._sightings(inked)
-        kept, drawn = vote(pattern_of(inked), sightings, self._scene, unsure, self._is_sketch)
-        if drawn:
-            lines = [one for one in lines if one.text not in drawn]
-            inked = self._confirmed(self._with_ink(figure, lines, own_label, words))
-        return replace(inked, words=tuple(kept))
+        if inked.ink and inked.ink.captions and words is None and not pattern_of(inked).is_word:
+            unsure, places = [one.text for one in lines if not one.is_sure], self._sightings(inked)
+            kept, drawn = vote(pattern_of(inked), places, self._scene, unsure, self._is_sketch)
+            if drawn:
+                lines = [one for one in lines if one.text not in drawn]
+                inked = self._confirmed(self._with_ink(figure, lines, own_label, words))
+            inked = replace(inked, words=tuple(kept))
+        if inked.ink and self._is_attached(inked):
+            inked = replace(inked, ink=replace(inked.ink, attached=True))
+        return inked
+
+    def _is_attached(self, figure: Figure) -> bool:
+        if not may_be_part(pattern := pattern_of(figure)):
+            return False
+        parts = mere_parts(self._sightings(figure), pattern.sought_on(self._scene.sheet))
+        return any(self._capture.holds(one.centre) for one in parts)
 
     def _confirmed(self, figure: Figure) -> Figure:
         """Without its paths, if the page has copies and draws none of them with those."""
@@ -110,12 +114,15 @@ class Inker:
         """Without the ink that lies there by chance, if more places are then close copies."""
         assert figure.ink
         capture, roles = self._capture, np.pad(figure.ink.roles, self._capture.margin)
-        text = self._wording.text
-        if self._scene.picture.is_plotted and not may_be_spoiled(capture, roles, text):
+        text, is_plotted = self._wording.text, self._scene.picture.is_plotted
+        if is_plotted and not may_be_spoiled(capture, roles, text):
             return figure
         before, sightings = capture.darkness, self._sightings(figure)
         sheet = pattern_of(figure).sought_on(self._scene.sheet)
-        clean = without_incidental(capture, roles, text, sheet, sightings)
+        # A dot that no close copy has may be dust, and spoils the alignment of any voter.
+        clean = None if is_plotted or _copies(sightings) > 1 else without_specks(capture, roles)
+        if clean is None:
+            clean = without_incidental(capture, roles, text, sheet, sightings)
         if clean is None:
             return figure
         capture.show(clean)

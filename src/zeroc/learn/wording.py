@@ -20,6 +20,7 @@ from zeroc.ink.planes import (
     components,
     depth,
     dilated,
+    enclosed,
     hull,
     mapped,
     reached,
@@ -40,14 +41,14 @@ _FRAME = "[]{}| "
 """What it makes of the sides of a frame."""
 _LONGER = 1.3
 """A piece that is so many times as long as the letters of its line may be a stroke."""
+_WIDEST = 3
+"""No letter is so many times as wide as it is tall."""
 _FILLED = 0.05
 """Lettering that covers less of a symbol changes little in a comparison."""
 _WALL = 0.45
 """The wall of a frame reaches no further towards its middle."""
 _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
-_HELD = 0.8
-"""A word that has less of its ink in the box is a neighbour's, or a label."""
 _CLIPPED = 0.35
 """A word lies mostly in the box if less of its length reaches beyond it."""
 _SPACE = 0.6
@@ -91,10 +92,12 @@ class Wording:
         ]
         if not self.are_all(lines, self.roles(lines)):
             lines = self._tag() or [one for one in self._lines(0, tallest) if self._is_word(one)]
-        if [len(one.text) for one in lines] == [1] and self.are_all(lines, self.roles(lines)):
-            lines = []  # A ring is no 0.
-        lines += self._unread(lines)
-        return lines
+        lines = self._unless_shape(lines)
+        return self._unless_shape(lines + self._unread(lines))
+
+    def _unless_shape(self, lines: list[Line]) -> list[Line]:
+        is_one = len(lines) == 1 and _is_shape(lines[0])
+        return [] if is_one and self.are_all(lines, self.roles(lines)) else lines
 
     def roles(self, words: Sequence[Line]) -> np.ndarray:
         (held, cut), ink = self._cut, self.ink_of(words)
@@ -114,7 +117,7 @@ class Wording:
             held |= ink & (self._gap(line, 0) < _CLIPPED * line.length)
             # OCR runs on into whatever is level with a label, across gaps that no word has.
             runs = dilated(ink & self.text, _SPACE * line.height * capture.zoom / 2)
-            cut |= ink & reached(runs, ~capture.inside) & (capture.inside[ink].mean() < _HELD)
+            cut |= ink & reached(runs, ~capture.inside) & (self._gap(line, 0) > 0)
         return held, cut
 
     def _tag(self) -> list[Line]:
@@ -173,10 +176,9 @@ class Wording:
     def are_all(self, lines: Sequence[Line], roles: np.ndarray) -> bool:
         """Whether the box holds little but these words."""
         ink = self._capture.ink & self._capture.inside
-        own = ink & (roles == OWN)
-        return bool(lines) and bool(
-            own.sum() < _WORDS_ALONE * (own | self.ink_of(lines) & ink).sum()
-        )
+        own, words = ink & (roles == OWN), ink & self.ink_of(lines)
+        is_framed = 2 * words[enclosed(~dilated(own, 1))].sum() > words.sum()
+        return bool(lines) and not is_framed and own.sum() < _WORDS_ALONE * (own | words).sum()
 
     def _lines(self, further: float, tallest: float, drawn: bool = True) -> Iterator[Line]:
         """Those in the box or a little `further`, the nearest first, beside what is `drawn`."""
@@ -219,6 +221,8 @@ class Wording:
         ink = self.ink_of([line]) & self._capture.ink
         if not line.scanned or not ink.any():
             return bool(ink.any())
+        if line.length > _WIDEST * line.height * len(line.text):
+            return False
         rules = self._points[
             ruled(self._capture.ink, round(0.7 * line.length * self._capture.zoom))
         ]
@@ -232,7 +236,8 @@ class Wording:
             return False
         legible = line.is_sure and any(one.isascii() and one.isalnum() for one in line.text)
         plain = (
-            len(set(line.text.lower())) < 2
+            self._is_told
+            or len(set(line.text.lower())) < 2
             or set(filter(str.isascii, line.text)) <= _BARS_AND_RINGS
         )
         return legible and (self.text[ink].mean() > _TEXT * (1 + plain) or not plain)
@@ -250,7 +255,8 @@ class Wording:
                 continue
             attached = reached(capture.ink, ~area) & area
             if attached.sum() > 0.4 * (capture.ink & area).sum():  # Its letters touch a stroke.
-                attached = ruled(capture.ink, round((line.length + 6) * capture.zoom))
+                attached &= ~dilated(self.text, 1) & (self._gap(line, 0) > 0)
+                attached |= ruled(capture.ink, round((line.length + 6) * capture.zoom))
             elif (attached & self.text).any():
                 frame = ruled(capture.ink, round((line.height + 6) * capture.zoom))
                 attached &= frame | ~dilated(self.text & ~frame, 1)
@@ -316,6 +322,12 @@ class Wording:
             f"{self._name}: the label {label!r} cannot be read there, so none is sought"
         )
         return None
+
+
+def _is_shape(line: Line) -> bool:
+    """A ring is no 0, and a zigzag no ww."""
+    letters = set(line.text.lower())
+    return len(line.text) == 1 or (line.scanned and len(letters) == 1 and letters < _BARS_AND_RINGS)
 
 
 def _stacked(label: str, lines: Sequence[Line]) -> Line | None:

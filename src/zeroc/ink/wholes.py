@@ -1,0 +1,85 @@
+"""Whether a place that holds the whole symbol is itself only a part of a larger one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from zeroc.concepts.ink import LEAD
+from zeroc.ink.comparison import Standard
+from zeroc.ink.pattern import Pattern
+from zeroc.ink.planes import INKED, Pose, dilated, mapped, reached, rim, similarity
+from zeroc.ink.sheet import Sheet
+from zeroc.ink.sighting import Sighting
+
+_ALIKE = 0.8
+"""The likeness of a place that is worth asking about."""
+_SLENDER = 3
+"""A symbol that its mirror image may complete is so many times as long as it is wide."""
+_APART = 3
+"""The two stand within so many widths of each other."""
+_ASKEW = 0.1
+"""What is in line with a symbol is off by less than this share of its size."""
+_ROUND = 1.3
+"""A bubble is no longer than so many times its width."""
+_REACH = 2
+"""A larger symbol reaches so many sizes from the middle of its small part, and a label does not."""
+_BEYOND = 0.6, 1.4
+"""Where a wire that goes on is looked for, in sizes from that middle."""
+
+
+def mere_parts(sightings: Sequence[Sighting], sheet: Sheet) -> set[Sighting]:
+    """Among the sightings of one pattern on one page."""
+    some = [one for one in sightings if one.likeness > _ALIKE]
+    if not (some and may_be_part(pattern := some[0].pattern)):
+        return set()
+    is_loop = pattern.standard.rooms.any()
+    return {one for one in some if _is_bubble(one, sheet)} if is_loop else _halves(some)
+
+
+def may_be_part(pattern: Pattern) -> bool:
+    """Whether it is a round loop on one lead, or is slender and open. Its example stood alone."""
+    standard, (width, length) = pattern.standard, sorted(pattern.standard.sides)
+    if pattern.ink.attached:
+        return False
+    if standard.rooms.any():
+        return standard.is_plain and standard.leads == 1 and length < _ROUND * width
+    is_even = any(_flips(pose, _across(standard)) for pose in pattern.symmetries)
+    return length >= _SLENDER * width and not is_even
+
+
+def _halves(some: Sequence[Sighting]) -> set[Sighting]:
+    """Those that face their own mirror image, as the coils of a transformer do."""
+    standard = some[0].pattern.standard
+    (width, length), across = sorted(standard.sides), _across(standard)
+    paired, centres = set[Sighting](), KDTree([(one.centre.real, one.centre.imag) for one in some])
+    for first, second in ((some[a], some[b]) for a, b in centres.query_pairs(some[0].pixels)):
+        pose = np.linalg.inv(first.pose) @ second.pose
+        step = (mapped(pose, standard.centre) - standard.centre) / across
+        is_beside = width / 2 < abs(step.real) < _APART * width and abs(step.imag) < _ASKEW * length
+        if is_beside and _flips(pose, across):
+            paired |= {first, second}
+    return paired
+
+
+def _across(standard: Standard) -> complex:
+    return 1 if standard.sides[0] > standard.sides[1] else 1j
+
+
+def _flips(pose: Pose, way: complex) -> bool:
+    return bool(abs(mapped(pose, way) - mapped(pose, 0j) + way) < 2 * _ASKEW)
+
+
+def _is_bubble(sighting: Sighting, sheet: Sheet) -> bool:
+    """Whether a loop that should end its wire hangs on ink that reaches far, such as a gate's."""
+    standard = sighting.pattern.standard
+    half = round(_REACH * standard.size)
+    window = sighting.pose @ similarity(1, standard.centre - half * (1 + 1j))
+    seen = sheet.patch(window, (2 * half + 1,) * 2)[0] / standard.contrast(sighting.patch)
+    lead = np.mean(np.argwhere(standard.ridge & (standard.roles == LEAD)) @ [1j, 1])
+    rows, columns = np.indices(seen.shape) - half
+    steps = (columns + 1j * rows) / np.exp(1j * np.angle(standard.centre - lead))  # Away from it.
+    ink = (seen > INKED) & (seen > 0.6 * dilated(seen, 1.5)) & (steps.real >= 0)
+    axis = (abs(steps.imag) < 1) & (np.digitize(steps.real / standard.size, _BEYOND) == 1)
+    goes_on = dilated(ink, _ASKEW * standard.size)[axis].all()
+    return bool(not goes_on and reached(ink, rim(ink.shape))[abs(steps) < standard.size / 2].any())
