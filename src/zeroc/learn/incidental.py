@@ -31,8 +31,6 @@ _OTHER = 0.15
 """A place has other ink at a piece if that comes to this share of it."""
 _GAP = 0.06
 """Letters within twice this share of the box are of one word."""
-_ENDS = 0.5
-"""Copies lack up to this share of a true lead, as their wires end or turn sooner."""
 _SPECK = 6
 """Dust on a scanner's glass spans no more pixels."""
 _MOST = 0.5
@@ -60,9 +58,7 @@ def without_incidental(
     absent = capture.ink & (shared < least) & (has.mean(axis=0) <= 0.5)
     # A wire that most copies lack goes, but not what it leads to, such as a wiper's arrow.
     leads = capture.ink & (roles == LEAD)
-    labels = components(dilated(leads, 1))[1] * leads
-    lacked = np.bincount(labels.ravel(), absent.ravel()) > _ENDS * np.bincount(labels.ravel())
-    gone = absent & leads & lacked[labels]
+    gone = absent & leads & (_mostly(absent, leads, capture.inside) | hull(own))
     absent &= ~leads | text
     on = absent & dilated(own, 2 * slack) & capture.inside
     gap = max(2 * slack, _GAP * (max(absent.shape) - 2 * capture.margin))
@@ -80,7 +76,7 @@ def without_incidental(
     if not gone.any() or (gone & own).sum() > _MOST * own.sum():
         return None
     kept = dilated(absent & own & ~dilated(gone, slack) | (roles == WORD), slack)
-    renewed = dilated(hull(own) | gone, 2 * slack) & ~kept
+    renewed = dilated(hull(own) & (gone & ~leads).any() | gone, 2 * slack) & ~kept
     return np.where(renewed, np.minimum(shared, dilated(darkness, slack)), darkness)
 
 
@@ -93,6 +89,13 @@ def without_specks(capture: Capture, roles: np.ndarray) -> Patch | None:
     if not 0 < specks.sum() < _MOST * own.sum():
         return None
     return np.where(dilated(specks, capture.zoom + 1), np.float32(0), capture.darkness)
+
+
+def _mostly(absent: Mask, leads: Mask, inside: Mask) -> Mask:
+    """The leads that are absent for most of their way in the box, and do not merely turn sooner."""
+    count, labels = components(dilated(leads, 1))
+    lacked, whole = (np.bincount(labels[leads & inside & x], None, count) for x in (absent, leads))
+    return np.asarray((2 * lacked > whole)[labels])
 
 
 def _own(capture: Capture, roles: np.ndarray) -> Mask:

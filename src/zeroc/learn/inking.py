@@ -119,17 +119,15 @@ class Inker:
             return figure
         before, sightings = capture.darkness, self._sightings(figure)
         sheet = pattern_of(figure).sought_on(self._scene.sheet)
-        # A dot that no close copy has may be dust, and spoils the alignment of any voter.
-        clean = None if is_plotted or _copies(sightings) > 1 else without_specks(capture, roles)
-        if clean is None:
-            clean = without_incidental(capture, roles, text, sheet, sightings)
-        if clean is None:
-            return figure
-        capture.show(clean)
-        self._erased = before * (before > dilated(clean, 1) + INKED)
-        cleaned = again()
-        if cleaned.ink and _copies(self._sightings(cleaned)) > _copies(sightings):
-            return cleaned
+        trials = [without_incidental(capture, roles, text, sheet, sightings)]
+        if not is_plotted and _copies(sightings) < 2:  # Dust spoils the alignment of any voter.
+            trials.append(without_specks(capture, roles))
+        for clean in (one for one in trials if one is not None):
+            capture.show(clean)
+            self._erased = before * (before > dilated(clean, 1) + INKED)
+            cleaned = again()
+            if cleaned.ink and _copies(self._sightings(cleaned)) > _copies(sightings):
+                return cleaned
         capture.show(before)
         self._erased[:] = 0
         return figure

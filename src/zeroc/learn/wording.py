@@ -49,6 +49,8 @@ _WALL = 0.45
 """The wall of a frame reaches no further towards its middle."""
 _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
+_SHAVED = 0.04
+"""A word that has more of its ink beyond the box is a neighbour's, or a label."""
 _CLIPPED = 0.35
 """A word lies mostly in the box if less of its length reaches beyond it."""
 _SPACE = 0.6
@@ -117,7 +119,8 @@ class Wording:
             held |= ink & (self._gap(line, 0) < _CLIPPED * line.length)
             # OCR runs on into whatever is level with a label, across gaps that no word has.
             runs = dilated(ink & self.text, _SPACE * line.height * capture.zoom / 2)
-            cut |= ink & reached(runs, ~capture.inside) & (self._gap(line, 0) > 0)
+            leaves = (ink & self.text & ~capture.inside).sum() > _SHAVED * ink.sum()
+            cut |= ink & reached(runs, ~capture.inside) & leaves
         return held, cut
 
     def _tag(self) -> list[Line]:
@@ -154,7 +157,7 @@ class Wording:
         """The one mark in a wired frame, which may be a short value, with room for others."""
         depths = depth(frame)
         piece = own & (depths > _WALL * depths.max())
-        if components(dilated(piece, 2))[0] != 2 or self._is_told:
+        if components(dilated(piece, 2))[0] != 2 or self._is_told or not enclosed(~own).any():
             return []
         piece = own & dilated(piece, 2 * self._capture.zoom) & ~ruled(own, round(3 * depths.max()))
         if not piece.any():
