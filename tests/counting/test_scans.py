@@ -10,9 +10,10 @@ from zeroc import load
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import DETAIL, WORD, Caption, Ink
 from zeroc.ink.framing import boxed_in
-from zeroc.ink.pattern import Pattern
+from zeroc.ink.pattern import Pattern, pattern_of
 from zeroc.ink.sheet import Sheet
 from zeroc.ink.sighting import Survey
+from zeroc.ink.wholes import may_be_part
 from zeroc.words.shown import SHOWN, likeness_of
 
 LEVER = [[-120j, -24j, -16 - 24j], [-14 - 30j, 24j, 120j]]
@@ -85,15 +86,36 @@ def test_the_bubble_of_a_gate_is_no_ring_on_a_wire_s_end(tmp_path, gate, size):
     assert counted(path, alone[0] + 25 * size, 50 * size + 5, 75 * size + 5) == len(alone) + 1
 
 
-def test_a_wire_that_goes_on_beyond_a_ring_is_no_larger_symbol(tmp_path):
+@pytest.mark.parametrize(
+    "other",
+    [
+        [[-400, -50]],
+        [[-400j, 400j]],
+        [list(np.add(RING[0], y)) for y in (100j, 200j, -100j, -200j)],
+    ],
+    ids=["wire", "crossing", "neighbours"],
+)
+def test_other_ink_that_meets_a_ring_is_no_larger_symbol(tmp_path, other):
     ends, through = row(3, 250, 300), row(3, 600, 300)
     plot = Plot().draw([*RING, [50, 400]], *ends, *through, size=0.2, pen=0.5)
-    path = scanned(plot.draw([[-400, -50]], *through, size=0.2, pen=0.5), tmp_path)
+    path = scanned(plot.draw(other, *through, size=0.2, pen=0.5), tmp_path)
     model = load("drawing")
     model.learn("ring", path, box=(235, 285, 265, 325))
     assert "part of a larger symbol" not in [
         x.differs for x in model.count(["ring"], path).variants
     ]
+
+
+@pytest.mark.parametrize(
+    "outline",
+    [[0, *(60 * np.exp(1j * np.linspace(-np.pi / 2, 0, 20))), 0], [0, 60, 60 - 60j, -60j, 0]],
+    ids=["quadrant", "square"],
+)
+def test_only_a_ring_is_taken_for_a_bubble(tmp_path, outline):
+    plot = Plot().draw([outline, [-30j, -120 - 30j]], *row(4, 250, 300), pen=0.5)
+    model, path = load("drawing"), scanned(plot, tmp_path)
+    model.learn("symbol", path, box=(184, 285, 256, 366))
+    assert not may_be_part(pattern_of(model._library.concepts["symbol"].figure))
 
 
 def areas(*windows):

@@ -40,7 +40,7 @@ _OUTWARD = 0.3
 _SYMMETRIC = 0.96
 """The correlation with its own turned image at which a pattern needs no search in that pose."""
 _THIN = 0.12
-"""A lead that touches the box's side for less than this share of the box crosses that side."""
+"""The stub of a lead is narrower than this share of the box."""
 _TRACED = 2.5
 """A part's path lies within this many of the example's pixels of its ink, beyond half its pen."""
 
@@ -272,13 +272,15 @@ def _prolonged(leads: Patch, by: int) -> Patch:
     longer = np.pad(leads, by)
     for turn in range(4):
         plane = np.rot90(leads, turn)
-        inwards = (plane > 0).cumprod(axis=0).sum(axis=0)
         pieces = components(plane[:1] > 0)[1][0]
-        crossing = [
-            number
-            for number in range(1, pieces.max() + 1)
-            if (pieces == number).sum()
-            <= max(inwards[pieces == number].max() / 0.7, _THIN * max(leads.shape))
-        ]
+        crossing = [n for n in range(1, pieces.max() + 1) if _crosses(plane > 0, pieces == n)]
         np.rot90(longer, turn)[:by, by : by + len(pieces)] = plane[0] * np.isin(pieces, crossing)
     return longer
+
+
+def _crosses(leads: Mask, columns: Mask) -> bool:
+    """Whether the lead in some columns of the top row runs down, or is too short to run aside."""
+    inwards, width = leads[:, columns].cumprod(axis=0).sum(axis=0).max(), columns.sum()
+    own = reached(leads, columns & (np.arange(len(leads)) == 0)[:, None])
+    is_stub = width <= _THIN * max(leads.shape) and own.any(axis=0).sum() <= width + 2
+    return bool(inwards >= 0.7 * width or is_stub)

@@ -20,10 +20,12 @@ _APART = 3
 """The two stand within so many widths of each other."""
 _ASKEW = 0.1
 """What is in line with a symbol is off by less than this share of its size."""
-_ROUND = 1.3
-"""A bubble is no longer than so many times its width."""
+_ROUND = 0.68
+"""A bubble fills this share of the circle round it, as no square or quadrant does."""
 _REACH = 2
 """A larger symbol reaches so many sizes from the middle of its small part, and a label does not."""
+_CAP = 0.36
+"""A gate touches its bubble this many sizes beyond the middle. A neighbour touches its side."""
 _BEYOND = 0.6, 1.4
 """Where a wire that goes on is looked for, in sizes from that middle."""
 
@@ -43,7 +45,9 @@ def may_be_part(pattern: Pattern) -> bool:
     if pattern.ink.attached:
         return False
     if standard.rooms.any():
-        return standard.is_plain and standard.leads == 1 and length < _ROUND * width
+        radius = abs(np.argwhere(standard.hull) @ [1j, 1] - standard.centre).max() + 0.5
+        is_round = standard.hull.sum() > _ROUND * np.pi * radius**2
+        return bool(standard.is_plain and standard.leads == 1 and is_round)
     is_even = any(_flips(pose, _across(standard)) for pose in pattern.symmetries)
     return length >= _SLENDER * width and not is_even
 
@@ -71,7 +75,7 @@ def _flips(pose: Pose, way: complex) -> bool:
 
 
 def _is_bubble(sighting: Sighting, sheet: Sheet) -> bool:
-    """Whether a loop that should end its wire hangs on ink that reaches far, such as a gate's."""
+    """Whether a loop that should end its wire sits on an outline that spreads to both sides."""
     standard = sighting.pattern.standard
     half = round(_REACH * standard.size)
     window = sighting.pose @ similarity(1, standard.centre - half * (1 + 1j))
@@ -79,7 +83,10 @@ def _is_bubble(sighting: Sighting, sheet: Sheet) -> bool:
     lead = np.mean(np.argwhere(standard.ridge & (standard.roles == LEAD)) @ [1j, 1])
     rows, columns = np.indices(seen.shape) - half
     steps = (columns + 1j * rows) / np.exp(1j * np.angle(standard.centre - lead))  # Away from it.
-    ink = (seen > INKED) & (seen > 0.6 * dilated(seen, 1.5)) & (steps.real >= 0)
-    axis = (abs(steps.imag) < 1) & (np.digitize(steps.real / standard.size, _BEYOND) == 1)
-    goes_on = dilated(ink, _ASKEW * standard.size)[axis].all()
-    return bool(not goes_on and reached(ink, rim(ink.shape))[abs(steps) < standard.size / 2].any())
+    ahead, aside = steps.real / standard.size, steps.imag / standard.size
+    ink = (seen > INKED) & (seen > 0.6 * dilated(seen, 1.5)) & (ahead > _CAP)
+    axis = (abs(steps.imag) < 1) & (np.digitize(ahead, _BEYOND) == 1)
+    if dilated(ink, _ASKEW * standard.size)[axis].all():
+        return False
+    ends = aside[reached(ink, abs(steps) < standard.size / 2) & rim(ink.shape)]
+    return bool(ends.min(initial=0) < 0 < ends.max(initial=0))
