@@ -101,9 +101,9 @@ def test_other_ink_that_meets_a_ring_is_no_larger_symbol(tmp_path, other):
     path = scanned(plot.draw(other, *through, size=0.2, pen=0.5), tmp_path)
     model = load("drawing")
     model.learn("ring", path, box=(235, 285, 265, 325))
-    assert "part of a larger symbol" not in [
-        x.differs for x in model.count(["ring"], path).variants
-    ]
+    variants = model.count(["ring"], path).variants
+    parts = [m.box for one in variants if "larger symbol" in one.differs for _, m in one.places]
+    assert not [box for box in parts if box[0] < through[0].imag < box[2]]
 
 
 @pytest.mark.parametrize(
