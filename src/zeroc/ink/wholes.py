@@ -26,6 +26,8 @@ _REACH = 2
 """A larger symbol reaches so many sizes from the middle of its small part, and a label does not."""
 _CAP = 0.36
 """A gate touches its bubble this many sizes beyond the middle. A neighbour touches its side."""
+_TILTED = 0.35
+"""A ring's pose tells its turn only roughly, so a straight outline may seem to have this slope."""
 _BEYOND = 0.6, 1.4
 """Where a wire that goes on is looked for, in sizes from that middle."""
 
@@ -84,7 +86,7 @@ def _is_bubble(sighting: Sighting, sheet: Sheet) -> bool:
     rows, columns = np.indices(seen.shape) - half
     steps = (columns + 1j * rows) / np.exp(1j * np.angle(standard.centre - lead))  # Away from it.
     ahead, aside = steps.real / standard.size, steps.imag / standard.size
-    ink = (seen > INKED) & (seen > 0.6 * dilated(seen, 1.5)) & (ahead > _CAP)
+    ink = (seen > INKED) & (ahead > _CAP - _TILTED * (abs(aside) - 0.5).clip(0))
     axis = (abs(steps.imag) < 1) & (np.digitize(ahead, _BEYOND) == 1)
     if dilated(ink, _ASKEW * standard.size)[axis].all():
         return False
