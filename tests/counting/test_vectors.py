@@ -70,6 +70,14 @@ def test_a_symbol_that_is_drawn_right_after_a_word_does_not_spell_it(tmp_path):
     assert ends == pytest.approx([at.real - 25 for at in places], abs=2)
 
 
+def test_one_path_may_spell_a_whole_word(tmp_path):
+    plot = spell(Plot(), "LOLLOL", 300 + 300j)
+    plot.steps = [one for one in plot.steps if one != "S" and " RG " not in one]
+    plot.steps.append("S")
+    picture = next(load("drawing").batch([plotted(plot, tmp_path)])).picture
+    assert picture.unlettered.min() == 255 > picture.gray.min()
+
+
 def test_stroked_words_are_neither_copies_nor_part_of_one(tmp_path):
     plot, places = Plot(), row(5, 300)
     for at, text in zip(places, ["LOL", "LOL", "OLL", "LL", "LOL"], strict=True):

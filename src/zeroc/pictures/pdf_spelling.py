@@ -6,7 +6,7 @@ before them, unpainted and in a font that fits only roughly.
 
 import numpy as np
 
-from zeroc.pictures.pdf_objects import Objects
+from zeroc.pictures.pdf_objects import CLOSES, MOVE, Objects
 
 _BEYOND = 0.6, 0.45
 """How far the strokes may reach beyond the text on each side, in sizes of its font, and at its end
@@ -44,7 +44,9 @@ def spelled(letters: np.ndarray, objects: Objects) -> tuple[np.ndarray, np.ndarr
     least, most = _bounds(points, path, len(paths))
     further = _BEYOND[0] + (high - low) * [_BEYOND[1], 0]
     fits = ((least > low[owner] - _BEYOND[0]) & (most < (high + further)[owner])).all(axis=1)
-    fits &= (most - least < _GLYPH).any(axis=1)
+    subpath = np.cumsum(objects.kinds % CLOSES == MOVE)  # One path may draw a whole word.
+    spans = np.diff(_bounds(points, subpath, subpath[-1] + 1), axis=0)[0]
+    fits[path[(spans > _GLYPH).all(axis=1)[subpath]]] = False
     first = firsts[owner].clip(max=len(paths) - 1)
     for paint in ("stroke", "fill", "width"):
         fits &= (paths[paint] == paths[paint][first]).reshape(len(paths), -1).all(axis=1)
