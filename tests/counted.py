@@ -4,6 +4,7 @@ import pypdfium2
 from PIL import ImageFilter
 
 from zeroc import load
+from zeroc.ink.pattern import pattern_of
 
 
 def scanned(plot, folder):
@@ -16,6 +17,12 @@ def scanned(plot, folder):
 
 def plotted(plot, folder):
     return plot.save(folder / "a.pdf")
+
+
+def learned(path, box):
+    model = load("drawing")
+    model.learn("symbol", path, box=box)
+    return pattern_of(model._library.concepts["symbol"].figure)
 
 
 def counted(path, at, down=62, across=62):

@@ -21,6 +21,7 @@ BODY = [[-70 - 26j, 70 - 26j, 70 + 26j, -70 + 26j, -70 - 26j], [-110, -70], [70,
 HEXAGON = [list(60 * np.exp(1j * np.linspace(0, 2 * np.pi, 7)))]
 CONTACT = [[-12 - 30j, -12 + 30j], [12 - 30j, 12 + 30j], [-50, -12], [12, 50]]
 DOT = [list(9 * np.exp(1j * np.linspace(0, 2 * np.pi, 17)))]
+HUMPS = [list(x + 15 * np.exp(1j * np.linspace(np.pi, 2 * np.pi, 13))) for x in (-45, -15, 15, 45)]
 _POINT = 72 / 300
 
 

@@ -2,26 +2,17 @@
 
 import numpy as np
 import pytest
-from counted import counted, plotted, scanned
+from counted import counted, learned, plotted, scanned
 from PIL import Image
-from plotted import DOT, RING, Plot, row
+from plotted import DOT, HUMPS, RING, Plot, row
 
-from zeroc import load
 from zeroc.concepts.ink import LEAD, OWN
 from zeroc.ink.capture import Capture
-from zeroc.ink.pattern import pattern_of
 from zeroc.ink.planes import mapped
 from zeroc.ink.sheet import Sheet
 
 PLACES = row(4, 250) + row(4, 650)
 PLATES = [[x - 24j, x + 24j] for x in (-9, 9)]
-HUMPS = [list(x + 15 * np.exp(1j * np.linspace(np.pi, 2 * np.pi, 13))) for x in (-45, -15, 15, 45)]
-
-
-def learned(path, box):
-    model = load("drawing")
-    model.learn("symbol", path, box=box)
-    return pattern_of(model._library.concepts["symbol"].figure)
 
 
 @pytest.mark.parametrize("shift", [0, 0.5])

@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
-from counted import counted, scanned
+from counted import counted, learned, scanned
 from PIL import Image
-from plotted import RING, Plot, row
+from plotted import HUMPS, RING, Plot, row
 
 from zeroc import load
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import DETAIL, WORD, Caption, Ink
 from zeroc.ink.framing import boxed_in
-from zeroc.ink.pattern import Pattern, pattern_of
+from zeroc.ink.pattern import Pattern
 from zeroc.ink.sheet import Sheet
 from zeroc.ink.sighting import Survey
 from zeroc.ink.wholes import may_be_part
@@ -28,9 +28,6 @@ def test_a_thin_handle_that_is_level_with_the_label_stays_the_example_s(tmp_path
     for number, at in enumerate(handled + bare):
         plot.write(f"KM{number + 11}", at + 61, 17)
     assert counted(scanned(plot, tmp_path), handled[0] + 12.5, 28, 24) == len(handled)
-
-
-HUMPS = [list(x + 15 * np.exp(1j * np.linspace(np.pi, 2 * np.pi, 13))) for x in (-45, -15, 15, 45)]
 
 
 @pytest.mark.parametrize(
@@ -113,9 +110,7 @@ def test_other_ink_that_meets_a_ring_is_no_larger_symbol(tmp_path, other):
 )
 def test_only_a_ring_is_taken_for_a_bubble(tmp_path, outline):
     plot = Plot().draw([outline, [-30j, -120 - 30j]], *row(4, 250, 300), pen=0.5)
-    model, path = load("drawing"), scanned(plot, tmp_path)
-    model.learn("symbol", path, box=(184, 285, 256, 366))
-    assert not may_be_part(pattern_of(model._library.concepts["symbol"].figure))
+    assert not may_be_part(learned(scanned(plot, tmp_path), (184, 285, 256, 366)))
 
 
 def areas(*windows):

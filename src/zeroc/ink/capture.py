@@ -158,8 +158,8 @@ class Capture:
         if (island := self._island(pen)).any():
             roles[ink & island] = OWN
         else:
-            ending = [one for one in runs if text[drawn([one], ink.shape, 0)].mean() < 0.5]
-            ending = [one for one in ending if not one.crosses]
+            ending = [one for one in runs if not one.crosses]
+            ending = [one for one in ending if text[drawn([one], ink.shape, 0)].mean() < 0.5]
             tips = drawn([one._replace(start=one.stop) for one in ending], ink.shape, pen + 1)
             rest = ink & ~entering & ~_dashes(ink, side, pen)
             own, doubtful = self._pieces(rest, text, words, tips)

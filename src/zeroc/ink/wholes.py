@@ -37,8 +37,7 @@ def mere_parts(sightings: Sequence[Sighting], sheet: Sheet) -> set[Sighting]:
     some = [one for one in sightings if one.likeness > _ALIKE]
     if not (some and may_be_part(pattern := some[0].pattern)):
         return set()
-    is_loop = pattern.standard.rooms.any()
-    return {one for one in some if _is_bubble(one, sheet)} if is_loop else _halves(some)
+    return _bubbles(some, sheet) if pattern.standard.rooms.any() else _halves(some)
 
 
 def may_be_part(pattern: Pattern) -> bool:
@@ -76,19 +75,25 @@ def _flips(pose: Pose, way: complex) -> bool:
     return bool(abs(mapped(pose, way) - mapped(pose, 0j) + way) < 2 * _ASKEW)
 
 
-def _is_bubble(sighting: Sighting, sheet: Sheet) -> bool:
-    """Whether a loop that should end its wire sits on an outline that spreads to both sides."""
-    standard = sighting.pattern.standard
+def _bubbles(some: Sequence[Sighting], sheet: Sheet) -> set[Sighting]:
+    """The loops that should end their wire, and sit on an outline that spreads to both sides."""
+    standard = some[0].pattern.standard
     half = round(_REACH * standard.size)
-    window = sighting.pose @ similarity(1, standard.centre - half * (1 + 1j))
-    seen = sheet.patch(window, (2 * half + 1,) * 2)[0] / standard.contrast(sighting.patch)
+    shape, window = (2 * half + 1, 2 * half + 1), similarity(1, standard.centre - half * (1 + 1j))
     lead = np.mean(np.argwhere(standard.ridge & (standard.roles == LEAD)) @ [1j, 1])
-    rows, columns = np.indices(seen.shape) - half
+    rows, columns = np.indices(shape) - half
     steps = (columns + 1j * rows) / np.exp(1j * np.angle(standard.centre - lead))  # Away from it.
     ahead, aside = steps.real / standard.size, steps.imag / standard.size
-    ink = (seen > INKED) & (ahead > _CAP - _TILTED * (abs(aside) - 0.5).clip(0))
+    front = ahead > _CAP - _TILTED * (abs(aside) - 0.5).clip(0)
     axis = (abs(steps.imag) < 1) & (np.digitize(ahead, _BEYOND) == 1)
-    if dilated(ink, _ASKEW * standard.size)[axis].all():
-        return False
-    ends = aside[reached(ink, abs(steps) < standard.size / 2) & rim(ink.shape)]
-    return bool(ends.min(initial=0) < 0 < ends.max(initial=0))
+    loop, edge = abs(steps) < standard.size / 2, rim(shape)
+
+    def is_bubble(sighting: Sighting) -> bool:
+        seen = sheet.patch(sighting.pose @ window, shape)[0] / standard.contrast(sighting.patch)
+        ink = (seen > INKED) & front
+        if dilated(ink, _ASKEW * standard.size)[axis].all():
+            return False  # The wire goes on.
+        ends = aside[reached(ink, loop) & edge]
+        return bool(ends.min(initial=0) < 0 < ends.max(initial=0))
+
+    return set(filter(is_bubble, some))

@@ -119,14 +119,15 @@ class Inker:
             return figure
         before, sightings = capture.darkness, self._sightings(figure)
         sheet = pattern_of(figure).sought_on(self._scene.sheet)
+        copies = _copies(sightings)
         trials = [without_incidental(capture, roles, text, sheet, sightings)]
-        if not is_plotted and _copies(sightings) < 2:  # Dust spoils the alignment of any voter.
+        if not is_plotted and copies < 2:  # Dust spoils the alignment of any voter.
             trials.append(without_specks(capture, roles))
         for clean in (one for one in trials if one is not None):
             capture.show(clean)
             self._erased = before * (before > dilated(clean, 1) + INKED)
             cleaned = again()
-            if cleaned.ink and _copies(self._sightings(cleaned)) > _copies(sightings):
+            if cleaned.ink and _copies(self._sightings(cleaned)) > copies:
                 return cleaned
         capture.show(before)
         self._erased[:] = 0
