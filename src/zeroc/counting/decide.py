@@ -48,7 +48,13 @@ def _decided(document: tuple[Finds, ...]) -> list[list[Ruling]]:
     for sightings in sightings_in(document).values():
         from zeroc.ink.weighing import weigh  # A grid is counted without OpenCV.
 
-        weights |= zip(sightings, weigh(sightings), strict=True)
+        # Blurred scans have a standard of their own, beside the document's crisp pages.
+        numbered = 0
+        for is_soft in (False, True):
+            some = [one for one in sightings if bool(one.pattern.blur) == is_soft]
+            for one, weight in zip(some, own := weigh(some), strict=True):
+                weights[one] = weight._replace(variant=weight.variant and weight.variant + numbered)
+            numbered = max((weight.variant for weight in own), default=0)
     return [_contest(page, weights) for page in document]
 
 

@@ -50,6 +50,8 @@ _WIRED, _BESIDE = 0.3, 0.5
 """What a lead counts in a symbol that is not plain, and extra ink that only touches the symbol."""
 BORROWED = 0.75
 """A place that has this share of its ink on long straight strokes is an accident of them."""
+LENT = 0.3
+"""A smaller share is no flaw at all."""
 _ASKEW = 0.4
 """The sine of the widest angle between such a stroke and the ink that it lends."""
 _BLURRED, _CLOSED = 5, (0.22, 0.5)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, final
 
 import cv2
 import numpy as np
+from scipy.ndimage import distance_transform_edt
 
 from zeroc.concepts.figure import Figure
 from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD, Caption
@@ -41,6 +42,12 @@ _SYMMETRIC = 0.96
 """The correlation with its own turned image at which a pattern needs no search in that pose."""
 _THIN = 0.12
 """The stub of a lead is narrower than this share of the box."""
+_SCANNED, _PLOTTED = 0.75, 0.3
+"""The deviation, in a page's pixels, by which a scan blurs a stroke, and a renderer does."""
+_SOFTER = 0.6
+"""Less blur than this, in the example's pixels, is within the slack of a comparison."""
+_HAZE = 0.05
+"""The darkness at which a blurred stroke ends."""
 _TRACED = 2.5
 """A part's path lies within this many of the example's pixels of its ink, beyond half its pen."""
 
@@ -54,17 +61,22 @@ class Features(NamedTuple):
     weights: Reals
 
 
-@lru_cache(256)
 def pattern_of(figure: Figure) -> "Pattern":
-    return Pattern(figure)
+    return _pattern(figure, 0)
+
+
+@lru_cache(256)
+def _pattern(figure: Figure, blur: float) -> "Pattern":
+    return Pattern(figure, blur)
 
 
 @final
 class Pattern:
     """It follows the layout: a part that was deleted loses its ink, and a new one gains some."""
 
-    def __init__(self, figure: Figure) -> None:
-        ink = figure.ink
+    def __init__(self, figure: Figure, blur: float = 0) -> None:
+        """`blur` is the deviation, in its own pixels, by which a scan is softer than its ink."""
+        ink, self.blur = figure.ink, blur
         assert ink
         self.figure, self.ink, self.side = figure, ink, max(ink.pixels.shape)
         margin = round(_MARGIN * self.side)
@@ -91,12 +103,20 @@ class Pattern:
         leads = np.pad(_prolonged(ink.darkness * (ink.roles == LEAD), margin // 2), -(-margin // 2))
         beyond = (leads > 0) & ~self.inside
         self.darkness[beyond], self.roles[beyond] = leads[beyond], LEAD
+        if blur:
+            self._soften()
         trust = trust_in(self.darkness * self.inside, self.roles)
         self.trust = dilated(trust * (self.darkness > 0.5 * INKED), 1) * self.inside
         self._features: dict[int, Features] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return pattern_of, (self.figure,)
+        return _pattern, (self.figure, self.blur)
+
+    def scanned(self, size: float) -> "Pattern":
+        """As a scan shows it in which it has so many times its size."""
+        own = _PLOTTED if self.ink.file else _SCANNED
+        blur = np.sqrt(max(0, (_SCANNED / size) ** 2 - own**2))
+        return _pattern(self.figure, round(4 * blur / self.pixel) / 4) if blur > _SOFTER else self
 
     def sought_on(self, sheet: Sheet) -> Sheet:
         return sheet.bare if self.ink.unlettered else sheet
@@ -133,6 +153,16 @@ class Pattern:
             if stroke.weight >= 1 and (self.traced([name], -stroke.width) & ~near).sum() > 3:
                 drawn = self.traced([name], 0)
                 self.roles[drawn], self.darkness[drawn] = OWN, 1
+
+    def _soften(self) -> None:
+        """Its strokes spread, with their roles, and are made as dark as they were."""
+        ink, soft = self.darkness > INKED, blurred(self.darkness, self.blur)
+        middles = ink & (soft >= 0.9 * dilated(soft, 1)) & (self.roles != FOREIGN)
+        level = np.median((soft / self.darkness.clip(INKED))[middles]) if middles.any() else 1
+        self.darkness = (soft / np.float32(level)).clip(max=1)
+        nearest = distance_transform_edt(~ink, return_distances=False, return_indices=True)
+        self.roles = self.roles[*nearest] * (self.darkness > _HAZE)
+        self.inside = dilated(self.inside, self.blur)
 
     def area_of(self, caption: Caption, wider: complex = 0) -> Mask:
         """A caption's place, `wider` by so many times its height along and across."""

@@ -11,7 +11,7 @@ from typing import final
 
 import numpy as np
 
-from zeroc.ink.comparison import BORROWED, Difference, Standard
+from zeroc.ink.comparison import BORROWED, LENT, Difference, Standard
 from zeroc.ink.habit import Habit
 from zeroc.ink.planes import scale_of
 from zeroc.ink.sighting import Sighting
@@ -171,7 +171,7 @@ class Scale:
         is_lone = sighting.plotted and is_usual and not (found.is_covered or sighting.is_letter)
         wiring = 1 / UNWIRED if self.is_plain and not framed else _WIRING
         doubts = (
-            (1 - max(found.likeness, found.uncovered - _COVERED)) / unlike * is_other,
+            (1 - _likeness(found)) / unlike * is_other,
             self.habit.flaw(sighting, found) if self.habit and is_other else 0,
             found.unwired * wiring * (0.5 if is_lone else 1),
             _EMPTY * bool(framed and sighting.pattern.ink.captions and sighting.words == ()),
@@ -203,9 +203,14 @@ def is_leaning(sighting: Sighting, found: Difference) -> bool:
 
 def _is_flawless(sighting: Sighting, found: Difference) -> bool:
     """Whether it has the example's own ink and leads, and next to nothing else."""
-    flaws = found.lack / 0.1, found.excess / 0.15, found.unwired / 0.2, found.borrowed / 0.3
+    flaws = found.lack / 0.1, found.excess / 0.15, found.unwired / 0.2, found.borrowed / LENT
     is_large = sighting.pixels > _LETTER_SIZE
-    return found.likeness > 0.92 and max(flaws) < 1 and is_large and not sighting.is_letter
+    return _likeness(found) > 0.92 and max(flaws) < 1 and is_large and not sighting.is_letter
+
+
+def _likeness(found: Difference) -> float:
+    """With or without the edges that other ink covers."""
+    return max(found.likeness, found.uncovered - _COVERED)
 
 
 def _energy(*flaws: float) -> float:

@@ -241,7 +241,9 @@ class Survey:
                 best = max(best, self._sighted(group[0].pose(self._pattern), True), key=_likeness)
             if best.likeness > _ALIKE:
                 self._keep(best)
-            failures = 0 if self._is(best, self._promising) else failures + 1
+            # What seems to be a cell of a grid may prove to be drawn in black on a grey one.
+            is_promising = best.likeness > _COPY or self._is(best, self._promising)
+            failures = 0 if is_promising else failures + 1
             if failures > self._few // 2:
                 return
 

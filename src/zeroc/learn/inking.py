@@ -31,7 +31,7 @@ from zeroc.ink.wholes import may_be_part, mere_parts
 from zeroc.learn.incidental import may_be_spoiled, without_incidental, without_specks
 from zeroc.learn.voting import vote
 from zeroc.learn.wording import Wording
-from zeroc.match.copies import color_at
+from zeroc.match.colors import color_at
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Trace
 from zeroc.pictures.lines import Line

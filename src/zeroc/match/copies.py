@@ -6,20 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from zeroc.concepts.figure import Figure
-from zeroc.concepts.ink import FIELDS, OWN
+from zeroc.concepts.ink import FIELDS
 from zeroc.ink.borders import factor_between
 from zeroc.ink.consensus import consensus
 from zeroc.ink.letters import is_letter
-from zeroc.ink.pattern import pattern_of
-from zeroc.ink.planes import mapped, scale_of, warped
+from zeroc.ink.pattern import Pattern, pattern_of
+from zeroc.ink.planes import mapped, scale_of
 from zeroc.ink.sighting import CLOSE, Sighting, Survey, factor_of
 from zeroc.ink.views import example_view, place_view
 from zeroc.ink.weighing import Weight, hue_of, is_in_doubt, is_settled, weigh
 from zeroc.ink.wholes import mere_parts
+from zeroc.match.colors import color_at
 from zeroc.match.notes import wipe_notes
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Fit, Kinds
-from zeroc.pictures.picture import Picture
 from zeroc.pictures.region import Box
 from zeroc.words.captions import Surroundings
 from zeroc.words.patterns import fits_pattern
@@ -34,6 +34,8 @@ _HINT = 2.0
 """A fit of the layout is looked at in the ink if it has less energy."""
 _ALIGNED = 0.8
 """From this likeness, the example's ink tells a place's box better than a bent layout does."""
+_GAUGES = 5
+"""So many of the best places tell a symbol's size in a scan that has no known border."""
 _READINGS, _PAGE = 150, 8_000_000
 """Beyond so many places to so many pixels, only close copies are read, and only if they must be."""
 _LEGIBLE = 10
@@ -66,8 +68,7 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
     expected = factor_between(own, scene.sheet.border) if own else None
     # The example itself is a close copy in its own file, also if its page is not searched.
     expected = 1 if pattern.ink.file and scene.picture.file == pattern.ink.file else expected
-    paths = scene.paths if pattern.ink.paths else None
-    survey = Survey(scene.sheet, pattern, expected).search(scene.picture.is_plotted, paths)
+    survey = _survey(pattern, expected, scene)
     fitted: dict[Sighting, Fit] = {}
     others: list[Fit] = []
     sightings = noted(survey.sightings, scene)
@@ -90,6 +91,19 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
         ink = weight.energy - fit.energy
         found.append(Copy(replace(fit, terms={**fit.terms, INK: ink}), sighting, weight))
     return found + [Copy(fit) for fit in others]
+
+
+def _survey(pattern: Pattern, expected: complex | None, scene: Scene) -> Survey:
+    """A scan is searched with an example as soft as itself. Its size tells how soft that is."""
+    paths = scene.paths if pattern.ink.paths else None
+    if scene.picture.is_plotted:
+        return Survey(scene.sheet, pattern, expected).search(True, paths)
+    if expected:
+        return Survey(scene.sheet, pattern.scanned(abs(expected)), expected).search(False, paths)
+    survey = Survey(scene.sheet, pattern).search(False, paths)
+    sizes = [one.size for one in survey.sightings[:_GAUGES] if one.likeness > _ALIGNED]
+    soft = pattern.scanned(float(np.median(sizes))) if sizes else pattern
+    return Survey(scene.sheet, soft).search(False, paths) if soft.blur else survey
 
 
 def _verify(sightings: list[Sighting], scene: Scene) -> None:
@@ -191,23 +205,6 @@ def _legible(sighting: Sighting, scene: Scene) -> list[str]:
         return [one.text for one in ink.captions]
     few = ink.captions if len(ink.captions) <= FIELDS else ()
     return [one.text for one in few if one.size[0] * sighting.size >= _LEGIBLE]
-
-
-def color_at(picture: Picture, sighting: Sighting) -> np.ndarray:
-    """As it would look on white paper."""
-    standard = sighting.pattern.standard
-    rows, columns = np.nonzero(standard.ridge & (standard.roles == OWN))
-    points = mapped(sighting.pose, columns + 1j * rows)
-    top, left, bottom, right = _bounds(np.append(points, sighting.centre), 4, picture.shape)
-    colors = picture.colors((top, left, bottom, right)).astype(np.float32)
-    if not len(points) or not colors.size:
-        return np.zeros(3)
-    pose = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ sighting.pose
-    ink = np.median(warped(colors, pose, standard.ridge.shape)[rows, columns], axis=0)
-    paper = np.median(colors.reshape(-1, 3)[::3], axis=0)
-    if ink.mean() > paper.mean():  # On a dark screen, white stands for black.
-        return np.asarray(255 * (ink - ink.min()) / max(ink.max(), 1))
-    return np.asarray(255 - (paper - ink).clip(0) * 255 / max((paper - ink).max(), 1))
 
 
 def _posed(sighting: Sighting, shape: tuple[int, int]) -> Fit:

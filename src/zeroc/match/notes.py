@@ -1,9 +1,11 @@
-"""Ink that lies on a copy by chance: a label, the number of a pin, a note or a neighbour."""
+"""Ink that lies on a copy by chance: a label, the number of a pin, a neighbour or a grey plan."""
 
 import numpy as np
 
-from zeroc.ink.planes import INKED, Mask, dilated, mapped, reached
-from zeroc.ink.sighting import Sighting
+from zeroc.ink.comparison import LENT
+from zeroc.ink.planes import INKED, Mask, dilated, mapped, reached, rim
+from zeroc.ink.sighting import CLOSE, Sighting
+from zeroc.match.colors import colors_at
 from zeroc.match.scene import Scene
 
 _CLEAN = 0.99
@@ -18,10 +20,19 @@ _TOUCHING, _WITHIN = 0.1, 0.6
 """A neighbour has smaller shares: of its near side on the symbol, and of itself in the box."""
 _TEXT = 0.3
 """How sure the reader must be. A digit that stands alone beside a lead leaves it in doubt."""
+_SCREENED, _BLACK = 0.65, 0.8
+"""An underlay has less than the first share of a symbol's darkness. Ink with the second stays."""
+_THIN, _BOLD = 25, 128
+"""All but this percentage of a black symbol differs from the paper by so many levels of 255.
+Beside paler ink, as thin pens leave it in a scan, a wire would pass for an underlay."""
+_SAME = 0.1
+"""By how much the shade of an underlay may differ between the two sides of a stroke."""
 
 
 def wipe_notes(sighting: Sighting, scene: Scene) -> None:
-    for find in (_neighbour,) + (_written, _loose) * (not sighting.pattern.standard.worded):
+    for find in (_underlay, _neighbour) + (_written, _loose) * (
+        not sighting.pattern.standard.worded
+    ):
         if (other := find(sighting, scene)) is not None:
             sighting.wipe(other)
 
@@ -34,6 +45,34 @@ def _extra(sighting: Sighting) -> Mask | None:
     found = sighting.difference(sighting.pattern.standard)
     is_worth = found.lack <= lack and found.excess >= excess
     return found.remainder(sighting.pattern.shape)[1] if is_worth else None
+
+
+def _underlay(sighting: Sighting, scene: Scene) -> Mask | None:
+    """The grey walls or ceiling grid under a black symbol, by the shades that a viewer shows."""
+    standard, (likeness, lack, excess) = sighting.pattern.standard, _WORTH
+    if sighting.likeness < likeness or (found := sighting.difference(standard)).lack > lack:
+        return None
+    is_clear = found.excess < excess and found.borrowed < LENT and not found.leans
+    is_clear &= found.likeness > CLOSE or not found.is_covered
+    if is_clear or found.marked > found.excess:  # A stroke that strikes it out may be pale too.
+        return None
+    ink, own = standard.normalised(sighting.patch) > INKED / 2, standard.ridge & standard.core
+    if ink.all() or not own.any():
+        return None
+    colors = colors_at(scene.picture, sighting)
+    shades = dilated(np.abs(colors - np.median(colors[~ink], axis=0)).max(axis=2), 1)
+    palest, usual = np.percentile(shades[own], [_THIN, 50])
+    if palest < max(_BLACK * usual, _BOLD):
+        return None
+    shades /= usual
+    pale = ink & (dilated(shades, 1) < _SCREENED)
+    outer = reached(pale, rim(pale.shape))
+    if outer[own].mean() > _TOUCHING or not outer.any():
+        return None
+    is_same = np.abs(shades - np.median(shades[outer])) < _SAME
+    gap = standard.pen + 2  # So near to a black stroke, no shade can be told.
+    under = reached(pale, outer | dilated(outer, 3 * gap) & is_same)
+    return np.asarray(dilated(under, gap) & (shades < _BLACK))
 
 
 def _neighbour(sighting: Sighting, _: Scene) -> Mask | None:
