@@ -78,6 +78,8 @@ _ROOM = 0.1
 """A blank area of less than this share of the largest is a gap in hatching or a letter."""
 _CLOSED = 0.25
 """A symbol is closed if it encloses this share of its outline."""
+_SIDE = 3.5
+"""A side of it is longer than so many pens, and the foot of a lead is not."""
 _RUNS_ON = 1.3
 """A row of dashes that is so many times as long as the box is no part of the symbol."""
 _SHADED = 0.47
@@ -145,50 +147,27 @@ class Capture:
         inside, ink = self.inside, self.ink & ~words
         if not (ink & inside).any():
             return np.zeros(ink.shape, np.uint8)
-        side, pen = max(ink.shape) - 2 * self.margin, _pen(ink)
-        beyond = min(self.margin - 1, round(max(3 * self.zoom, 0.06 * side)))
-        least = beyond + 0.04 * side + pen
-        runs = straight_runs(self.darkness, ink, self.margin - beyond, least)
-        known = drawn(runs, ink.shape, pen)
-        runs += short_leads(self.darkness, ink, known, self.margin, beyond + round(pen), pen)
-        runs += stubs(self.darkness, ink, drawn(runs, ink.shape, pen), self.margin, pen)
-        runs = [one if one.crosses else _to_its_end(one, self.darkness, pen) for one in runs]
-        entering = drawn(runs, ink.shape, max(1, pen / 2)) & ~self._eyelets(pen)
-        roles = np.full(ink.shape, FOREIGN, np.uint8)
+        pen = _pen(ink)
+        runs, roles = self._runs(ink, pen), np.full(ink.shape, FOREIGN, np.uint8)
         if (island := self._island(pen)).any():
             roles[ink & island] = OWN
         else:
+            entering = drawn(runs, ink.shape, max(1, pen / 2)) & ~self._eyelets(pen)
             ending = [one for one in runs if not one.crosses]
             ending = [one for one in ending if text[drawn([one], ink.shape, 0)].mean() < 0.5]
             tips = drawn([one._replace(start=one.stop) for one in ending], ink.shape, pen + 1)
-            rest = ink & ~entering & ~_dashes(ink, side, pen)
+            rest = ink & ~entering & ~_dashes(ink, self._side, pen)
             own, doubtful = self._pieces(rest, text, words, tips)
-            passing = drawn([one for one in runs if one.crosses], ink.shape, pen)
+            crossing = [one for one in runs if one.crosses]
+            passing = drawn(crossing, ink.shape, pen)
+            own |= self._outline(own, pen) & ink & ~passing
             if words.any() and not (own | doubtful | ink & inside & ~passing).any():
                 return roles  # A tag that stands beside a wall.
             own = next(one for one in (own, doubtful, ink & inside) if one.any())
-            body = hull(own | doubtful)
-            near, middle = (
-                dilated(body, pen + _GAP * side),
-                complex(np.mean(np.argwhere(body) @ [1j, 1])),
-            )
             # A wire may run right through a symbol, unless it is one of many.
             few = components(entering & rim(ink.shape, self.margin))[0] <= _HATCHED
-            axis = pen + 1 + _AXIS * side * (sum(one.crosses for one in runs) < 4 * pen)
-            through = [one for one in runs if one.crosses and few and one.apart(middle) < axis]
-            leads = [one for one in ending if near[int(one.stop.imag), int(one.stop.real)]]
-            if (
-                leads
-                and all(one.aside(middle) > _ASIDE * _size(body) for one in leads)
-                and _abreast(leads, pen)
-            ):
-                leads = []  # The wire has turned a corner.
-            wider = max(1, pen / 2)
-            roles[
-                ink & (drawn(leads, ink.shape, wider) | drawn(through, ink.shape, wider) & ~body)
-            ] = LEAD
-            fills = dilated(depth(ink) > pen + 1, pen + 1) & body & drawn(through, ink.shape, wider)
-            roles[doubtful], roles[own | fills & inside] = FAINT, OWN
+            leads, fills = self._wires(ink, hull(own | doubtful), ending, crossing * few, pen)
+            roles[leads], roles[doubtful], roles[own | fills] = LEAD, FAINT, OWN
             if self._vectors:
                 order = drawing_order(self._vectors, self.box, self.pose, text | words)
                 _amend(roles, ink & inside, order, text, pen)
@@ -201,20 +180,67 @@ class Capture:
         # The soft rim of a stroke has the role of the stroke.
         return np.asarray(np.where(ink, roles, dilated(roles * ink, 1)))
 
+    @property
+    def _side(self) -> int:
+        return int(max(self.ink.shape)) - 2 * self.margin
+
+    def _runs(self, ink: Mask, pen: float) -> list[Run]:
+        """The straight strokes that come into the box."""
+        beyond = min(self.margin - 1, round(max(3 * self.zoom, 0.06 * self._side)))
+        least = beyond + 0.04 * self._side + pen
+        runs = straight_runs(self.darkness, ink, self.margin - beyond, least)
+        known = drawn(runs, ink.shape, pen)
+        runs += short_leads(self.darkness, ink, known, self.margin, beyond + round(pen), pen)
+        runs += stubs(self.darkness, ink, drawn(runs, ink.shape, pen), self.margin, pen)
+        return [one if one.crosses else _to_its_end(one, self.darkness, pen) for one in runs]
+
+    def _wires(
+        self, ink: Mask, body: Mask, ending: list[Run], crossing: list[Run], pen: float
+    ) -> tuple[Mask, Mask]:
+        """The leads of a body, and its fills that a wire runs through."""
+        near = dilated(body, pen + _GAP * self._side)
+        middle = complex(np.mean(np.argwhere(body) @ [1j, 1]))
+        axis = pen + 1 + _AXIS * self._side * (len(crossing) < 4 * pen)
+        leads = [one for one in ending if near[int(one.stop.imag), int(one.stop.real)]]
+        if all(one.aside(middle) > _ASIDE * _size(body) for one in leads) and _abreast(leads, pen):
+            leads = []  # The wire has turned a corner.
+        ends, through = (
+            drawn(some, ink.shape, max(1, pen / 2))
+            for some in (leads, [one for one in crossing if one.apart(middle) < axis])
+        )
+        fills = dilated(depth(ink) > pen + 1, pen + 1) & body & through & self.inside
+        return ink & (ends | through & ~body), fills
+
+    def _outline(self, own: Mask, pen: float) -> Mask:
+        """The sides of a frame that fills the box, if they were taken for a wire or a neighbour."""
+        holes = enclosed(~self.ink)
+        holes &= ~reached(holes, ~self.inside)
+        rooms = self._rooms(holes) if holes.sum() > _CLOSED * self.inside.sum() else holes & False
+        sides = dilated(rooms, pen) & ~rooms & self.ink & self.inside & ~own
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(sides.view(np.uint8))
+        return np.asarray(sides & (stats[:, 2:4].max(axis=1) > _SIDE * pen)[labels])
+
     def body(self, own: Mask) -> Mask:
         """What lies within a symbol's ink. The number of a pin lies outside a closed one."""
+        rooms = self._rooms(own)
+        return dilated(rooms, _pen(self.ink) + 1) if rooms.any() else hull(own)
+
+    def _rooms(self, own: Mask) -> Mask:
+        """The hull of the paper that a symbol encloses, if it is a closed one."""
         whole = hull(own)
         labels = components(enclosed(~self.ink) & whole)[1]
         areas = np.bincount(labels[labels > 0], minlength=labels.max() + 1)
         rooms = hull((areas > _ROOM * whole.sum())[labels])
-        return dilated(rooms, _pen(self.ink) + 1) if rooms.sum() > _CLOSED * whole.sum() else whole
+        return np.asarray(rooms & (rooms.sum() > _CLOSED * whole.sum()))
 
     def _pieces(self, ink: Mask, text: Mask, words: Mask, tips: Mask) -> tuple[Mask, Mask]:
         """Of the ink that no wire explains: what is surely the symbol's, and what may be.
 
         A ring at one of the `tips` of the wires is no letter, whatever it looks like.
         """
-        cut = self._cut_letters(text)
+        holes, pen = enclosed(~self.ink), _pen(self.ink)
+        rings = reached(holes, dilated(tips, pen)) & ~reached(holes, ~self.inside)
+        cut = self._cut_letters(text) & ~dilated(rings, pen)
         ink, cut = ink & ~cut, cut | words & self.ink
         count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
         strong = dilated(self.darkness, 1) > _PALE
@@ -237,7 +263,7 @@ class Capture:
         letters = kept & (lettered > 0.5 * within)
         if within[kept & ~letters].sum() < 0.25 * within[kept].sum():
             letters[:] = False
-        letters[labels[tips & dilated(enclosed(~self.ink), _pen(self.ink))]] = False
+        letters[labels[tips & dilated(holes, pen)]] = False
         sure = kept & ~letters & (dark > 0.3 * within)
         body = hull(sure[labels] & ink & self.inside)
         inner = np.bincount(labels[ink & dilated(body, 1)], minlength=count) > 0.6 * areas

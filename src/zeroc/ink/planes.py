@@ -80,10 +80,13 @@ def polygon(corners: Points, shape: tuple[int, ...]) -> Mask:
     return within
 
 
-def ruled(ink: Mask, run: int) -> Mask:
-    """The ink in level or upright runs of some length, which may drift by a pixel."""
-    rules = np.zeros(ink.shape, bool)
-    for across, along in (((2, 1), (1, run | 1)), ((1, 2), (run | 1, 1))):
+def ruled(ink: Mask, run: int, way: complex | None = None) -> Mask:
+    """The ink in level or upright runs of some length, which may drift by a pixel.
+
+    With a `way`, only those of the two that lie nearer to it.
+    """
+    rules, kernels = np.zeros(ink.shape, bool), [((2, 1), (1, run | 1)), ((1, 2), (run | 1, 1))]
+    for across, along in kernels if way is None else [kernels[int(abs(way.imag) > abs(way.real))]]:
         thick = cv2.dilate(ink.view(np.uint8), np.ones(across, np.uint8))
         rules |= cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(along, np.uint8)).view(bool)
     return np.asarray(rules & ink)

@@ -47,6 +47,8 @@ _FILLED = 0.05
 """Lettering that covers less of a symbol changes little in a comparison."""
 _WALL = 0.45
 """The wall of a frame reaches no further towards its middle."""
+_SHORT = 3
+"""A value of more signs looks like lettering."""
 _WORDS_ALONE = 0.25
 """If less than this share of the ink is no word, the words are the symbol."""
 _SHAVED = 0.04
@@ -143,7 +145,7 @@ class Wording:
         capture = self._capture
         roles = self.roles(lines)
         own = np.isin(roles, (OWN, FAINT)) & capture.ink
-        frame = hull(own & ~self.text)
+        frame = hull(own & ~self.text & capture.body(own))
         letters = own & self.text & (depth(frame) > 2 * capture.zoom)
         if letters.any() and letters.sum() >= _FILLED * frame.sum():
             line = self._scene.lettering.read_at(self._band(letters))
@@ -151,21 +153,28 @@ class Wording:
             is_word = len(text) > 1 and any(one.isascii() and one.isalnum() for one in text)
             if is_word and line.sure > LEGIBLE:
                 return [line._replace(text=text, sure=LEGIBLE)]
-        return self._digit(own, frame) if not lines and components(roles == LEAD)[0] > 2 else []
+        is_read = (self.ink_of(lines) & hull(own) & (depth(frame) > 2 * capture.zoom)).any()
+        return [] if is_read or components(roles == LEAD)[0] <= 2 else self._value(own, frame)
 
-    def _digit(self, own: Mask, frame: Mask) -> list[Line]:
-        """The one mark in a wired frame, which may be a short value, with room for others."""
+    def _value(self, own: Mask, frame: Mask) -> list[Line]:
+        """The marks in a wired frame, if they may be a short value, with room for a longer one."""
         depths = depth(frame)
-        piece = own & (depths > _WALL * depths.max())
-        if components(dilated(piece, 2))[0] != 2 or self._is_told or not enclosed(~own).any():
+        marks = own & (depths > _WALL * depths.max())
+        count = components(dilated(marks, 2))[0] - 1
+        if not 0 < count <= _SHORT or self._is_told or not enclosed(~own).any():
             return []
-        piece = own & dilated(piece, 2 * self._capture.zoom) & ~ruled(own, round(3 * depths.max()))
-        if not piece.any():
+        marks = own & dilated(marks, 2 * self._capture.zoom) & ~ruled(own, round(3 * depths.max()))
+        if not marks.any():
             return []
-        band, room = self._band(piece), self._band(frame)
-        text = folded(self._scene.lettering.read_at(band).text, True)
-        line = Line(text, band.middle, room.length / 2, band.length, room.direction, LEGIBLE, True)
-        return [line] if text.isdigit() and band.length < room.height else []
+        band, room = self._band(marks), self._band(frame)
+        read = self._scene.lettering.read_at(band)
+        text = folded(read.text, True)
+        if text.isdigit() and count == 1 and band.length < room.height:
+            return [
+                Line(text, band.middle, room.length / 2, band.length, room.direction, LEGIBLE, True)
+            ]
+        is_value = read.is_sure and len(text) > 1 and text[0].isdigit() and not _is_shape(read)
+        return [read._replace(sure=LEGIBLE)] if is_value else []
 
     def _band(self, letters: Mask, upright: bool | None = None) -> Line:
         """The line that some letters fill. Unless told, it runs along their longer side."""
@@ -227,7 +236,7 @@ class Wording:
         if line.length > _WIDEST * line.height * len(line.text):
             return False
         rules = self._points[
-            ruled(self._capture.ink, round(0.7 * line.length * self._capture.zoom))
+            ruled(self._capture.ink, round(0.7 * line.length * self._capture.zoom), line.direction)
         ]
         local = (rules - line.middle) / line.direction
         sides = local.imag[
