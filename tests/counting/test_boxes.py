@@ -71,3 +71,14 @@ def test_small_rings_at_the_ends_of_wires_are_no_letters(tmp_path):
     text = abs(abs(offsets.real) - 16 + 1j * offsets.imag) < 7  # As the reader may take them.
     roles = capture.roles(np.zeros_like(text), text)
     assert np.isin(roles[text & capture.ink], (OWN, LEAD)).all()
+
+
+@pytest.mark.parametrize(
+    "other",
+    [[[-27 + 60j, -27 - 15j, -70 - 15j]], [[16 - 7j, 24 + 12j, 36, 22 - 20j, 40 - 22j, 44 + 20j]]],
+    ids=["wire", "scribble"],
+)
+def test_ink_that_reaches_into_the_box_is_outvoted(tmp_path, other):
+    earth = [[-16 - 8j, 16 - 8j, 9j, -16 - 8j], [-8j, -90j]]
+    plot = Plot().border().draw(earth, *PLACES, pen=0.45).draw(other, PLACES[0], pen=0.6)
+    assert counted(scanned(plot, tmp_path), PLACES[0], 24, 32) == len(PLACES)

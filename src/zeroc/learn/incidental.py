@@ -33,6 +33,8 @@ _GAP = 0.06
 """Letters within twice this share of the box are of one word."""
 _SPECK = 6
 """Dust on a scanner's glass spans no more pixels."""
+_INTRUDES = 0.25
+"""Ink that joins the symbol from outside is in doubt for this share of the box."""
 _MOST = 0.5
 """No more of the symbol's ink is there by chance."""
 
@@ -78,6 +80,21 @@ def without_incidental(
     kept = dilated(absent & own & ~dilated(gone, slack) | (roles == WORD), slack)
     renewed = dilated(hull(own) & (gone & ~leads).any() | gone, 2 * slack) & ~kept
     return np.where(renewed, np.minimum(shared, dilated(darkness, slack)), darkness)
+
+
+def intruding(capture: Capture, roles: np.ndarray) -> Mask:
+    """What was taken for the symbol's, and hangs on other ink that comes into the box."""
+    own, side = _own(capture, roles), max(capture.ink.shape) - 2 * capture.margin
+    other = capture.ink & ~capture.inside & (roles != LEAD)
+    ink = capture.ink & ~dilated(capture.ink & (roles == LEAD), 1) | own
+    tied, near = reached(ink, other) & own, other
+    rows, columns = np.indices(own.shape)
+    central = np.exp(-4 * np.hypot(rows - len(own) / 2, columns - own.shape[1] / 2) / side)
+    labels = components(own)[1]
+    main = labels == np.bincount(labels[own], central[own], 1).argmax()
+    for _ in range(round(_INTRUDES * side)):
+        near = dilated(near, 1.5) & ink
+    return np.asarray(tied & (near | ~main))
 
 
 def without_specks(capture: Capture, roles: np.ndarray) -> Patch | None:

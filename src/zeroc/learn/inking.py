@@ -24,11 +24,11 @@ from zeroc.concepts.ink import (
 from zeroc.ink.capture import Capture
 from zeroc.ink.order import own_paths
 from zeroc.ink.pattern import Pattern, pattern_of
-from zeroc.ink.planes import INKED, dilated, hull, mapped
+from zeroc.ink.planes import INKED, Mask, dilated, hull, mapped
 from zeroc.ink.sighting import Sighting, Survey
 from zeroc.ink.weighing import is_close
 from zeroc.ink.wholes import may_be_part, mere_parts
-from zeroc.learn.incidental import may_be_spoiled, without_incidental, without_specks
+from zeroc.learn.incidental import intruding, may_be_spoiled, without_incidental, without_specks
 from zeroc.learn.voting import vote
 from zeroc.learn.wording import Wording
 from zeroc.match.colors import color_at
@@ -121,6 +121,8 @@ class Inker:
         sheet = pattern_of(figure).sought_on(self._scene.sheet)
         copies = _copies(sightings)
         trials = [without_incidental(capture, roles, text, sheet, sightings)]
+        if copies < 3 and (probe := self._trimmed(figure, intruding(capture, roles))):
+            trials.append(without_incidental(capture, roles, text, sheet, self._sightings(probe)))
         if not is_plotted and copies < 2:  # Dust spoils the alignment of any voter.
             trials.append(without_specks(capture, roles))
         for clean in (one for one in trials if one is not None):
@@ -132,6 +134,16 @@ class Inker:
         capture.show(before)
         self._erased[:] = 0
         return figure
+
+    def _trimmed(self, figure: Figure, doubtful: Mask) -> Figure | None:
+        """Without some of its ink, which may keep it from finding the copies that could vote."""
+        assert figure.ink
+        ink, doubtful = figure.ink, dilated(doubtful, 1)[self._capture.window]
+        own = np.isin(ink.roles, (OWN, DETAIL)) & (ink.darkness > INKED)
+        if not 0.1 * own.sum() < doubtful[own].sum() < 0.7 * own.sum():
+            return None
+        png = Ink.packed(ink.darkness, np.where(doubtful, FOREIGN, ink.roles))
+        return replace(figure, ink=replace(ink, png=png, paths=()))
 
     def _sightings(self, figure: Figure) -> list[Sighting]:
         if figure not in self._surveyed:
