@@ -38,6 +38,13 @@ def test_two_borders_tell_a_scan_s_size_and_turn(tmp_path, dpi, turn):
     )
 
 
+def test_a_stamp_across_a_border_does_not_hide_it(tmp_path):
+    plain = np.pad(scan(sheet().border(), tmp_path / "a.jpg", 200), 70, mode="edge")
+    stamped = plain.copy()
+    stamped[40:160, 300:305] = stamped[40:44, 300:420] = stamped[40:160, 416:420] = 30
+    assert factor_between(Sheet(plain).border, Sheet(stamped).border) == pytest.approx(1, abs=0.005)
+
+
 @pytest.mark.parametrize(
     "other", [sheet().border(11), Plot(1300, 2000).border(), sheet().draw(LAMP, *row(4, 500))]
 )

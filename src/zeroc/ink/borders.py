@@ -20,8 +20,8 @@ _PIECE = 0.1
 _FILLS, _RULED = 0.25, 0.7
 """The least share of the picture within a border, which is small if it is turned; and the share of
 each side that must be inked."""
-_ASTRAY = 24
-"""How far other ink that touches a border may reach beyond it, in pixels."""
+_ASTRAY = 80
+"""How far a note or a stamp that touches a border may reach beyond it, in pixels."""
 _BAND = np.linspace(0.003, 0.018, 12)
 """Where the ticks and the title block's rules are sought: inside it, as shares of its length."""
 _SHADES = 15
