@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from counted import counted, learned, scanned
 from PIL import Image
-from plotted import HUMPS, RING, Plot, row
+from plotted import BODY, HUMPS, RING, Plot, row
 
 from zeroc import load
 from zeroc.concepts.figure import Figure
@@ -152,3 +152,13 @@ def test_a_word_is_known_by_its_ink_however_its_symbol_is_turned(tmp_path, word,
     survey = Survey(Sheet(gray), Pattern(Figure({}, (120, 136), ink=ink))).search()
     copy = next(one for one in survey.sightings if one.centre.real > 300)
     assert (likeness_of(caption, copy) > SHOWN) == is_shown
+
+
+@pytest.mark.parametrize("pitch", [19, 20])
+def test_every_resistor_of_a_bank_is_counted_on_a_busy_sheet(tmp_path, pitch):
+    alone = [at for y in (120, 200, 280) for at in row(12, y, 150, 110)]
+    banked = [at for n in range(6) for at in row(3, 500 + pitch * n, 300)]
+    plot = Plot().border().draw(BODY, *alone, *banked, size=0.3, pen=0.45)
+    for number, at in enumerate(alone + banked):
+        plot.write(f"R{number + 10}", at, 14)
+    assert counted(scanned(plot, tmp_path), alone[0], 13, 26) == len(alone + banked)

@@ -33,3 +33,11 @@ def test_a_grey_fill_is_the_symbol_s_own(tmp_path, form):
     plot = Plot().draw(DOWNLIGHT, *PLACES[4:], color=[0.35] * 3, filled=True)
     plot.draw([[-140j, -15j], [15j, 140j]], *PLACES, color=[0.65] * 3, pen=0.6)
     assert counted(form(plot.draw(DOWNLIGHT, *PLACES, pen=0.6), tmp_path), PLACES[0], 20, 20) == 4
+
+
+def test_the_cells_of_a_grey_grid_are_no_plain_frames(tmp_path):
+    plot, frame = Plot(), [TROFFER[0][:-1]]
+    plot.draw([[0, 400]], *(700 + 1j * y for y in range(400, 441, 20)), color=[0.8] * 3, pen=0.5)
+    plot.draw([[0, 40j]], *(x + 400j for x in range(700, 1101, 40)), color=[0.8] * 3, pen=0.5)
+    plot.draw(frame, 1300 + 410j, color=[0.8] * 3, pen=0.5).draw(frame, *PLACES, pen=0.6)
+    assert counted(scanned(plot, tmp_path), PLACES[0], 15, 25) == len(PLACES)

@@ -20,8 +20,13 @@ from zeroc.ink.sheet import Sheet
 
 _WORTH, _RIVAL, _POSES = 0.66, 0.08, 3
 """The least merit that is aligned; and how much less than the best of its place, for how many."""
-_FEW, _PAGE, _DECLINE = 24, 12_000_000, 0.15
-"""Beyond so many places to so many pixels, only those this near to the best few are aligned."""
+_FEW, _PAGE = 12, 12_000_000
+"""A search ends after so many places in a row, to so many pixels, that are no copy."""
+_BANKED = 0.6, 0.8, 0.15, 0.35
+"""A copy between two others has this likeness, and this without the edges that they cover. It lacks
+no more of its ink, and of its leads."""
+_FLANKED, _PITCH = 0.8, 0.4
+"""A neighbour in a bank touches this much of its length, within this share of its width."""
 _ALIKE, CLOSE = 0.72, 0.93
 """The likeness of a place that is kept, and that of a copy."""
 _PROMISING, _LACKING = 0.85, 0.4
@@ -65,6 +70,8 @@ class Sighting:
     """Of the page's strokes, from 0 in print to 1 by hand. It is known once that search is made."""
     hue: complex = 0
     """Its ink's colour, with the saturation as its length."""
+    shade: float = 255
+    """How dark a viewer shows its ink, if it is a plain symbol."""
     plotted: bool = False
     """Whether the page is drawn in vectors, and so has no noise."""
     shared: float = 0.0
@@ -156,6 +163,7 @@ class Survey:
         outlined = [one for one in anchored(self._sheet, self._pattern) if one.merit > least]
         self._align(outlined, sure=0.86)
         self._follow()
+        self._spread()
         return self
 
     def follow(self, hints: Iterable[tuple[Pose, float]]) -> list[Sighting]:
@@ -214,7 +222,38 @@ class Survey:
             self._sweep(complex(np.median(scales)))
 
     def _align(self, proposals: Sequence[Proposal], sure: float, swept: bool = False) -> None:
-        """Align the best few poses of each place, but for one that is `sure` already."""
+        """From the best place down, until several in a row are no copy."""
+        failures = 0
+        for group in self._grouped(proposals, sure):
+            each = (self._sighted(one.pose(self._pattern)) for one in group)
+            best = max(_until(each, lambda one: one.likeness > 0.985), key=_likeness)
+            if swept and best.likeness < _COPY and group[0].merit > _COVERED:
+                pose = group[0].pose(self._pattern)
+                best = max(best, self._sighted(pose, True), self._seen(pose), key=_likeness)
+            if best.likeness > _ALIKE:
+                self._keep(best)
+            # What seems to be a cell of a grid may prove to be drawn in black on a grey one.
+            is_promising = best.likeness > _COPY or self._is(best, self._promising)
+            failures = 0 if is_promising else failures + 1
+            if failures > self._few:
+                return
+
+    def _spread(self) -> None:
+        """Copies in a bank hide each other's edges, so each is asked for the next beside it."""
+        (height, width), found = self._standard.sides, self._found
+        across, slack = 1j * height if height < width else width, self._standard.pen
+        banked = [one for one in found if may_be_banked(one)]
+        for copy in (one for one in banked if one.difference(self._standard).touched > _FLANKED):
+            for side in (across, -across):
+                steps = np.arange(-slack, _PITCH * abs(side)) * side / abs(side) + side
+                new = max((self._seen(copy.pose @ similarity(1, x)) for x in steps), key=_likeness)
+                known = self._places.find(new.centre, scale_of(new.pose))
+                if (known is None or found[known] not in banked) and may_be_banked(new):
+                    kept = self._keep(new)
+                    banked += [kept] * may_be_banked(kept)
+
+    def _grouped(self, proposals: Sequence[Proposal], sure: float) -> list[list[Proposal]]:
+        """The best few poses of each place, but for one that is `sure` already."""
         body = self._standard.centre - self._pattern.middle
         places, groups = _Places(self._standard.reach), list[list[Proposal]]()
         for one in (one for one in proposals if one.merit > _WORTH):
@@ -230,22 +269,10 @@ class Survey:
                 group = groups[index]
                 rival = len(group) < _POSES and one.merit > group[0].merit - _RIVAL
                 group += [one] * bool(rival and not any(one.repeats(other) for other in group))
-            elif len(groups) < self._few or one.merit > groups[2][0].merit - _DECLINE:
+            else:
                 places.add(at, abs(one.factor))
                 groups.append([one])
-        failures = 0
-        for group in groups:
-            each = (self._sighted(one.pose(self._pattern)) for one in group)
-            best = max(_until(each, lambda one: one.likeness > 0.985), key=_likeness)
-            if swept and best.likeness < _COPY and group[0].merit > _COVERED:
-                best = max(best, self._sighted(group[0].pose(self._pattern), True), key=_likeness)
-            if best.likeness > _ALIKE:
-                self._keep(best)
-            # What seems to be a cell of a grid may prove to be drawn in black on a grey one.
-            is_promising = best.likeness > _COPY or self._is(best, self._promising)
-            failures = 0 if is_promising else failures + 1
-            if failures > self._few // 2:
-                return
+        return groups
 
     def _is_lettering(self, at: complex, scale: float) -> bool:
         """Whether it would be a letter, or the loop of one, in the file's own text."""
@@ -313,6 +340,15 @@ class _Places:
             if abs(at - other) < self._reach * its and 0.7 < scale / its < 1.43:
                 return index
         return None
+
+
+def may_be_banked(sighting: Sighting) -> bool:
+    """Whether it is a closed, wired copy, but for what may stand side by side with it."""
+    standard, (likeness, uncovered, lack, unwired) = sighting.pattern.standard, _BANKED
+    if standard.leads < 2 or not standard.rooms.any() or sighting.likeness < likeness:
+        return False
+    found = sighting.difference(standard)
+    return found.uncovered > uncovered and found.lack < lack and found.unwired < unwired
 
 
 def _packed(patch: Patch) -> bytes:

@@ -46,7 +46,7 @@ _EXACT = 0.975
 _TINY = 16
 """One of fewer pixels loses that likeness to the wires that end on it."""
 _PALER = 0.5
-"""A plain outline of this share of its copies' contrast is a cell of a ruled grid, or the like."""
+"""A plain outline of this share of its copies' darkness is a cell of a ruled grid, or the like."""
 _RESIZED = 0.17
 """The logarithm of a size that is another."""
 _ANY_SIZE = 3
@@ -195,11 +195,9 @@ def _traits(
     pattern, traits = sightings[0].pattern, np.full(len(sightings), "", object)
     sizes, is_home = np.array([one.resized for one in sightings]), bool(sightings[0].expected)
     if standard.is_plain and close.sum() > 1:
-        contrasts = np.array([one.contrast for one in found])
+        shades = np.array([one.shade for one in sightings])
         own = close & (np.abs(sizes) < _RESIZED / 3)
-        traits[contrasts < _PALER * np.percentile(contrasts[own if own.any() else close], 70)] = (
-            "paler"
-        )
+        traits[shades < _PALER * np.percentile(shades[own if own.any() else close], 70)] = "paler"
     usual = 0.0 if is_home else _usual(sizes[close]) if close.sum() > 1 else None
     is_sized = standard.is_plain or (is_chained(sightings[0]) and not sightings[0].plotted)
     if is_sized and usual is not None:

@@ -16,8 +16,8 @@ from zeroc.ink.sighting import CLOSE, Sighting, Survey, factor_of
 from zeroc.ink.views import example_view, place_view
 from zeroc.ink.weighing import Weight, hue_of, is_in_doubt, is_settled, weigh
 from zeroc.ink.wholes import mere_parts
-from zeroc.match.colors import color_at
-from zeroc.match.notes import wipe_notes
+from zeroc.match.colors import color_at, shades_at
+from zeroc.match.notes import wipe_notes, wipe_twins
 from zeroc.match.scene import Scene
 from zeroc.packs.pack import Fit, Kinds
 from zeroc.pictures.region import Box
@@ -173,12 +173,15 @@ def noted(sightings: list[Sighting], scene: Scene) -> list[Sighting]:
     """With what only the page can tell of each: its colour and its words."""
     budget = _READINGS * (1 + scene.picture.gray.size // _PAGE)
     parts = () if scene.picture.is_plotted else mere_parts(sightings, scene.sheet)
+    wipe_twins(sightings)
     for rank, one in enumerate(sightings):
         figure, one.plotted = one.pattern.figure, scene.picture.is_plotted
         _note_paths(one, scene)
         wipe_notes(one, scene)
         one.hue = hue_of(color_at(scene.picture, one)) if scene.picture.has_colors else 0
-        one.is_letter = one.pattern.standard.is_plain and _is_among_letters(one, scene)
+        if (standard := one.pattern.standard).is_plain and standard.core.any():
+            one.shade = float(np.median(shades_at(scene.picture, one)[standard.core]))
+        one.is_letter = standard.is_plain and _is_among_letters(one, scene)
         one.is_part = one in parts
         is_likely = rank < budget or (bool(figure.words) and one.likeness > CLOSE)
         captions = [caption.text for caption in one.pattern.ink.captions]

@@ -1,11 +1,14 @@
 """Ink that lies on a copy by chance: a label, the number of a pin, a neighbour or a grey plan."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from scipy.spatial import KDTree
 
 from zeroc.ink.comparison import LENT
-from zeroc.ink.planes import INKED, Mask, dilated, mapped, reached, rim
-from zeroc.ink.sighting import CLOSE, Sighting
-from zeroc.match.colors import colors_at
+from zeroc.ink.planes import INKED, Mask, dilated, mapped, reached, rim, warped
+from zeroc.ink.sighting import CLOSE, Sighting, may_be_banked
+from zeroc.match.colors import shades_at
 from zeroc.match.scene import Scene
 
 _CLEAN = 0.99
@@ -20,6 +23,8 @@ _TOUCHING, _WITHIN = 0.1, 0.6
 """A neighbour has smaller shares: of its near side on the symbol, and of itself in the box."""
 _TEXT = 0.3
 """How sure the reader must be. A digit that stands alone beside a lead leaves it in doubt."""
+_ABREAST = 0.25
+"""Two places that share less of their area than this are two symbols, which may share a side."""
 _SCREENED, _BLACK = 0.65, 0.8
 """An underlay has less than the first share of a symbol's darkness. Ink with the second stays."""
 _THIN, _BOLD = 25, 128
@@ -35,6 +40,25 @@ def wipe_notes(sighting: Sighting, scene: Scene) -> None:
     ):
         if (other := find(sighting, scene)) is not None:
             sighting.wipe(other)
+
+
+def wipe_twins(sightings: Sequence[Sighting]) -> None:
+    """Wired copies that stand side by side, as in a bank of resistors, explain each other's ink."""
+    some = [one for one in sightings if may_be_banked(one)]
+    if len(some) < 2:
+        return
+    standard, shape = some[0].pattern.standard, some[0].pattern.shape
+    body = dilated(standard.hull | standard.required, standard.pen).view(np.uint8)
+    centres = KDTree([(one.centre.real, one.centre.imag) for one in some])
+    for one, near in zip(some, centres.query_ball_tree(centres, some[0].pixels), strict=True):
+        poses = [np.linalg.inv(some[index].pose) @ one.pose for index in near]
+        twins = [
+            warped(body, pose, shape) > 0
+            for pose in poses
+            if warped(standard.hull.view(np.uint8), pose, shape)[standard.hull].mean() < _ABREAST
+        ]
+        if twins and (theirs := np.any(twins, 0))[body > 0].any():
+            one.wipe(theirs)
 
 
 def _extra(sighting: Sighting) -> Mask | None:
@@ -56,16 +80,14 @@ def _underlay(sighting: Sighting, scene: Scene) -> Mask | None:
     is_clear &= found.likeness > CLOSE or not found.is_covered
     if is_clear or found.marked > found.excess:  # A stroke that strikes it out may be pale too.
         return None
-    ink, own = standard.normalised(sighting.patch) > INKED / 2, standard.ridge & standard.core
-    if ink.all() or not own.any():
+    if not (own := standard.ridge & standard.core).any():
         return None
-    colors = colors_at(scene.picture, sighting)
-    shades = dilated(np.abs(colors - np.median(colors[~ink], axis=0)).max(axis=2), 1)
+    shades = shades_at(scene.picture, sighting)
     palest, usual = np.percentile(shades[own], [_THIN, 50])
     if palest < max(_BLACK * usual, _BOLD):
         return None
     shades /= usual
-    pale = ink & (dilated(shades, 1) < _SCREENED)
+    pale = (standard.normalised(sighting.patch) > INKED / 2) & (dilated(shades, 1) < _SCREENED)
     outer = reached(pale, rim(pale.shape))
     if outer[own].mean() > _TOUCHING or not outer.any():
         return None
