@@ -29,6 +29,8 @@ _VARIANT = 1.0
 """The energy of a variant."""
 _DOUBT = 0.5
 """What is added to the verifier's energy. A page holds more look-alikes than a generated sheet."""
+_REFUSED = 2.5
+"""The sum from which a place is no copy, however whole the example is there."""
 _VOUCHED = -2.0
 """The verifier's energy below which a group is no variant of an example that is not typical."""
 _LACK, _EXCESS = 0.1, 0.1
@@ -141,6 +143,8 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
 def _verdict(sighting: Sighting) -> float:
     """The verifier sees a place in the example's proportions, so it cannot vouch for others."""
     energy = 0 if sighting.verified is None else sighting.verified + _DOUBT
+    if energy > _REFUSED:
+        return np.inf
     return max(energy, 0) if stretch_of(sighting) else energy
 
 

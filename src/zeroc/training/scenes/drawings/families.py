@@ -1,10 +1,12 @@
 """Sheets with exact copies of one family of symbols, among words, wires and neighbours."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from zeroc.ink.planes import Mask
 from zeroc.packs.drawing.geometry import Points, arc
-from zeroc.training.scenes.drawings.lettering import PLOTTED, PRINTED
+from zeroc.training.scenes.drawings.lettering import PLOTTED, PRINTED, Lettering
 from zeroc.training.scenes.drawings.relatives import TINY, family
 from zeroc.training.scenes.drawings.sheets import (
     Sheet,
@@ -19,6 +21,10 @@ from zeroc.training.scenes.drawings.symbols import Mark, Rng, Symbol, extent
 
 _APART = 5
 """Half the least gap between the boxes of symbols that are no neighbours, in pixels."""
+_NAMED = 0.15
+"""The share of sheets on which one of a few names is printed at one point of the symbols."""
+_STRANGER = -1
+"""The kind of a symbol that is not of the family."""
 
 
 def family_sheet(rng: Rng) -> Sheet:
@@ -33,9 +39,14 @@ def family_sheet(rng: Rng) -> Sheet:
     steps = (np.arange(count) + 0.5) * pitch
     symbols, sheet = family(rng, size, pen), Sheet(2 * round(count * pitch / 2), style)
     shares, spread = rng.dirichlet([4] + [2] * (len(symbols) - 1)), 0.15 * (rng.random() < 0.1)
-    taken = np.zeros((sheet.side,) * 2, bool)
+    symbols.append(family(rng, size, pen)[0])
+    taken, names = np.zeros((sheet.side,) * 2, bool), list[Lettering]()
+    seeds, name_at = (
+        rng.integers(99, size=rng.integers(1, 4) * (rng.random() < _NAMED)),
+        rng.random(),
+    )
     for spot in rng.permutation((steps[:, None] + 1j * steps).ravel()):
-        way, kind = axis * 1j ** rng.integers(4), int(rng.choice(len(symbols), p=shares))
+        way, kind = axis * 1j ** rng.integers(4), int(rng.choice(len(shares), p=shares))
         spot += rng.uniform(-0.12, 0.12, 2) @ [1, 1j] * pitch
         factor, some = way * size * np.exp(rng.normal(0, spread)), len(sheet.marks)
         if rng.random() < 0.15:
@@ -47,9 +58,24 @@ def family_sheet(rng: Rng) -> Sheet:
         if _claim(taken, [mark.moved(factor, at) for one, at in group for mark in symbols[one]]):
             for one, at in group:
                 place(rng, sheet, one, symbols[one], at, factor, axis)
-                _surround(rng, sheet, sheet.instances[-1].body, axis)
-    sheet.words = tidy(rng, sheet, rng.uniform(0, 0.35))
+                body = sheet.instances[-1].body
+                _surround(rng, sheet, body, axis)
+                if len(seeds) and rng.random() < 0.7:
+                    names += _written(rng.choice(seeds), style, body, name_at, way)
+                elif rng.random() < 0.06:
+                    names += _written(int(rng.integers(2**32)), style, body, rng.random(), axis)
+    sheet.words = tidy(rng, sheet, rng.uniform(0, 0.4)) + names
     return sheet
+
+
+def _written(seed: int, style: Style, body: Points, share: float, way: complex) -> list[Lettering]:
+    """A word that is printed over the edge of a symbol, some `share` of the way round it."""
+    rng, middle = np.random.default_rng(seed), body.mean()
+    slip = Sheet(0, replace(style, letter=max(5, style.letter * rng.uniform(0.5, 1))))
+    side = way * 1j ** int(4 * share)
+    reach = ((body - middle) / side).real.max() + slip.style.letter * rng.uniform(-0.1, 0.4)
+    label(rng, slip, middle + side * reach, side * 1j)
+    return slip.words
 
 
 def _claim(taken: Mask, marks: list[Mark]) -> bool:
@@ -79,12 +105,14 @@ def _neighbours(
     rng: Rng, symbols: list[Symbol], kind: int, size: float
 ) -> list[tuple[complex, int]]:
     """The places and kinds of one symbol, or of some that stand abreast or in a chain."""
-    if rng.random() > 0.25:
+    if rng.random() > 0.3:
         return [(0, kind)]
-    way, kinds = rng.choice([1, 1j, 1j]), [kind, rng.choice([kind, kind, 0])]
-    spans = [(np.diff(extent(symbols[one]))[0] / way).real for one in kinds]
-    step = np.abs(spans).mean() + log_uniform(rng, 3.5, 25) / size
-    return [(way * step * at, int(one)) for at, one in zip((-0.5, 0.5), kinds, strict=True)]
+    way, other = rng.choice([1, 1j, 1j]), rng.choice([kind, kind, 0, _STRANGER])
+    kinds = [other, kind, other][: 2 + (size < 45 and rng.random() < 0.3)]
+    spans = [(np.diff(extent(symbols[one]))[0] / way).real for one in kinds[:2]]
+    step = way * (np.abs(spans).mean() + log_uniform(rng, 1.5, 20) / size)
+    step += 1j * way * rng.uniform(-0.7, 0.7) * (other == _STRANGER)
+    return [(step * (at - (len(kinds) - 1) / 2), int(one)) for at, one in enumerate(kinds)]
 
 
 def _surround(rng: Rng, sheet: Sheet, body: Points, axis: complex) -> None:
@@ -97,10 +125,10 @@ def _surround(rng: Rng, sheet: Sheet, body: Points, axis: complex) -> None:
         if chance < 0.3:
             at = middle + side * (beside + style.letter * rng.uniform(-0.4, 0.4))
             label(rng, sheet, at, axis, side)
-        elif chance < 0.36:
+        elif chance < 0.38:
             ends = (np.ptp(local.imag) + rng.uniform(10, 40, 2)) * [-1j, 1j]
-            line = beside + rng.uniform(3, 12) + ends
+            line = beside + log_uniform(rng, 1, 12) + ends
             sheet.marks.append(Mark(middle + side * line, style.wire))
-        elif chance < 0.4:
+        elif chance < 0.42:
             at = rng.choice(body) + rng.normal(0, 3, 2) @ [1, 1j]
             sheet.marks.append(Mark(arc(at, rng.uniform(0.1, 0.8)), filled=True))

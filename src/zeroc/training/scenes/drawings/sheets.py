@@ -25,6 +25,8 @@ from zeroc.training.scenes.drawings.symbols import (
 )
 
 SQUARE = np.array([0, 1, 1 + 1j, 1j, 0])
+POINTS = 25
+"""Those that an instance keeps of each of its marks."""
 
 
 @final
@@ -166,9 +168,9 @@ def place(
     if rng.random() < 0.3:
         symbol = [replace(mark, path=mark.path.conj()) for mark in symbol]
     marks = [mark.moved(factor, at) for mark in symbol]
-    points = np.concatenate([along(mark.path, np.linspace(0, 1, 25)) for mark in marks])
+    points = np.concatenate([along(mark.path, np.linspace(0, 1, POINTS)) for mark in marks])
     sheet.instances.append(
-        Instance(kind, points, points[np.repeat([not mark.lead for mark in marks], 25)])
+        Instance(kind, points, points[np.repeat([not mark.lead for mark in marks], POINTS)])
     )
     way, size = factor / abs(factor), abs(factor) * _diagonal(symbol) / 1.2
     low, high = bounds((points - at) / axis)
