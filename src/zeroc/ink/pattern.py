@@ -46,6 +46,10 @@ _SCANNED, _PLOTTED = 0.75, 0.3
 """The deviation, in a page's pixels, by which a scan blurs a stroke, and a renderer does."""
 _SOFTER = 0.6
 """Less blur than this, in the example's pixels, is within the slack of a comparison."""
+_BLURS = np.arange(0, 3, 0.25)
+"""Those that are tried on a page's copies. Beyond them, a small symbol is a blot."""
+_EXPLAINED = 0.965
+"""Blur must make them so alike. It would also bring a relative nearer, but not so near."""
 _HAZE = 0.05
 """The darkness at which a blurred stroke ends."""
 _TRACED = 2.5
@@ -113,10 +117,29 @@ class Pattern:
         return _pattern, (self.figure, self.blur)
 
     def scanned(self, size: float) -> "Pattern":
-        """As a scan shows it in which it has so many times its size."""
+        """As a usual scan shows it in which it has so many times its size."""
         own = _PLOTTED if self.ink.file else _SCANNED
         blur = np.sqrt(max(0, (_SCANNED / size) ** 2 - own**2))
         return _pattern(self.figure, round(4 * blur / self.pixel) / 4) if blur > _SOFTER else self
+
+    def as_soft_as(self, patches: list[Patch]) -> "Pattern":
+        """With the blur that correlates best with some copies, if that is all they differ by."""
+        crisp, blurs = pattern_of(self.figure), _BLURS / self.pixel
+        near = dilated(crisp.standard.core, blurs[-1]) & crisp.inside & ~crisp.standard.free
+        if near.sum() < len(blurs):
+            return self
+        seen = np.median([crisp.standard.normalised(one)[near] for one in patches], axis=0)
+        own = crisp.darkness * ~np.isin(crisp.roles, (FOREIGN, WORD))
+        softened = np.array([blurred(own, max(0.1, one))[near] for one in blurs])
+        blur = float(blurs[(softened @ (seen - seen.mean()) / (softened.std(1) + 1e-6)).argmax()])
+        if (blur - self.blur) * self.pixel <= _SOFTER:
+            return self
+        soft = _pattern(self.figure, blur)
+        return soft if soft._likeness(patches) > max(_EXPLAINED, self._likeness(patches)) else self
+
+    def _likeness(self, patches: list[Patch]) -> float:
+        each = [self.standard.likeness(self.standard.normalised(one)) for one in patches]
+        return float(np.median(each))
 
     def sought_on(self, sheet: Sheet) -> Sheet:
         return sheet.bare if self.ink.unlettered else sheet

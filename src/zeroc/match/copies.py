@@ -35,7 +35,7 @@ _HINT = 2.0
 _ALIGNED = 0.8
 """From this likeness, the example's ink tells a place's box better than a bent layout does."""
 _GAUGES = 5
-"""So many of the best places tell a symbol's size in a scan that has no known border."""
+"""So many of the best places tell how blurred a scan is."""
 _READINGS, _PAGE = 150, 8_000_000
 """Beyond so many places to so many pixels, only close copies are read, and only if they must be."""
 _LEGIBLE = 10
@@ -94,16 +94,15 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
 
 
 def _survey(pattern: Pattern, expected: complex | None, scene: Scene) -> Survey:
-    """A scan is searched with an example as soft as itself. Its size tells how soft that is."""
+    """A scan is searched with an example as soft as itself, which its best places tell."""
     paths = scene.paths if pattern.ink.paths else None
     if scene.picture.is_plotted:
         return Survey(scene.sheet, pattern, expected).search(True, paths)
-    if expected:
-        return Survey(scene.sheet, pattern.scanned(abs(expected)), expected).search(False, paths)
-    survey = Survey(scene.sheet, pattern).search(False, paths)
-    sizes = [one.size for one in survey.sightings[:_GAUGES] if one.likeness > _ALIGNED]
-    soft = pattern.scanned(float(np.median(sizes))) if sizes else pattern
-    return Survey(scene.sheet, soft).search(False, paths) if soft.blur else survey
+    pattern = pattern.scanned(abs(expected)) if expected else pattern
+    survey = Survey(scene.sheet, pattern, expected).search(False, paths)
+    best = [one.patch for one in survey.sightings[:_GAUGES] if one.likeness > _ALIGNED]
+    soft = pattern.as_soft_as(best) if best else pattern
+    return survey if soft is pattern else Survey(scene.sheet, soft, expected).search(False, paths)
 
 
 def _verify(sightings: list[Sighting], scene: Scene) -> None:
