@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from counted import counted, learned, plotted, scanned
 from PIL import Image
-from plotted import DOT, HUMPS, RING, Plot, row
+from plotted import BODY, DOT, HUMPS, RING, Plot, row
 
 from zeroc.concepts.ink import LEAD, OWN
 from zeroc.ink.capture import Capture
+from zeroc.ink.junctions import undotted
 from zeroc.ink.planes import mapped
 from zeroc.ink.sheet import Sheet
 
@@ -82,3 +83,24 @@ def test_ink_that_reaches_into_the_box_is_outvoted(tmp_path, other):
     earth = [[-16 - 8j, 16 - 8j, 9j, -16 - 8j], [-8j, -90j]]
     plot = Plot().border().draw(earth, *PLACES, pen=0.45).draw(other, PLACES[0], pen=0.6)
     assert counted(scanned(plot, tmp_path), PLACES[0], 24, 32) == len(PLACES)
+
+
+@pytest.mark.parametrize("beside", [[27j], [27j, -27j]], ids=["end", "middle"])
+def test_an_example_in_a_bank_gains_no_side_of_its_neighbours(tmp_path, beside):
+    places = PLACES + [PLACES[0] + step for step in beside]
+    path = scanned(Plot().draw(BODY, *places, size=0.45, pen=0.5), tmp_path)
+    pattern = learned(path, (230, 160, 270, 240))
+    assert pattern.standard.leads == 2
+    assert min(pattern.standard.sides) * pattern.pixel == pytest.approx(26, abs=2)
+    assert counted(path, PLACES[0], 20, 40) == len(places)
+
+
+def test_a_blot_where_two_words_meet_on_a_frame_is_no_junction():
+    own, other = np.zeros((2, 80, 120), bool)
+    own[27:54, 27:91], own[31:50, 31:87] = True, False
+    own[37:44] = False  # Here the leads part the frame in two.
+    rows, columns = np.indices(own.shape)
+    own |= np.hypot(rows - 30, columns - 46) < 5.5
+    own[30:44, 45:48], other[18:27, 52:54] = True, True
+    darkness = (own | other).astype(np.float32)
+    assert np.array_equal(undotted(darkness, own, other & ~own, 22, 3.5), darkness)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
+from zeroc.ink.banks import flanking
 from zeroc.ink.framing import boxed_in
 from zeroc.ink.junctions import short_leads, stubs, undotted
 from zeroc.ink.order import Order, drawing_order, unhatched
@@ -108,6 +109,9 @@ class Capture:
         self.letters, darkness = letters > darkness, np.maximum(darkness, letters)
         """The file's own words in the box. Those that only reach into it are left out."""
         level = self._scale(darkness, self.inside, 0.05)
+        if not vectors and self.ink.any():
+            darkness = darkness * ~flanking(self.ink, self.inside, _pen(self.ink))
+            self._scale(darkness, self.inside, 0.05)
         # A heavy wall in the box must not make the symbol itself look pale.
         nothing = np.zeros(darkness.shape, bool)
         self._vectors: Vectors | None = None

@@ -12,6 +12,8 @@ _CLEAR = 0.05
 _HUED = 0.15
 """By how much nearer one's colour must be."""
 _RESIZED = 0.08
+_SHARED = 0.25
+"""Two symbols that share a side have less of their area in common than this."""
 
 
 def lead(first: Sighting, second: Sighting) -> float:
@@ -33,6 +35,16 @@ def coincide(first: Sighting, second: Sighting) -> bool:
     pose = np.linalg.inv(other.pose) @ one.pose
     covered = warped(dilated(theirs.core, theirs.pen).view(np.uint8), pose, mine.core.shape)
     return bool(2 * covered[mine.core].sum() > mine.core.sum())
+
+
+def are_apart(first: Sighting, second: Sighting) -> bool:
+    """Whether two copies of a closed symbol lie side by side, or further from each other."""
+    standard = first.pattern.standard
+    if first.pattern is not second.pattern or not standard.rooms.any():
+        return False
+    pose = np.linalg.inv(second.pose) @ first.pose
+    theirs = warped(standard.hull.view(np.uint8), pose, standard.hull.shape)
+    return bool(theirs[standard.hull].mean() < _SHARED)
 
 
 def _own_ink(one: Sighting, other: Sighting) -> float:

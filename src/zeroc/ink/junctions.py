@@ -21,6 +21,8 @@ _RADIUS = 0.9, 3.5
 """The least and the greatest radius of a dot, in pens."""
 _MOST = 0.6
 """The symbol has more ink than this share of the dot's. Else the dot may be the symbol."""
+_ERASED = 0.25
+"""Less of its ink lies level with a dot. A blot where a letter meets its frame has more."""
 _THIN = 0.55
 """A stroke that meets a dot is less than this share of it wide. A mere corner is not so thick."""
 
@@ -99,5 +101,6 @@ def _straighten(
     stem = (own | wires)[below, left:right].sum()
     wire = max(wires[top:below, column].sum() for column in (left - 1, right))
     is_beyond = own[: top + 1].sum() + body[:below].sum() < max(side**2, 0.15 * own.sum())
+    is_beyond &= own[:below].sum() < max(2 * side**2, _ERASED * own.sum())
     if is_beyond and body.any() and 0 < min(stem, wire) <= max(stem, wire) < _THIN * side:
         darkness[:below] = darkness[below] * dilated(body | dilated(dot, 1), 1)[below]

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from zeroc.ink.comparison import LENT
+from zeroc.ink.contest import are_apart
 from zeroc.ink.planes import INKED, Mask, dilated, mapped, reached, rim, warped
 from zeroc.ink.sighting import CLOSE, Sighting, may_be_banked
 from zeroc.match.colors import shades_at
@@ -23,8 +24,6 @@ _TOUCHING, _WITHIN = 0.1, 0.6
 """A neighbour has smaller shares: of its near side on the symbol, and of itself in the box."""
 _TEXT = 0.3
 """How sure the reader must be. A digit that stands alone beside a lead leaves it in doubt."""
-_ABREAST = 0.25
-"""Two places that share less of their area than this are two symbols, which may share a side."""
 _SCREENED, _BLACK = 0.65, 0.8
 """An underlay has less than the first share of a symbol's darkness. Ink with the second stays."""
 _THIN, _BOLD = 25, 128
@@ -51,12 +50,8 @@ def wipe_twins(sightings: Sequence[Sighting]) -> None:
     body = dilated(standard.hull | standard.required, standard.pen).view(np.uint8)
     centres = KDTree([(one.centre.real, one.centre.imag) for one in some])
     for one, near in zip(some, centres.query_ball_tree(centres, some[0].pixels), strict=True):
-        poses = [np.linalg.inv(some[index].pose) @ one.pose for index in near]
-        twins = [
-            warped(body, pose, shape) > 0
-            for pose in poses
-            if warped(standard.hull.view(np.uint8), pose, shape)[standard.hull].mean() < _ABREAST
-        ]
+        beside = (some[index] for index in near if are_apart(one, some[index]))
+        twins = [warped(body, np.linalg.inv(its.pose) @ one.pose, shape) > 0 for its in beside]
         if twins and (theirs := np.any(twins, 0))[body > 0].any():
             one.wipe(theirs)
 

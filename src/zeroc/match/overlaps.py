@@ -88,15 +88,14 @@ def share_place(first: Claim, second: Claim) -> bool:
     if a.box[1] >= b.box[3] or b.box[1] >= a.box[3]:
         return False
     smaller, larger = (a, b) if a.area <= b.area else (b, a)
-    if 2 * _beyond(smaller, larger) < smaller.area:
-        return True
-    # The layouts of two relatives may be mostly wires, and lie a little apart.
+    is_shared = 2 * _beyond(smaller, larger) < smaller.area
     mine, theirs = (getattr(one, "sighting", None) for one in (first, second))
     if not (mine and theirs) or min(mine.likeness, theirs.likeness) < _COMPARABLE:
-        return False
-    from zeroc.ink.contest import coincide  # A grid is answered without OpenCV.
+        return is_shared
+    from zeroc.ink.contest import are_apart, coincide  # A grid is answered without OpenCV.
 
-    return coincide(mine, theirs)
+    # The layouts of two relatives may be mostly wires, and lie a little apart.
+    return (is_shared or coincide(mine, theirs)) and not are_apart(mine, theirs)
 
 
 def explains_more(first: Claim, second: Claim, share: float = _MORE) -> bool:
