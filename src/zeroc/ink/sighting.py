@@ -242,15 +242,17 @@ class Survey:
         """Copies in a bank hide each other's edges, so each is asked for the next beside it."""
         (height, width), found = self._standard.sides, self._found
         across, slack = 1j * height if height < width else width, self._standard.pen
-        banked = [one for one in found if may_be_banked(one)]
-        for copy in (one for one in banked if one.difference(self._standard).touched > _FLANKED):
-            for side in (across, -across):
+        waiting = [one for one in found if may_be_banked(one)]
+        banked = set(waiting)
+        while waiting:
+            copy = waiting.pop()
+            for side in (across, -across) * (copy.difference(self._standard).touched > _FLANKED):
                 steps = np.arange(-slack, _PITCH * abs(side)) * side / abs(side) + side
                 new = max((self._seen(copy.pose @ similarity(1, x)) for x in steps), key=_likeness)
                 known = self._places.find(new.centre, scale_of(new.pose))
                 if (known is None or found[known] not in banked) and may_be_banked(new):
-                    kept = self._keep(new)
-                    banked += [kept] * may_be_banked(kept)
+                    banked.add(kept := self._keep(new))
+                    waiting += [kept] * may_be_banked(kept)
 
     def _grouped(self, proposals: Sequence[Proposal], sure: float) -> list[list[Proposal]]:
         """The best few poses of each place, but for one that is `sure` already."""

@@ -45,6 +45,10 @@ _MARK = 0.13
 """A letter within it that is lower than this share is a mark, and is compared as ink."""
 _MARKED = 0.2
 """A symbol whose marks are less of its ink than this can be found without them."""
+_TYPICAL = 3
+"""An example with so many close copies, itself among them, can find its voters as it is."""
+_TRIMMED = 0.1, 0.7
+"""Less of its ink in doubt would not keep it from them, and more leaves nothing to search with."""
 _SHEET = 10
 """A sheet's border is at least so many times as long as a symbol."""
 
@@ -121,7 +125,7 @@ class Inker:
         sheet = pattern_of(figure).sought_on(self._scene.sheet)
         copies = _copies(sightings)
         trials = [without_incidental(capture, roles, text, sheet, sightings)]
-        if copies < 3 and (probe := self._trimmed(figure, intruding(capture, roles))):
+        if copies < _TYPICAL and (probe := self._trimmed(figure, intruding(capture, roles))):
             trials.append(without_incidental(capture, roles, text, sheet, self._sightings(probe)))
         if not is_plotted and copies < 2:  # Dust spoils the alignment of any voter.
             trials.append(without_specks(capture, roles))
@@ -140,7 +144,7 @@ class Inker:
         assert figure.ink
         ink, doubtful = figure.ink, dilated(doubtful, 1)[self._capture.window]
         own = np.isin(ink.roles, (OWN, DETAIL)) & (ink.darkness > INKED)
-        if not 0.1 * own.sum() < doubtful[own].sum() < 0.7 * own.sum():
+        if not _TRIMMED[0] * own.sum() < doubtful[own].sum() < _TRIMMED[1] * own.sum():
             return None
         png = Ink.packed(ink.darkness, np.where(doubtful, FOREIGN, ink.roles))
         return replace(figure, ink=replace(ink, png=png, paths=()))

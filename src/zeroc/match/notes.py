@@ -34,9 +34,8 @@ _SAME = 0.1
 
 
 def wipe_notes(sighting: Sighting, scene: Scene) -> None:
-    for find in (_underlay, _neighbour) + (_written, _loose) * (
-        not sighting.pattern.standard.worded
-    ):
+    lettering = () if sighting.pattern.standard.worded else (_written, _loose)
+    for find in (_underlay, _neighbour, *lettering):
         if (other := find(sighting, scene)) is not None:
             sighting.wipe(other)
 
