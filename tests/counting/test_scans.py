@@ -162,3 +162,16 @@ def test_every_resistor_of_a_bank_is_counted_on_a_busy_sheet(tmp_path, pitch):
     for number, at in enumerate(alone + banked):
         plot.write(f"R{number + 10}", at, 14)
     assert counted(scanned(plot, tmp_path), alone[0], 13, 26) == len(alone + banked)
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [(list(0.14 * np.array(RING[0])), 8), ([-7 - 20j, 7 - 20j, 7 + 20j, -7 + 20j, -7 - 20j], 4)],
+    ids=["terminal", "fuse"],
+)
+def test_a_wire_through_a_ring_changes_nothing_and_one_through_a_frame_does(tmp_path, body, count):
+    half, (plain, threaded) = max(np.imag(body)), (row(4, y, 300) for y in (250, 600))
+    plot = Plot().border().draw([body], *plain, *threaded, pen=0.55)
+    plot.draw([[-90j, -half * 1j], [half * 1j, 90j]], *plain, pen=0.55)
+    plot.draw([[-90j, 90j]], *threaded, pen=0.55)
+    assert counted(scanned(plot, tmp_path), plain[0], half + 18, 12) == count

@@ -46,11 +46,16 @@ def may_be_part(pattern: Pattern) -> bool:
     if pattern.ink.attached:
         return False
     if standard.rooms.any():
-        radius = abs(np.argwhere(standard.hull) @ [1j, 1] - standard.centre).max() + 0.5
-        is_round = standard.hull.sum() > _ROUND * np.pi * radius**2
-        return bool(standard.is_plain and standard.leads == 1 and is_round)
+        return standard.leads == 1 and is_ring(standard)
     is_even = any(_flips(pose, _across(standard)) for pose in pattern.symmetries)
     return length >= _SLENDER * width and not is_even
+
+
+def is_ring(standard: Standard) -> bool:
+    if not (standard.is_plain and standard.rooms.any()):
+        return False
+    radius = abs(np.argwhere(standard.hull) @ [1j, 1] - standard.centre).max() + 0.5
+    return bool(standard.hull.sum() > _ROUND * np.pi * radius**2)
 
 
 def _halves(some: Sequence[Sighting]) -> set[Sighting]:

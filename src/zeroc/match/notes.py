@@ -8,7 +8,9 @@ from scipy.spatial import KDTree
 from zeroc.ink.comparison import LENT
 from zeroc.ink.contest import are_apart
 from zeroc.ink.planes import INKED, Mask, dilated, mapped, reached, rim, warped
+from zeroc.ink.scale import UNWIRED
 from zeroc.ink.sighting import CLOSE, Sighting, may_be_banked
+from zeroc.ink.wholes import is_ring
 from zeroc.match.colors import shades_at
 from zeroc.match.scene import Scene
 
@@ -35,7 +37,7 @@ _SAME = 0.1
 
 def wipe_notes(sighting: Sighting, scene: Scene) -> None:
     lettering = () if sighting.pattern.standard.worded else (_written, _loose)
-    for find in (_underlay, _neighbour, *lettering):
+    for find in (_underlay, _threaded, _neighbour, *lettering):
         if (other := find(sighting, scene)) is not None:
             sighting.wipe(other)
 
@@ -89,6 +91,16 @@ def _underlay(sighting: Sighting, scene: Scene) -> Mask | None:
     gap = standard.pen + 2  # So near to a black stroke, no shade can be told.
     under = reached(pale, outer | dilated(outer, 3 * gap) & is_same)
     return np.asarray(dilated(under, gap) & (shades < _BLACK))
+
+
+def _threaded(sighting: Sighting, _: Scene) -> Mask | None:
+    """The eye of a wired ring, if its wire runs right through. In a frame, that would be a part."""
+    standard, (likeness, lack, excess) = sighting.pattern.standard, _WORTH
+    if standard.leads != 2 or not likeness < sighting.likeness < _CLEAN or not is_ring(standard):
+        return None
+    found = sighting.difference(standard)
+    is_threaded = found.lack < lack and found.marked < excess and found.borrowed > 0
+    return standard.hull if is_threaded and found.unwired < UNWIRED / 4 else None
 
 
 def _neighbour(sighting: Sighting, _: Scene) -> Mask | None:
