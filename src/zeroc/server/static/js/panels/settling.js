@@ -49,6 +49,7 @@ function play() {
 
 $("play").onclick = () => (timer ? pause() : play());
 $("step").oninput = () => (pause(), drawStep());
+$("step").onkeydown = $("step").onpointerdown = pause; // Neither need change its value.
 
 watch(() => {
   const result = listingOf(page(), state.symbol);
