@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from zeroc.ink.planes import Mask, depth, dilated, enclosed, hull, reached
+from zeroc.ink.planes import Mask, depth, dilated, hull, reached
 
 _SLIT = 0.6
 """The gap between two frames is less deep than this share of a room."""
@@ -14,10 +14,9 @@ _NEAR = 2.5
 """So many pens from it, at most."""
 
 
-def flanking(ink: Mask, inside: Mask, pen: float) -> Mask:
+def flanking(ink: Mask, holes: Mask, inside: Mask, pen: float) -> Mask:
     """All that lies beside a frame, on each side where a like one stands that the box cuts off."""
-    holes, flanks = enclosed(~ink), np.zeros_like(ink)
-    depths = depth(holes & ~reached(holes, ~inside))
+    depths, flanks = depth(holes), np.zeros_like(ink)
     if depths.max() <= pen / 2:
         return flanks
     frame = dilated(hull(reached(holes, depths > _SLIT * depths.max())), pen)

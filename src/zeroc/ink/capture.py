@@ -110,7 +110,7 @@ class Capture:
         """The file's own words in the box. Those that only reach into it are left out."""
         level = self._scale(darkness, self.inside, 0.05)
         if not vectors and self.ink.any():
-            darkness = darkness * ~flanking(self.ink, self.inside, _pen(self.ink))
+            darkness = darkness * ~flanking(self.ink, self._holes(), self.inside, _pen(self.ink))
             self._scale(darkness, self.inside, 0.05)
         # A heavy wall in the box must not make the symbol itself look pale.
         nothing = np.zeros(darkness.shape, bool)
@@ -160,7 +160,7 @@ class Capture:
             ending = [one for one in runs if not one.crosses]
             ending = [one for one in ending if text[drawn([one], ink.shape, 0)].mean() < 0.5]
             tips = drawn([one._replace(start=one.stop) for one in ending], ink.shape, pen + 1)
-            rest = ink & ~entering & ~_dashes(ink, self._side, pen)
+            rest = ink & ~entering & ~_dashes(ink, self.side, pen)
             own, doubtful = self._pieces(rest, text, words, tips)
             crossing = [one for one in runs if one.crosses]
             passing = drawn(crossing, ink.shape, pen)
@@ -185,13 +185,19 @@ class Capture:
         return np.asarray(np.where(ink, roles, dilated(roles * ink, 1)))
 
     @property
-    def _side(self) -> int:
+    def side(self) -> int:
+        """The longer one of the box."""
         return int(max(self.ink.shape)) - 2 * self.margin
+
+    def _holes(self) -> Mask:
+        """The paper that ink encloses within the box."""
+        holes = enclosed(~self.ink)
+        return holes & ~reached(holes, ~self.inside)
 
     def _runs(self, ink: Mask, pen: float) -> list[Run]:
         """The straight strokes that come into the box."""
-        beyond = min(self.margin - 1, round(max(3 * self.zoom, 0.06 * self._side)))
-        least = beyond + 0.04 * self._side + pen
+        beyond = min(self.margin - 1, round(max(3 * self.zoom, 0.06 * self.side)))
+        least = beyond + 0.04 * self.side + pen
         runs = straight_runs(self.darkness, ink, self.margin - beyond, least)
         known = drawn(runs, ink.shape, pen)
         runs += short_leads(self.darkness, ink, known, self.margin, beyond + round(pen), pen)
@@ -202,9 +208,9 @@ class Capture:
         self, ink: Mask, body: Mask, ending: list[Run], crossing: list[Run], pen: float
     ) -> tuple[Mask, Mask]:
         """The leads of a body, and its fills that a wire runs through."""
-        near = dilated(body, pen + _GAP * self._side)
+        near = dilated(body, pen + _GAP * self.side)
         middle = complex(np.mean(np.argwhere(body) @ [1j, 1]))
-        axis = pen + 1 + _AXIS * self._side * (len(crossing) < 4 * pen)
+        axis = pen + 1 + _AXIS * self.side * (len(crossing) < 4 * pen)
         leads = [one for one in ending if near[int(one.stop.imag), int(one.stop.real)]]
         if all(one.aside(middle) > _ASIDE * _size(body) for one in leads) and _abreast(leads, pen):
             leads = []  # The wire has turned a corner.
@@ -217,8 +223,7 @@ class Capture:
 
     def _outline(self, own: Mask, pen: float) -> Mask:
         """The sides of a frame that fills the box, if they were taken for a wire or a neighbour."""
-        holes = enclosed(~self.ink)
-        holes &= ~reached(holes, ~self.inside)
+        holes = self._holes()
         rooms = self._rooms(holes) if holes.sum() > _CLOSED * self.inside.sum() else holes & False
         sides = dilated(rooms, pen) & ~rooms & self.ink & self.inside & ~own
         _, labels, stats, _ = cv2.connectedComponentsWithStats(sides.view(np.uint8))
@@ -242,8 +247,8 @@ class Capture:
 
         A ring at one of the `tips` of the wires is no letter, whatever it looks like.
         """
-        holes, pen = enclosed(~self.ink), _pen(self.ink)
-        rings = reached(holes, dilated(tips, pen)) & ~reached(holes, ~self.inside)
+        pen = _pen(self.ink)
+        rings = reached(self._holes(), dilated(tips, pen))
         cut = self._cut_letters(text) & ~dilated(rings, pen)
         ink, cut = ink & ~cut, cut | words & self.ink
         count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
@@ -267,7 +272,7 @@ class Capture:
         letters = kept & (lettered > 0.5 * within)
         if within[kept & ~letters].sum() < 0.25 * within[kept].sum():
             letters[:] = False
-        letters[labels[tips & dilated(holes, pen)]] = False
+        letters[labels[tips & dilated(enclosed(~self.ink), pen)]] = False
         sure = kept & ~letters & (dark > 0.3 * within)
         body = hull(sure[labels] & ink & self.inside)
         inner = np.bincount(labels[ink & dilated(body, 1)], minlength=count) > 0.6 * areas

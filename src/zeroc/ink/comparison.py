@@ -115,7 +115,6 @@ class Difference:
     """The length of the other ink that touches it from outside, or all but does."""
     runs_on: bool
     """Whether other ink goes on from both its free ends, as from a T among wires."""
-    contrast: float
     is_covered: bool
     """Whether so much other ink lies on it that only a fill can be told to be its own."""
     packed: np.ndarray
@@ -234,8 +233,7 @@ class Standard:
 
     def difference(self, patch: Patch, off_page: Mask | None, pixel: float) -> Difference:
         """`pixel` is the side of one of the page's pixels, in those of the patch."""
-        contrast = self.contrast(patch)
-        seen, slack = patch / np.float32(contrast), max(self.slack, 0.9 * pixel)
+        seen, slack = self.normalised(patch), max(self.slack, 0.9 * pixel)
         peaks = dilated(seen, slack).ravel()[self._at]
         widths = blurred(seen, self.pen).ravel()[self._at] / peaks.clip(0.3) / self._mass
         pen = float(np.percentile(widths, 40)) if len(widths) else 1.0
@@ -284,7 +282,6 @@ class Standard:
             leans,
             float((darker & self._halo).sum() / self.pen / self.size),
             self._runs_on(other),
-            contrast,
             is_covered,
             np.packbits([missing, other & self.hull if is_covered else extra | struck], axis=-1),
         )

@@ -37,7 +37,7 @@ _LACK, _EXCESS = 0.1, 0.1
 """What a close copy may lack and have besides, as lengths over the symbol's size."""
 _MOVED = 0.02
 """Clutter only adds ink and fading only takes it, so a little of both is a part that moved."""
-_TYPICAL = 3
+TYPICAL = 3
 """So many close copies show that the example is typical, so what else recurs is no copy."""
 _UNWIRED = 0.52
 """A place that lacks more than one of two leads is no end of a chain."""
@@ -119,7 +119,7 @@ def weigh(sightings: Sequence[Sighting]) -> list[Weight]:
     if strict or (close.any() and not all(one.worded for one in sightings)):
         flawed = [_is_flawed(one) for one in found]
         groups = recurring(sightings, found, np.array(flawed) & ~close)
-        if close.sum() >= _TYPICAL:
+        if close.sum() >= TYPICAL:
             rest = set(np.flatnonzero(~close & (energies < 0)).tolist()).difference(*groups)
             suspect = [i for i in sorted(rest) if _is_suspect(sightings[i], found[i], scale)]
             groups += alike(sightings, standard, suspect)
@@ -151,7 +151,7 @@ def _verdict(sighting: Sighting) -> float:
 def _are_copies(group: Sequence[Sighting], close: np.ndarray) -> bool:
     """Whether it is the example that differs, by ink which lies on it by chance."""
     energies = [one.verified for one in group if one.verified is not None]
-    return bool(energies and close.sum() < _TYPICAL and np.median(energies) < _VOUCHED)
+    return bool(energies and close.sum() < TYPICAL and np.median(energies) < _VOUCHED)
 
 
 def is_close(sighting: Sighting, standard: Standard) -> bool:

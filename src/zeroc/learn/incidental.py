@@ -63,7 +63,7 @@ def without_incidental(
     gone = absent & leads & (_mostly(absent, leads, capture.inside) | hull(own))
     absent &= ~leads | text
     on = absent & dilated(own, 2 * slack) & capture.inside
-    gap = max(2 * slack, _GAP * (max(absent.shape) - 2 * capture.margin))
+    gap = max(2 * slack, _GAP * capture.side)
     for reach in (slack, gap):
         labels = components(dilated(absent, reach))[1] * absent
         for piece in (labels == label for label in np.unique(labels[on])):
@@ -84,7 +84,7 @@ def without_incidental(
 
 def intruding(capture: Capture, roles: np.ndarray) -> Mask:
     """What was taken for the symbol's, and hangs on other ink that comes into the box."""
-    own, side = _own(capture, roles), max(capture.ink.shape) - 2 * capture.margin
+    own, side = _own(capture, roles), capture.side
     other = capture.ink & ~capture.inside & (roles != LEAD)
     ink = capture.ink & ~dilated(capture.ink & (roles == LEAD), 1) | own
     tied, near = reached(ink, other) & own, other

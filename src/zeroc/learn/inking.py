@@ -26,7 +26,7 @@ from zeroc.ink.order import own_paths
 from zeroc.ink.pattern import Pattern, pattern_of
 from zeroc.ink.planes import INKED, Mask, dilated, hull, mapped
 from zeroc.ink.sighting import Sighting, Survey
-from zeroc.ink.weighing import is_close
+from zeroc.ink.weighing import TYPICAL, is_close
 from zeroc.ink.wholes import may_be_part, mere_parts
 from zeroc.learn.incidental import intruding, may_be_spoiled, without_incidental, without_specks
 from zeroc.learn.voting import vote
@@ -45,10 +45,8 @@ _MARK = 0.13
 """A letter within it that is lower than this share is a mark, and is compared as ink."""
 _MARKED = 0.2
 """A symbol whose marks are less of its ink than this can be found without them."""
-_TYPICAL = 3
-"""An example with so many close copies, itself among them, can find its voters as it is."""
 _TRIMMED = 0.1, 0.7
-"""Less of its ink in doubt would not keep it from them, and more leaves nothing to search with."""
+"""Less doubtful ink does not hide an example's copies, and more leaves nothing to search with."""
 _SHEET = 10
 """A sheet's border is at least so many times as long as a symbol."""
 
@@ -125,7 +123,7 @@ class Inker:
         sheet = pattern_of(figure).sought_on(self._scene.sheet)
         copies = _copies(sightings)
         trials = [without_incidental(capture, roles, text, sheet, sightings)]
-        if copies < _TYPICAL and (probe := self._trimmed(figure, intruding(capture, roles))):
+        if copies < TYPICAL and (probe := self._trimmed(figure, intruding(capture, roles))):
             trials.append(without_incidental(capture, roles, text, sheet, self._sightings(probe)))
         if not is_plotted and copies < 2:  # Dust spoils the alignment of any voter.
             trials.append(without_specks(capture, roles))
