@@ -5,8 +5,10 @@ from itertools import combinations, permutations
 import numpy as np
 
 from zeroc.concepts.concept import Concept, Edge, Label
+from zeroc.concepts.ink import LEAD
 from zeroc.concepts.library import Library
 from zeroc.errors import ZeroCError
+from zeroc.ink.planes import Points, mapped
 from zeroc.ink.wires import Body, Net, trace_nets
 from zeroc.learn.example import Example
 from zeroc.learn.parse import groups
@@ -21,6 +23,8 @@ _APART = 0.6
 """Symbols that a wire joins are further apart than this share of the smaller one's size."""
 _BENT = 0.15
 """The share of a wire that may run at a slant. More is the stroke of a larger symbol."""
+_ON = 3
+"""A wire passes within so many pixels of the lead that it continues."""
 
 
 def assembly(name: str, library: Library, example: Example, asked: bool | None) -> Concept | None:
@@ -43,7 +47,10 @@ def assembly(name: str, library: Library, example: Example, asked: bool | None) 
     pairs = dict.fromkeys(pair for net in nets for pair in combinations(net.symbols, 2))
     edges = [Edge(names[a], connected, names[b]) for a, b in pairs]
     is_whole = len(set(groups(names, edges).values())) == 1
-    if not asked and not (is_whole and all(_is_wire(net, bodies) for net in nets)):
+    at_leads = (_is_at_lead(net.points + corner, matches[i]) for net in nets for i in net.symbols)
+    if not asked and not (
+        is_whole and all(_is_wire(net, bodies) for net in nets) and all(at_leads)
+    ):
         return None
     masks = scene.masks.numbers(match.region for match in matches)
     for relation in ("inside", "near"):
@@ -74,6 +81,17 @@ def _is_wire(net: Net, bodies: list[Body]) -> bool:
     points = set(net.points.tolist())
     square = sum(any({p - step, p + step} <= points for step in (1, 1j)) for p in points)
     return bool(len(points) > _APART * min(sizes) / 2 and square > (1 - _BENT) * len(points) - 8)
+
+
+def _is_at_lead(wire: Points, match: Match) -> bool:
+    """The link between the poles of a switch joins their sides, where no wire does."""
+    sighting = match.sighting
+    if not (sighting and sighting.pattern.standard.leads):
+        return True
+    standard = sighting.pattern.standard
+    leads = np.argwhere(standard.ridge & (standard.roles == LEAD) & ~standard.hull) @ [1j, 1]
+    poses = (sighting.pose @ one for one in sighting.pattern.symmetries)
+    return any((abs(mapped(pose, leads)[:, None] - wire) < _ON).any() for pose in poses)
 
 
 def _names(matches: list[Match]) -> list[str]:
