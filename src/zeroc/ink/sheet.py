@@ -133,7 +133,7 @@ class Sheet:
         """The top left and the bottom right ones: of the words, and of their lines."""
         words = list(self._words())
         top, left, bottom, right = np.reshape([one.box for one in words], (-1, 4)).T - 0.5
-        lines = np.reshape([one.corners for one in lines_of(words)], (-1, 4))
+        lines = np.reshape([one.corners for one in lines_of(words, self.octave(0))], (-1, 4))
         low, high = (
             end(lines.real, axis=1) + 1j * end(lines.imag, axis=1) for end in (np.min, np.max)
         )

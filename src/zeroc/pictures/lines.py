@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zeroc.pictures.luminance import Gray
 from zeroc.pictures.vectors import Word
 
 LEGIBLE = 0.5
@@ -14,6 +15,10 @@ _SURE = 0.85
 """A reading below this is marked as unsure."""
 _SPACE = 0.75
 """The widest gap between two words of a line, as a share of its height."""
+_RIM = 1.5
+"""The pixels by which a letter's ink may reach beyond its box."""
+_STROKE = 60
+"""A stroke is this much darker than its ground."""
 _LOOK_ALIKES = str.maketrans("OIL|\u2010\u2011\u2012\u2013\u2014\u2212", "0111------")
 
 
@@ -70,8 +75,8 @@ def folded(text: str, scanned: bool = False) -> str:
     return text.upper().translate(_LOOK_ALIKES) if scanned else text
 
 
-def lines_of(words: Iterable[Word]) -> list[Line]:
-    """A file's own words, joined where they follow each other on one baseline."""
+def lines_of(words: Iterable[Word], gray: Gray) -> list[Line]:
+    """A page's own words, joined where they follow each other on one baseline."""
     lines: list[Line] = []
     for word in words:
         top, left, bottom, right = word.box
@@ -87,9 +92,24 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
             last = lines[-1]
             step, height = (middle - last.middle) / way, max(last.height, line.height)
             gap = step.real - (last.length + line.length) / 2
-            if abs(step.imag) < 0.45 * height and -0.3 * height < gap < _SPACE * height:
+            is_next = abs(step.imag) < 0.45 * height and -0.3 * height < gap < _SPACE * height
+            if is_next and not _are_parted(last, line, gap, gray):
                 length = last.length + gap + line.length
                 middle = last.middle + way * (length - last.length) / 2
                 line = Line(f"{lines.pop().text} {line.text}", middle, length, height, way)
         lines.append(line)
     return lines
+
+
+def _are_parted(first: Line, second: Line, gap: float, gray: Gray) -> bool:
+    """Whether a stroke runs between them, as a frame does between its word and its label."""
+    along = np.arange(_RIM, gap - _RIM)
+    if not len(along):
+        return False
+    ends = first.middle + first.direction * first.length / 2
+    start = ends + 1j * first.direction * ((second.middle - ends) / first.direction).imag / 2
+    across = np.linspace(-0.3, 0.3, 3)[:, None] * min(first.height, second.height)
+    at = start + first.direction * (along + 1j * across)
+    rows, columns = np.rint([at.imag, at.real]).astype(int)
+    seen = gray[rows.clip(0, len(gray) - 1), columns.clip(0, gray.shape[1] - 1)]
+    return bool((seen.min(axis=1) < int(seen.max()) - _STROKE).all())

@@ -119,7 +119,8 @@ class Lettering:
     @cached_property
     def _own(self) -> tuple[list[Line], np.ndarray, np.ndarray]:
         """The file's own text, unless it is garbled. Text that nothing shows is never trusted."""
-        lines = lines_of(dict.fromkeys(word for word in self._picture.words if word.shows))
+        shown = dict.fromkeys(word for word in self._picture.words if word.shows)
+        lines = lines_of(shown, self._sheet.octave(0))
         lines = lines if self._agree(lines) else []
         middles = np.array([line.middle for line in lines], complex)
         return lines, middles, np.array([line.length for line in lines])

@@ -16,6 +16,8 @@ _HEIGHT, _LETTER, _OFF = 24, 14, 8
 stand from its place."""
 _SQUARE = 0.2
 """A word within so many radians of a quarter turn stands on a page that is not turned."""
+_TURNED = set("013689EHIMNOSWXZbdlnopqsuxz-+<>/")
+"""The signs that are signs upside down, too."""
 
 
 def likeness_of(caption: Caption, sighting: Sighting) -> float:
@@ -32,7 +34,8 @@ def likeness_of(caption: Caption, sighting: Sighting) -> float:
     seen = blurred(sighting.patch * spare, 0.5 * pixel)
     ways = product(pattern.symmetries, (1, 1j, -1, -1j), (False, True))
     poses = (one @ similarity(factor * turn, middle, mirrored) for one, turn, mirrored in ways)
-    views = (warped(seen, x @ centred, shape) for x in poses if _is_readable(sighting.pose @ x))
+    readable = (one for one in poses if _is_readable(caption.text, sighting.pose @ one))
+    views = (warped(seen, one @ centred, shape) for one in readable)
     return max((_least_alike(wanted, view) for view in views), default=0) * bool(np.ptp(wanted))
 
 
@@ -45,7 +48,8 @@ def _least_alike(word: Patch, view: Patch) -> float:
     return min(cv2.matchTemplate(view[x], word[x], cv2.TM_CCOEFF_NORMED).item() for x in letters)
 
 
-def _is_readable(pose: Pose) -> bool:
-    """No word is mirrored, or written backwards or downwards. That tells a 6 from a 9."""
-    way = complex(*pose[:2, 0])
-    return bool(np.linalg.det(pose) > 0 and abs(np.angle([-way, way / 1j])).min() > _SQUARE)
+def _is_readable(text: str, pose: Pose) -> bool:
+    """No word is mirrored. One turns over with its symbol only if no 6 becomes a 9 that way."""
+    way, may_turn = complex(*pose[:2, 0]), len(text) > 1 and not set(text) <= _TURNED
+    is_upright = abs(np.angle([-way, way / 1j])).min() > _SQUARE
+    return bool(np.linalg.det(pose) > 0 and (may_turn or is_upright))
