@@ -29,8 +29,11 @@ def lead(first: Sighting, second: Sighting) -> float:
 
 
 def coincide(first: Sighting, second: Sighting) -> bool:
-    """Whether most of the ink of the smaller one is also the other's, leads aside."""
-    one, other = sorted((first, second), key=lambda its: its.pixels)
+    """Whether most of the ink of either is also the other's, leads aside."""
+    return _is_covered(first, second) or _is_covered(second, first)
+
+
+def _is_covered(one: Sighting, other: Sighting) -> bool:
     mine, theirs = one.pattern.standard, other.pattern.standard
     pose = np.linalg.inv(other.pose) @ one.pose
     covered = warped(dilated(theirs.core, theirs.pen).view(np.uint8), pose, mine.core.shape)

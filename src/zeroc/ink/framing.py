@@ -5,9 +5,9 @@ import numpy as np
 
 from zeroc.ink.planes import Mask, components, dilated, reached
 
-_ROOM = 0.15
-"""The box has room for something if it leaves this share of its longer side more on one side than
-on the other."""
+_ROOM = 0.15, 0.3
+"""The box has room for something if it leaves more on one side than on the other: by this share of
+its longer side, or this of the side that runs that way."""
 _LINK = 0.05
 """Dashes and pieces within twice this share of that side are one part. It hangs on the symbol by a
 gap of at most thrice that."""
@@ -28,6 +28,6 @@ def boxed_in(known: Mask, loose: Mask, inside: Mask) -> Mask:
     for turn in range(4):
         box, own, parts = (np.rot90(one, turn) for one in (inside, known, labels))
         (top, bottom), (first, last) = (np.flatnonzero(x.any(axis=1))[[0, -1]] for x in (box, own))
-        if first - top > bottom - last + _ROOM * side:
+        if first - top > bottom - last + min(_ROOM[0] * side, _ROOM[1] * (bottom - top)):
             found |= np.isin(labels, parts[: (top + bottom - last + first) // 2]) & loose
     return found

@@ -48,5 +48,5 @@ def _mark_upper(roles: np.ndarray, wires: Mask, bulk: Mask, margin: int, pen: fl
     own = cv2.boundingRect((beyond & (roles == OWN)).astype(np.uint8))[2:]
     if end <= margin:
         roles[stem] = LEAD
-    elif (beyond & aside).any() and max(own) <= max(width, height):
+    elif (beyond & aside).any() and max(own) <= width:
         roles[beyond], roles[stem] = FOREIGN, LEAD
