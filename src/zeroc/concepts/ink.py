@@ -75,6 +75,8 @@ class Ink:
     of its centroid and of its tip in the frame of the layout."""
     attached: bool = False
     """Whether the example is a part of a larger symbol, as its copies then may be."""
+    dust: float = 0
+    """The pixels across the specks on the example's scan, if it has any. One may lie on it."""
 
     @staticmethod
     def packed(darkness: NDArray[np.float32], roles: NDArray[np.uint8]) -> bytes:

@@ -1,5 +1,6 @@
 """Reading concept files. See docs/concepts.md."""
 
+import dataclasses
 import math
 import re
 import tomllib
@@ -247,7 +248,7 @@ def _figure(fields: dict[str, Any], parts: list[str], where: Where) -> Figure | 
 
 
 def _ink(table: Any, where: Where) -> Ink:
-    known = "png", "box", "color", "captions", "border", "file", "unlettered", "paths", "attached"
+    known = tuple(one.name for one in dataclasses.fields(Ink))
     fields = _fields(table, known, where) if isinstance(table, dict) else {}
     top, left, bottom, right = _numbers(fields, "box", 4, where)
     color = str(fields.get("color", "#000000"))
@@ -260,10 +261,10 @@ def _ink(table: Any, where: Where) -> Ink:
     listed = _listed("paths", fields, where)[:PATHS]
     paths = tuple(tuple(_numbers({"a path": one}, "a path", 5, at)) for one, at in listed)
     attached = _flag(fields, "attached", where)
+    (dust,) = _numbers({"dust": [fields.get("dust", 0)]}, "dust", 1, where)
     try:
-        box = top, left, bottom, right
-        png = b64decode(fields["png"])
-        ink = Ink(png, box, (red, green, blue), captions, border, file, unlettered, paths, attached)
+        png, box, rgb = b64decode(fields["png"]), (top, left, bottom, right), (red, green, blue)
+        ink = Ink(png, box, rgb, captions, border, file, unlettered, paths, attached, dust)
         ink.check()
     except (KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
         raise where.error(

@@ -105,6 +105,8 @@ def _learned(figure: Figure) -> Iterator[str]:
             yield "ink.unlettered = true"
         if ink.attached:
             yield "ink.attached = true"
+        if ink.dust:
+            yield f"ink.dust = {ink.dust:g}"
         if ink.border:
             size, turn, marks = ink.border
             yield f'ink.border = {{ size = {list(size)}, turn = {turn}, marks = "{marks}" }}'

@@ -7,8 +7,9 @@ import numpy as np
 
 from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
 from zeroc.ink.comparison import Standard
+from zeroc.ink.dust import dabs_in
 from zeroc.ink.pattern import Pattern
-from zeroc.ink.planes import Mask, components, dilated, hull
+from zeroc.ink.planes import Mask, components, dilated, enclosed, hull, reached
 from zeroc.ink.sighting import Sighting
 
 _VOTERS = 3, 24
@@ -23,6 +24,10 @@ _DARK = 0.75
 """Ink of this darkness is drawn with the symbol's own pen."""
 _STRAY = 0.25
 """A piece beside the symbol that no other copy has is dropped, up to this share of the ink."""
+_COVERS = 0.5
+"""Ink that is this much darker than the example's covers it."""
+_LETTER, _ARMS = 22, 0.2
+"""Only its wire tells a loop from a letter, unless it has more pixels and this share outside."""
 
 
 def consensus(sightings: Sequence[Sighting]) -> Standard:
@@ -50,7 +55,8 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     absent = lacks.mean(axis=0)
     chance = (roles == LEAD) | (roles == FAINT) & (cluttered | ((~lacks).sum(axis=0) < 2))
     gone = (absent > _FEW) & chance | (absent > 0.5) & cluttered
-    gone |= _strays(sure, lacks.sum(axis=0) >= len(lacks) - 1)
+    gone |= _strays(sure, lacks.sum(axis=0) >= len(lacks) - 1) | _specks(pattern, voters)
+    gone |= (roles == LEAD) & _needs_no_lead(pattern)
     roles[dilated(gone & own.ridge, own.pen / 2) & ~dilated(own.ridge & ~gone, own.pen / 2 - 1)] = (
         FOREIGN
     )
@@ -58,6 +64,30 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     if np.array_equal(roles[own.ridge], own.roles[own.ridge]) or not (roles == OWN).any():
         return own
     return Standard(own.darkness, roles, own.inside, own.free, own.worded)
+
+
+def _specks(pattern: Pattern, voters: Sequence[Sighting]) -> Mask:
+    """The dabs on a dusty scan's example that no other copy has, unless other ink lies there."""
+    own = pattern.standard
+    if not pattern.ink.dust:
+        return np.zeros(pattern.shape, bool)
+    side, darkest = pattern.ink.dust / pattern.pixel, dilated(own.darkness, own.slack) + _COVERS
+    each = np.array([own.normalised(one.patch) for one in voters])
+    lacks = np.array([own.lacking(one) for one in each])
+    covered = np.array([dilated(one.clip(max=1) > darkest, side) for one in each])
+    dabs = dabs_in(own.ridge & own.core & (lacks.mean(axis=0) > _FEW), side)
+    unique = ((~lacks & ~covered).sum(axis=0) < 2) & (lacks.mean(axis=0) > 0.5)
+    return reached(dabs, dabs & unique)
+
+
+def _needs_no_lead(pattern: Pattern) -> bool:
+    """Whether it is a loop with arms, like a switch in a plan, which may stand unwired."""
+    own = pattern.standard
+    if own.leads != 1 or own.size * pattern.pixel < _LETTER:
+        return False
+    loop = hull(own.rooms | enclosed(own.darkness < _DARK) & own.hull)  # Blur all but fills some.
+    arms = own.core & ~dilated(loop, 2 * own.pen)
+    return bool(loop.any() and arms.sum() > _ARMS * own.core.sum())
 
 
 def _strays(ink: Mask, absent: Mask) -> Mask:

@@ -22,6 +22,7 @@ from zeroc.concepts.ink import (
     Ink,
 )
 from zeroc.ink.capture import Capture
+from zeroc.ink.dust import dust_near
 from zeroc.ink.order import own_paths
 from zeroc.ink.pattern import Pattern, pattern_of
 from zeroc.ink.planes import INKED, Mask, dilated, hull, mapped
@@ -88,6 +89,10 @@ class Inker:
                 lines = [one for one in lines if one.text not in drawn]
                 inked = self._confirmed(self._with_ink(figure, lines, own_label, words))
             inked = replace(inked, words=tuple(kept))
+        if inked.ink and not self._scene.picture.is_plotted:
+            top, left, bottom, right = self._capture.box
+            dust = dust_near(self._scene.sheet, complex(left + right, top + bottom) / 2)
+            inked = replace(inked, ink=replace(inked.ink, dust=dust))
         if inked.ink and self._is_attached(inked):
             inked = replace(inked, ink=replace(inked.ink, attached=True))
         return inked
@@ -123,8 +128,11 @@ class Inker:
         sheet = pattern_of(figure).sought_on(self._scene.sheet)
         copies = _copies(sightings)
         trials = [without_incidental(capture, roles, text, sheet, sightings)]
-        if copies < TYPICAL and (probe := self._trimmed(figure, intruding(capture, roles))):
-            trials.append(without_incidental(capture, roles, text, sheet, self._sightings(probe)))
+        if copies < TYPICAL:  # A wall beside it may have been taken for its wire.
+            doubts = intruding(capture, roles), (roles == LEAD) & (len(sightings) < TYPICAL)
+            probes = filter(None, (self._trimmed(figure, one) for one in doubts))
+            seen = map(self._sightings, probes)
+            trials += [without_incidental(capture, roles, text, sheet, one) for one in seen]
         if not is_plotted and copies < 2:  # Dust spoils the alignment of any voter.
             trials.append(without_specks(capture, roles))
         for clean in (one for one in trials if one is not None):
@@ -141,7 +149,8 @@ class Inker:
         """Without some of its ink, which may keep it from finding the copies that could vote."""
         assert figure.ink
         ink, doubtful = figure.ink, dilated(doubtful, 1)[self._capture.window]
-        own = np.isin(ink.roles, (OWN, DETAIL)) & (ink.darkness > INKED)
+        own = np.isin(ink.roles, (OWN, DETAIL)) | (ink.roles == LEAD) & doubtful
+        own &= ink.darkness > INKED
         if not _TRIMMED[0] * own.sum() < doubtful[own].sum() < _TRIMMED[1] * own.sum():
             return None
         png = Ink.packed(ink.darkness, np.where(doubtful, FOREIGN, ink.roles))
@@ -209,7 +218,8 @@ class Inker:
         inks = {} if all_own else {one: ink_of([one]) for one in lines}
         outside = [one for one, its in inks.items() if its[body].sum() < _WITHIN * its.sum()]
         # Where a file's word runs over the example, one may run over a copy in a scan.
-        over = [one for one in outside if (inks[one] & capture.letters & dilated(own, 2)).any()]
+        near = capture.letters & (dilated(own, 2) | body)
+        over = [one for one in outside if (inks[one] & near).any()]
         aside = [one for one in outside if one.height <= _INCIDENTAL * size and one not in over]
         marks = [one for one in inks if one not in outside and one.height < _MARK * size]
         if len(marks) > FIELDS:
