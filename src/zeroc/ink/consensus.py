@@ -86,7 +86,7 @@ def _needs_no_lead(pattern: Pattern) -> bool:
     if own.leads != 1 or own.size * pattern.pixel < _LETTER:
         return False
     loop = hull(own.rooms | enclosed(own.darkness < _DARK) & own.hull)  # Blur all but fills some.
-    arms = own.core & ~dilated(loop, 2 * own.pen)
+    arms = own.core & ~dilated(loop, 2 * own.pen + 2)
     return bool(loop.any() and arms.sum() > _ARMS * own.core.sum())
 
 
