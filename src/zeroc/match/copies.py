@@ -81,10 +81,10 @@ def copies(figure: Figure, kinds: Kinds, scene: Scene, settled: bool) -> list[Co
         for one in sightings:
             one.is_judged, one.looseness = True, scene.tracing.looseness()
             one.is_letter |= _is_read_as_text(one, scene)
-    _verify(sightings, scene)
+    verify(sightings, scene)
     found = []
     for sighting, weight in zip(sightings, weigh(sightings), strict=True):
-        fit = _posed(sighting, scene.picture.shape)
+        fit = posed(sighting, scene.picture.shape)
         if sighting in fitted and sighting.likeness < CLOSE:
             bent = fitted[sighting]
             fit = replace(bent, box=fit.box) if sighting.likeness > _ALIGNED else bent
@@ -105,7 +105,7 @@ def _survey(pattern: Pattern, expected: complex | None, scene: Scene) -> Survey:
     return survey if soft is pattern else Survey(scene.sheet, soft, expected).search(False, paths)
 
 
-def _verify(sightings: list[Sighting], scene: Scene) -> None:
+def verify(sightings: list[Sighting], scene: Scene) -> None:
     """It knows exact copies in pixels, as on the example's own sheets. A bare word is read."""
     pack = next((pack for pack in scene.pool.packs if pack.verifies), None)
     if not (pack and sightings and sightings[0].expected) or scene.picture.is_plotted:
@@ -209,7 +209,7 @@ def _legible(sighting: Sighting, scene: Scene) -> list[str]:
     return [one.text for one in few if one.size[0] * sighting.size >= _LEGIBLE]
 
 
-def _posed(sighting: Sighting, shape: tuple[int, int]) -> Fit:
+def posed(sighting: Sighting, shape: tuple[int, int]) -> Fit:
     """The layout at a sighting's pose. Its box fits the ink."""
     pattern, pose = sighting.pattern, sighting.pose
     placed = {name: mapped(pose, path) for name, path in pattern.paths.items()}

@@ -55,6 +55,7 @@ class LayoutFitting:
 
 def _copies(graph: Graph, scene: Scene) -> "list[Copy]":
     from zeroc.match.copies import Copy, copies  # A grid is answered without OpenCV.
+    from zeroc.match.repeats import with_repeats
 
     figure = graph.figure
     assert figure
@@ -65,7 +66,7 @@ def _copies(graph: Graph, scene: Scene) -> "list[Copy]":
     settled = bool(figure.ink) and scene.is_settled(figure)
     key = (figure, tuple(kinds.items()), settled)
     if key not in scene.fits:
-        fits = [] if figure.ink else scene.tracing.fit(figure, kinds)
+        fits = [] if figure.ink else with_repeats(figure, scene.tracing.fit(figure, kinds), scene)
         found = copies(figure, kinds, scene, settled) if figure.ink else list(map(Copy, fits))
         scene.fits[key] = found
     found = scene.fits[key]
