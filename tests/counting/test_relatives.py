@@ -7,6 +7,7 @@ from PIL import Image
 from plotted import RING, Plot, row
 
 import zeroc
+from zeroc.packs.drawing.view import DrawingReading
 
 UPPER, LOWER = row(4, 250), row(4, 650)
 BLADE = [[-150j, -25j], [-14 - 28j, 25j, 150j]]
@@ -86,3 +87,11 @@ def test_a_word_may_turn_over_with_its_symbol(tmp_path):
     page[580:720, 130:570] = page[580:720, 130:570][::-1, ::-1]
     Image.fromarray(page).save(path)
     assert counted(path, UPPER[0], 45, 45) == 8
+
+
+def test_a_wired_pole_is_no_letter_in_a_file_that_has_its_own(tmp_path, monkeypatch):
+    poles = [one for by in (0, 70, 140, 210) for one in moved(BLADE, by)]
+    plot = Plot().draw(poles, UPPER[0], pen=0.4).write("KM1", UPPER[0] + 250, 24)
+    monkeypatch.setattr(DrawingReading, "text_at", lambda _, points, *__: 1.0 * (points.real < 210))
+    pattern = learned(plotted(plot, tmp_path), (195, 180, 305, 417))
+    assert pattern.standard.size * pattern.pixel == pytest.approx(225, abs=6)

@@ -24,6 +24,7 @@ from zeroc.ink.planes import (
     hull,
     mapped,
     reached,
+    rim,
     ruled,
     warped,
 )
@@ -79,6 +80,7 @@ class Wording:
         if self._is_told:
             whole, bare = (one.patch(capture.pose, rows.shape)[0] for one in (sheet, sheet.bare))
             self.text &= ~dilated(whole > bare + _SHADE, 2 * capture.zoom + 2)
+            self.text &= ~reached(capture.ink, rim(rows.shape))  # A wire leads to no letter.
             self.text |= capture.letters
         self._middle, self._half = (
             complex(left + right - 1, top + bottom - 1) / 2,
