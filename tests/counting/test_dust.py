@@ -38,3 +38,5 @@ def test_the_size_of_the_dust_is_stored(tmp_path):
     model = zeroc.load("drawing").with_concepts(text)
     assert np.isclose(model._library.concepts["coil"].figure.ink.dust, 7, atol=2)
     assert model.count(["coil"], path).totals == {"coil": len(PLACES)}
+    with pytest.raises(zeroc.ZeroCError, match="dust"):
+        model.with_concepts(text.replace("ink.dust = ", "ink.dust = -"))

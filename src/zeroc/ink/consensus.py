@@ -71,7 +71,8 @@ def _specks(pattern: Pattern, voters: Sequence[Sighting]) -> Mask:
     own = pattern.standard
     if not pattern.ink.dust:
         return np.zeros(pattern.shape, bool)
-    side, darkest = pattern.ink.dust / pattern.pixel, dilated(own.darkness, own.slack) + _COVERS
+    side = min(pattern.ink.dust / pattern.pixel, pattern.side / 2)
+    darkest = dilated(own.darkness, own.slack) + _COVERS
     each = np.array([own.normalised(one.patch) for one in voters])
     lacks = np.array([own.lacking(one) for one in each])
     covered = np.array([dilated(one.clip(max=1) > darkest, side) for one in each])
