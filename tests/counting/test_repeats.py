@@ -20,7 +20,7 @@ def counted_without(monkeypatch, folder, turned):
         "with_repeats",
         lambda figure, fits, scene: whole(figure, [f for f in fits if f.box[0] < 450], scene),
     )
-    (page,) = zeroc.load("drawing").count(["ground"], scanned(plot, folder)).pages
+    (page,) = zeroc.load("drawing").count(["signal-ground"], scanned(plot, folder)).pages
     return sorted(page.matches, key=lambda one: one.box[0])
 
 
@@ -30,7 +30,7 @@ def test_a_missed_copy_is_found_by_the_ink_of_the_others(monkeypatch, tmp_path):
     top, _, bottom, right = last.box
     assert (top, bottom, right) == pytest.approx((650 - 14, 650 + 14, 200 + 15), abs=5)
     assert (last.turn - others[0].turn) % 360 == pytest.approx(90, abs=5)
-    assert any(last.size == pytest.approx(one.size, rel=0.05) for one in others)  # Styles differ.
+    assert last.size == pytest.approx(others[0].size, rel=0.05)
 
 
 def test_ink_that_the_layout_mostly_rejects_is_not_borrowed(monkeypatch, tmp_path):
