@@ -261,7 +261,7 @@ def _ink(table: Any, where: Where) -> Ink:
     listed = _listed("paths", fields, where)[:PATHS]
     paths = tuple(tuple(_numbers({"a path": one}, "a path", 5, at)) for one, at in listed)
     attached = _flag(fields, "attached", where)
-    (dust,) = _numbers({"dust": [fields.get("dust", 0)]}, "dust", 1, where, low=0)
+    dust = _number(fields.get("dust", 0), "dust", where / "dust", 0, 1e5)
     try:
         png, box, rgb = b64decode(fields["png"]), (top, left, bottom, right), (red, green, blue)
         ink = Ink(png, box, rgb, captions, border, file, unlettered, paths, attached, dust)

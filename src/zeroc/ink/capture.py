@@ -15,6 +15,7 @@ from zeroc.ink.planes import (
     Mask,
     Patch,
     Run,
+    box_holds,
     components,
     depth,
     dilated,
@@ -27,6 +28,7 @@ from zeroc.ink.planes import (
     ruled,
     scaling,
     similarity,
+    spans_of,
     straight_runs,
     warped,
 )
@@ -140,8 +142,7 @@ class Capture:
 
     def holds(self, point: complex) -> bool:
         """Whether a point of the page lies in the box."""
-        top, left, bottom, right = self.box
-        return top < point.imag < bottom and left < point.real < right
+        return box_holds(self.box, point)
 
     def roles(self, words: Mask, text: Mask, held: Mask | None = None) -> np.ndarray:
         """Of all ink but the `words` that were read. `text` is what looks like lettering.
@@ -226,8 +227,8 @@ class Capture:
         holes = self._holes()
         rooms = self._rooms(holes) if holes.sum() > _CLOSED * self.inside.sum() else holes & False
         sides = dilated(rooms, pen) & ~rooms & self.ink & self.inside & ~own
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(sides.view(np.uint8))
-        return np.asarray(sides & (stats[:, 2:4].max(axis=1) > _SIDE * pen)[labels])
+        labels, spans = spans_of(sides)
+        return np.asarray(sides & (spans > _SIDE * pen)[labels])
 
     def body(self, own: Mask) -> Mask:
         """What lies within a symbol's ink. The number of a pin lies outside a closed one."""

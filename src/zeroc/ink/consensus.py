@@ -9,7 +9,7 @@ from zeroc.concepts.ink import FAINT, FOREIGN, LEAD, OWN
 from zeroc.ink.comparison import Standard
 from zeroc.ink.dust import dabs_in
 from zeroc.ink.pattern import Pattern
-from zeroc.ink.planes import Mask, components, dilated, enclosed, hull, reached
+from zeroc.ink.planes import Mask, Patch, components, dilated, enclosed, hull, reached
 from zeroc.ink.sighting import Sighting
 
 _VOTERS = 3, 24
@@ -44,7 +44,9 @@ def consensus(sightings: Sequence[Sighting]) -> Standard:
 def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     own = pattern.standard
     roles = own.roles.copy()
-    lacks = np.array([own.lacking(own.normalised(one.patch)) for one in voters])
+    seen = [own.normalised(one.patch) for one in voters]
+    lacks = np.array([own.lacking(one) for one in seen])
+    specks = _specks(pattern, seen, lacks)
     sure = own.ridge & (roles == OWN)
     whole = (lacks & sure).sum(axis=(1, 2)) < 0.04 * sure.sum()
     # A dark hook beside the symbol is in doubt only because it looks like a letter.
@@ -55,7 +57,7 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     absent = lacks.mean(axis=0)
     chance = (roles == LEAD) | (roles == FAINT) & (cluttered | ((~lacks).sum(axis=0) < 2))
     gone = (absent > _FEW) & chance | (absent > 0.5) & cluttered
-    gone |= _strays(sure, lacks.sum(axis=0) >= len(lacks) - 1) | _specks(pattern, voters)
+    gone |= _strays(sure, lacks.sum(axis=0) >= len(lacks) - 1) | specks
     gone |= (roles == LEAD) & _needs_no_lead(pattern)
     roles[dilated(gone & own.ridge, own.pen / 2) & ~dilated(own.ridge & ~gone, own.pen / 2 - 1)] = (
         FOREIGN
@@ -66,16 +68,14 @@ def _standard(pattern: Pattern, voters: tuple[Sighting, ...]) -> Standard:
     return Standard(own.darkness, roles, own.inside, own.free, own.worded)
 
 
-def _specks(pattern: Pattern, voters: Sequence[Sighting]) -> Mask:
+def _specks(pattern: Pattern, seen: Sequence[Patch], lacks: Mask) -> Mask:
     """The dabs on a dusty scan's example that no other copy has, unless other ink lies there."""
     own = pattern.standard
     if not pattern.ink.dust:
         return np.zeros(pattern.shape, bool)
     side = min(pattern.ink.dust / pattern.pixel, pattern.side / 2)
     darkest = dilated(own.darkness, own.slack) + _COVERS
-    each = np.array([own.normalised(one.patch) for one in voters])
-    lacks = np.array([own.lacking(one) for one in each])
-    covered = np.array([dilated(one.clip(max=1) > darkest, side) for one in each])
+    covered = np.array([dilated(one.clip(max=1) > darkest, side) for one in seen])
     dabs = dabs_in(own.ridge & own.core & (lacks.mean(axis=0) > _FEW), side)
     unique = ((~lacks & ~covered).sum(axis=0) < 2) & (lacks.mean(axis=0) > 0.5)
     return reached(dabs, dabs & unique)

@@ -1,9 +1,8 @@
 """The specks on a scan. Where they lie all over the paper, one may lie on an example too."""
 
-import cv2
 import numpy as np
 
-from zeroc.ink.planes import Mask, dilated, similarity
+from zeroc.ink.planes import Mask, dilated, similarity, spans_of
 from zeroc.ink.sheet import Sheet
 
 _REACH = 700
@@ -23,18 +22,12 @@ def dust_near(sheet: Sheet, point: complex) -> int:
     corner = complex(round(point.real), round(point.imag)) - _REACH * (1 + 1j)
     darkness = sheet.patch(similarity(1, corner), (2 * _REACH, 2 * _REACH))[0]
     ink = (darkness > _DARK) & (darkness > 0.45 * dilated(darkness, 1.5))
-    sides = _sides(dilated(ink, _CLEAR))[1] - 2 * _CLEAR
+    sides = spans_of(dilated(ink, _CLEAR))[1] - 2 * _CLEAR
     specks = sides[1:][sides[1:] <= _LARGEST]
     return int(specks.max()) + _BLUR if len(specks) >= _FEW else 0
 
 
 def dabs_in(ink: Mask, side: float) -> Mask:
     """The pieces that are no larger than a speck of this side."""
-    labels, sides = _sides(dilated(ink, 1))
+    labels, sides = spans_of(dilated(ink, 1))
     return np.asarray(ink & (sides <= side + 2)[labels])
-
-
-def _sides(ink: Mask) -> tuple[np.ndarray, np.ndarray]:
-    """The labels of its pieces, and the longer side of each."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
-    return labels, stats[:, 2:4].max(axis=1)

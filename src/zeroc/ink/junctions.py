@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import cv2
 import numpy as np
 
 from zeroc.ink.planes import (
@@ -14,6 +13,7 @@ from zeroc.ink.planes import (
     dilated,
     reached,
     rim,
+    spans_of,
     straight_runs,
 )
 
@@ -38,8 +38,8 @@ def short_leads(
     inside, inner = (_window(ink.shape, one) for one in (margin, margin + within + 1))
     wires = reached(ink & ~inner, ~_window(ink.shape, max(1, margin - within)))
     band = reached(wires & inside & ~known, rim(ink.shape, margin))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(band.view(np.uint8))
-    stems = band & (stats[:, 2:4].max(axis=1) <= within + _RADIUS[1] * pen)[labels]
+    labels, spans = spans_of(band)
+    stems = band & (spans <= within + _RADIUS[1] * pen)[labels]
     if not stems.any():
         return []
     runs = straight_runs(darkness, ink & (stems | inner), margin + within, max(within, 2 * pen))

@@ -54,6 +54,17 @@ def components(mask: Mask) -> tuple[int, NDArray[np.int32]]:
     return count, np.asarray(labels)
 
 
+def spans_of(mask: Mask) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each pixel's label, with 0 for the background, and the longer side of each label's piece."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    return np.asarray(labels), stats[:, 2:4].max(axis=1)
+
+
+def box_holds(box: Iterable[float], point: complex) -> bool:
+    top, left, bottom, right = box
+    return top < point.imag < bottom and left < point.real < right
+
+
 def reached(mask: Mask, seeds: Mask) -> Mask:
     """The connected pieces of a mask that hold a seed."""
     count, labels = components(mask)

@@ -48,8 +48,8 @@ def assembly(name: str, library: Library, example: Example, asked: bool | None) 
     edges = [Edge(names[a], connected, names[b]) for a, b in pairs]
     is_whole = len(set(groups(names, edges).values())) == 1
     at_leads = (_is_at_lead(net.points + corner, matches[i]) for net in nets for i in net.symbols)
-    is_wired = is_whole and all(_is_wire(net, bodies) for net in nets) and all(at_leads)
-    if not (asked or is_wired):
+    are_wires = (_is_wire(net, bodies) for net in nets)
+    if not asked and not (is_whole and all(are_wires) and all(at_leads)):
         return None
     masks = scene.masks.numbers(match.region for match in matches)
     for relation in ("inside", "near"):

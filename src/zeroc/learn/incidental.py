@@ -7,13 +7,22 @@ agree among themselves at its place.
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from zeroc.concepts.ink import DETAIL, FAINT, FOREIGN, LEAD, OWN, WORD
 from zeroc.ink.capture import Capture
 from zeroc.ink.comparison import BORROWED
-from zeroc.ink.planes import INKED, Mask, Patch, components, dilated, hull, reached, similarity
+from zeroc.ink.planes import (
+    INKED,
+    Mask,
+    Patch,
+    components,
+    dilated,
+    hull,
+    reached,
+    similarity,
+    spans_of,
+)
 from zeroc.ink.sheet import Sheet
 from zeroc.ink.sighting import Sighting, factor_of
 
@@ -100,8 +109,8 @@ def intruding(capture: Capture, roles: np.ndarray) -> Mask:
 def without_specks(capture: Capture, roles: np.ndarray) -> Patch | None:
     """The capture's darkness without the dabs that lie clear of the symbol, if it has any."""
     own = _own(capture, roles)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(capture.ink.view(np.uint8))
-    dabs = own & (stats[:, 2:4].max(axis=1) <= _SPECK * capture.zoom)[labels]
+    labels, spans = spans_of(capture.ink)
+    dabs = own & (spans <= _SPECK * capture.zoom)[labels]
     specks = dabs & ~reached(dabs, hull(own & ~dabs))
     if not 0 < specks.sum() < _MOST * own.sum():
         return None

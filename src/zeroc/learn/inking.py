@@ -89,12 +89,12 @@ class Inker:
                 lines = [one for one in lines if one.text not in drawn]
                 inked = self._confirmed(self._with_ink(figure, lines, own_label, words))
             inked = replace(inked, words=tuple(kept))
+        if inked.ink and self._is_attached(inked):
+            inked = replace(inked, ink=replace(inked.ink, attached=True))
         if inked.ink and not self._scene.picture.is_plotted:
             top, left, bottom, right = self._capture.box
             dust = dust_near(self._scene.sheet, complex(left + right, top + bottom) / 2)
             inked = replace(inked, ink=replace(inked.ink, dust=dust))
-        if inked.ink and self._is_attached(inked):
-            inked = replace(inked, ink=replace(inked.ink, attached=True))
         return inked
 
     def _is_attached(self, figure: Figure) -> bool:
@@ -128,11 +128,11 @@ class Inker:
         sheet = pattern_of(figure).sought_on(self._scene.sheet)
         copies = _copies(sightings)
         trials = [without_incidental(capture, roles, text, sheet, sightings)]
-        if copies < TYPICAL:  # A wall beside it may have been taken for its wire.
-            doubts = intruding(capture, roles), (roles == LEAD) & (len(sightings) < TYPICAL)
-            probes = filter(None, (self._trimmed(figure, one) for one in doubts))
-            seen = map(self._sightings, probes)
-            trials += [without_incidental(capture, roles, text, sheet, one) for one in seen]
+        doubts = [intruding(capture, roles)] if copies < TYPICAL else []
+        if len(sightings) < TYPICAL:  # A wall beside it may have been taken for its wire.
+            doubts.append(roles == LEAD)
+        for probe in filter(None, (self._trimmed(figure, one) for one in doubts)):
+            trials.append(without_incidental(capture, roles, text, sheet, self._sightings(probe)))
         if not is_plotted and copies < 2:  # Dust spoils the alignment of any voter.
             trials.append(without_specks(capture, roles))
         for clean in (one for one in trials if one is not None):

@@ -11,7 +11,7 @@ from zeroc.concepts.figure import Figure, Stroke
 from zeroc.concepts.ink import OWN, Ink
 from zeroc.ink.capture import Capture
 from zeroc.ink.pattern import Pattern
-from zeroc.ink.planes import similarity
+from zeroc.ink.planes import box_holds, similarity
 from zeroc.ink.sighting import Sighting, Survey
 from zeroc.ink.weighing import TYPICAL, weigh
 from zeroc.match.copies import INK, noted, posed, verify
@@ -26,6 +26,8 @@ _REPEATED = -0.5
 """The energy of a copy that the layout misses. It ranks below most that the layout finds."""
 _RESIZED = 0.1
 """A copy of another size is another symbol."""
+_WEIGHT = 0.5
+"""That of a lent part. A pattern would draw one of full weight in where the ink lacks it."""
 _PAPER = 2
 """The pixels round a fit that are kept with its ink."""
 
@@ -42,7 +44,7 @@ def with_repeats(figure: Figure, fits: Sequence[Fit], scene: Scene) -> list[Fit]
     verify(noted(sightings, scene), scene)
     weighed = zip(sightings, weigh(sightings), strict=True)
     same = [one for one, weight in weighed if weight.energy < 0 and abs(one.resized) < _RESIZED]
-    new = [one for one in same if not any(_holds(fit, one.centre) for fit in found)]
+    new = [one for one in same if not any(box_holds(fit.box, one.centre) for fit in found)]
     if len(same) - len(new) < max(TYPICAL, _AGREED * len(same)):
         return list(fits)
     return [*fits, *(_moved(best, one, corner, scene) for one in new)]
@@ -54,18 +56,13 @@ def _lent(fit: Fit, figure: Figure, scene: Scene) -> tuple[Pattern, complex]:
     capture = Capture(scene.sheet, (top, left, bottom, right))
     darkness = capture.darkness[capture.window]
     strokes = {
-        name: Stroke(tuple(map(tuple, (path - [top, left]).tolist())), fit.widths[name], 0.5)
+        name: Stroke(tuple(map(tuple, (path - [top, left]).tolist())), fit.widths[name], _WEIGHT)
         for name, path in fit.paths.items()
         if path is not None
     }
     size = capture.box[2] - top, capture.box[3] - left
     ink = Ink(Ink.packed(darkness, np.full(darkness.shape, OWN, np.uint8)), (0, 0, *size))
     return Pattern(Figure(strokes, size, figure.oriented, ink=ink)), complex(left, top)
-
-
-def _holds(fit: Fit, point: complex) -> bool:
-    top, left, bottom, right = fit.box
-    return top < point.imag < bottom and left < point.real < right
 
 
 def _moved(fit: Fit, sighting: Sighting, corner: complex, scene: Scene) -> Fit:
